@@ -1,0 +1,43 @@
+"""The course's data sets, by name."""
+
+import pkgutil
+from importlib import import_module
+
+import pandas as pd
+
+from rugbylab.data import public
+from rugbylab.folders import DATASETS
+
+# Tables with one row per player or team, which is then the index.
+ROW_NAMES = {"super_league_2017": "team", "training_load": "player"}
+
+
+def available() -> list[str]:
+    """List the names that `load` knows."""
+    return sorted([path.stem for path in DATASETS.glob("*.csv")] + _downloadable())
+
+
+def _downloadable() -> list[str]:
+    return [module.name for module in pkgutil.iter_modules(public.__path__)]
+
+
+def load(name: str) -> pd.DataFrame:
+    """Return a fresh copy of a data set. Its card is ``datasets/<name>.md``.
+
+    A public data set is downloaded on first use: see `rugbylab.data.downloads`.
+
+    Examples
+    --------
+    >>> load("training_load").shape
+    (16, 14)
+    """
+    if name not in available():
+        raise ValueError(
+            f"There is no data set called {name!r}. Choose from {available()}."
+        )
+    if name in _downloadable():
+        return import_module(f"{public.__name__}.{name}").load()
+    table = pd.read_csv(DATASETS / f"{name}.csv", index_col=ROW_NAMES.get(name))
+    if "date" in table:
+        table["date"] = pd.to_datetime(table["date"], format="ISO8601")
+    return table

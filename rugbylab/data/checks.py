@@ -1,0 +1,174 @@
+"""Checks on a table as it enters a method. Each error names the cause and the fix."""
+
+import warnings
+from collections.abc import Iterable
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+
+def listing(names: Iterable[Any], most: int = 8) -> str:
+    """Quote some names for a message, without flooding it.
+
+    Examples
+    --------
+    >>> listing(["TD", "PL", "SZ4"], most=2)
+    "'TD', 'PL' and 1 more"
+    """
+    quoted = [repr(str(name)) for name in names]
+    more = f" and {len(quoted) - most} more" if len(quoted) > most else ""
+    return ", ".join(quoted[:most]) + more
+
+
+def row_name(table: pd.DataFrame | pd.Series, position: int) -> str:
+    """Name a row by its label or, if it has none, as a spreadsheet numbers it."""
+    label = table.index[position]
+    if table.index.name is None and pd.api.types.is_integer(label):
+        return f"row {label + 2}"  # spreadsheets count from 1 and include the header
+    return f"{table.index.name or 'row'} {str(label)!r}"
+
+
+def require_at_most(count: int, limit: int, what: str, fix: str) -> None:
+    """Refuse an input that is past a stated limit, before any work is done."""
+    if count > limit:
+        raise ValueError(f"There are {count:,} {what}; the limit is {limit:,}. {fix}")
+
+
+def require_count(value: Any, name: str, least: int = 1) -> None:
+    """Refuse a setting that should be a whole number, and isn't or is too small."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(
+            f"{name} must be a whole number of at least {least}, not {value!r}."
+        )
+
+
+def require_same_rows(**inputs: Any) -> None:
+    """Refuse inputs that differ in length or, among pandas objects, in index.
+
+    Inputs that are None are passed over.
+    """
+    given = {name: value for name, value in inputs.items() if value is not None}
+    if len({len(value) for value in given.values()}) > 1:
+        sizes = ", ".join(f"{name} has {len(value)}" for name, value in given.items())
+        raise ValueError(
+            f"The numbers of rows differ: {sizes}. Take them all from one table."
+        )
+    indexes = [
+        (name, value.index)
+        for name, value in given.items()
+        if isinstance(value, pd.DataFrame | pd.Series)
+    ]
+    for name, index in indexes[1:]:
+        first_name, first = indexes[0]
+        if not index.equals(first):
+            raise ValueError(
+                f"{first_name} and {name} have different indexes, so their rows may "
+                "not belong together. Take both from one table, after any sorting "
+                "or filtering."
+            )
+
+
+def as_table(values: Any, name: str = "X") -> pd.DataFrame:
+    """Wrap a Series, array or list as a DataFrame. Unnamed columns become x0, x1..."""
+    if isinstance(values, pd.DataFrame):
+        return values
+    table = pd.DataFrame(values)
+    unnamed = list(table.columns) == list(range(table.shape[1]))
+    return table.add_prefix(name.lower()) if unnamed else table
+
+
+def numeric_table(values: Any, name: str = "X") -> pd.DataFrame:
+    """Return a table of floats. Refuse text, dates, infinity and repeated names.
+
+    Empty cells stay, as NaN. The caller's table is not changed.
+
+    Examples
+    --------
+    >>> numeric_table(pd.DataFrame({"tackles": [12, "DNP"]}))
+    Traceback (most recent call last):
+    ValueError: Column 'tackles', row 3: 'DNP' is not a number.
+    Type a number there, empty the cell, or leave this column out.
+    """
+    table = as_table(values, name)
+    if table.empty:
+        raise ValueError(f"{name} is empty: its shape is {table.shape}.")
+    repeated = table.columns[table.columns.duplicated()].unique()
+    if len(repeated):
+        raise ValueError(
+            f"{name} has more than one column called {listing(repeated)}. "
+            "Give each column its own name."
+        )
+    for column, kind in table.dtypes.items():
+        if kind.kind not in "biuf":  # booleans, integers and floats need no look
+            table = table.copy(deep=False)
+            table[column] = _as_numbers(table[column])
+    numbers = table.to_numpy(dtype=float, na_value=np.nan)
+    if np.isinf(numbers).any():
+        row, position = np.argwhere(np.isinf(numbers))[0]
+        raise ValueError(
+            f"Column {table.columns[position]!r}, {row_name(table, row)}: the value is "
+            "infinity. Look for a division by zero, then correct or empty the cell."
+        )
+    return pd.DataFrame(numbers, index=table.index, columns=table.columns)
+
+
+def _as_numbers(cells: pd.Series) -> pd.Series:
+    # Going through text stops a date from passing as a count of nanoseconds.
+    text = cells.astype(str).replace({"True": "1", "False": "0"})
+    numbers = pd.to_numeric(text, errors="coerce")
+    is_text = numbers.isna() & cells.notna()
+    if is_text.any():
+        first = int(is_text.argmax())
+        raise ValueError(
+            f"Column {cells.name!r}, {row_name(cells, first)}: {text.iloc[first]!r} is "
+            "not a number.\nType a number there, empty the cell, or leave this column "
+            "out."
+        )
+    return numbers
+
+
+def require_complete(table: pd.DataFrame, name: str = "X") -> None:
+    """Refuse empty cells, with their count in each column."""
+    empty = table.isna().sum()
+    if empty.any():
+        counts = ", ".join(f"{n} in {key!r}" for key, n in empty[empty > 0].items())
+        raise ValueError(
+            f"{name} has empty cells: {counts}. Fill them in, or remove those rows "
+            "from the whole table with dropna(), and report how many you removed."
+        )
+
+
+def varying_columns(table: pd.DataFrame, name: str = "X") -> pd.DataFrame:
+    """Leave out columns that are constant or empty, and name them in a warning."""
+    # A spread this small beside the values themselves is rounding error.
+    varies = table.max() - table.min() > 1e-12 * table.abs().max()
+    if not varies.any():
+        raise ValueError(
+            f"Nothing in {name} varies from row to row ({listing(table.columns)}), so "
+            "there is nothing to relate. Choose other columns."
+        )
+    if not varies.all():
+        warnings.warn(
+            f"Left out of {name} for being constant or empty: "
+            f"{listing(table.columns[~varies])}.",
+            stacklevel=2,
+        )
+    return table.loc[:, varies]
+
+
+def group_labels(groups: Any, index: pd.Index) -> pd.Series:
+    """Return one label for each row, such as its player. Refuse a missing label."""
+    if isinstance(groups, str) or np.ndim(groups) != 1:
+        raise ValueError(
+            "groups must hold one label for each row, as in groups=table['player']."
+        )
+    require_same_rows(X=index, groups=groups)
+    labels = pd.Series(groups).set_axis(index)
+    if labels.isna().any():
+        raise ValueError(
+            f"groups has {labels.isna().sum()} empty cells, the first in "
+            f"{row_name(labels, int(labels.isna().argmax()))}. Label every row."
+        )
+    return labels

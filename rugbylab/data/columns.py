@@ -1,0 +1,82 @@
+"""Find a standard table's columns, whatever the user's file calls them."""
+
+import difflib
+import re
+from collections.abc import Hashable, Mapping, Sequence
+
+import pandas as pd
+
+from rugbylab.data.checks import listing
+
+
+def find_column(table: pd.DataFrame, name: Hashable) -> Hashable:
+    """Return the table's own spelling of a name. Case and spacing don't matter.
+
+    Examples
+    --------
+    >>> find_column(pd.DataFrame(columns=["Heart Rate"]), "heart_rate")
+    'Heart Rate'
+    """
+    found = _spellings(table, name)
+    if len(found) > 1:
+        raise ValueError(
+            f"{listing(found)} could each be the column {name!r}. Rename all but one."
+        )
+    if not found:
+        known = {_key(column): column for column in table.columns}
+        nearest = difflib.get_close_matches(_key(name), known, n=3, cutoff=0)
+        raise ValueError(
+            f"There is no column {name!r}. The nearest names in the table are "
+            f"{listing(known[key] for key in nearest)}."
+        )
+    return found[0]
+
+
+def standard_columns(
+    table: pd.DataFrame,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    columns: Mapping[str, Hashable] | None = None,
+) -> pd.DataFrame:
+    """Return the table with its standard columns under their standard names.
+
+    ``columns`` maps a standard name to yours, as in ``{"match": "Fixture ID"}``.
+    Other columns keep their names.
+
+    Examples
+    --------
+    >>> sheet = pd.DataFrame(columns=["Fixture", "TEAM", "Carries"])
+    >>> list(standard_columns(sheet, ["match", "team"], columns={"match": "fixture"}))
+    ['match', 'team', 'Carries']
+    """
+    columns, standard = columns or {}, [*required, *optional]
+    unknown = [name for name in columns if name not in standard]
+    if unknown:
+        raise ValueError(
+            f"In columns=, {listing(unknown)} is not one of {listing(standard, 20)}. "
+            "Put the standard name first and your name second."
+        )
+    renames = {find_column(table, theirs): name for name, theirs in columns.items()}
+    if len(renames) < len(columns):
+        raise ValueError("columns= gives one column two jobs. Name a column only once.")
+    others = table.drop(columns=list(renames))
+    for name in standard:
+        if name not in columns and (name in required or _spellings(others, name)):
+            try:
+                renames[find_column(others, name)] = name
+            except ValueError as error:
+                fix = f"Say which it is with columns={{{name!r}: 'your name'}}."
+                raise ValueError(f"{error} {fix}") from None
+    # A column that loses its standard name to another is kept, under a new one.
+    displaced = {name: f"{name} (original)" for name in columns if name in others}
+    return table.rename(columns=displaced | renames)
+
+
+def _key(name: Hashable) -> str:
+    return re.sub(r"[\s_]+", "_", str(name).strip().casefold())
+
+
+def _spellings(table: pd.DataFrame, name: Hashable) -> list[Hashable]:
+    """An exact match wins over ones that differ in case or spacing."""
+    exact = [column for column in table.columns if column == name]
+    return exact or [column for column in table.columns if _key(column) == _key(name)]

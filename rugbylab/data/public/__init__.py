@@ -1,0 +1,1 @@
+"""Public data sets, downloaded on first use. Each module's ``load`` makes one table."""

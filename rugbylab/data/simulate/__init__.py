@@ -1,0 +1,1 @@
+"""Seeded simulators. Everything that they return is simulated, not measured."""
