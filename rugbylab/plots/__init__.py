@@ -1,0 +1,4 @@
+"""Figures from results, with one module for each method.
+
+Every function takes ``ax=`` and returns the axes that it drew on.
+"""

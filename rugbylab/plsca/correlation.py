@@ -1,0 +1,43 @@
+"""Pearson correlations between every pair of columns (the paper's Table 3)."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.special import betainc
+from statsmodels.stats.multitest import multipletests
+
+from rugbylab.plsca.blocks import prepare_blocks
+
+
+class Correlations(NamedTuple):
+    """Three square tables. On the diagonal, r is 1 and the p-values are 0."""
+
+    r: pd.DataFrame
+    p_value: pd.DataFrame
+    """Two-sided, for each pair on its own, as the paper prints them."""
+    p_adjusted: pd.DataFrame
+    """Allowing for the number of pairs, by Holm's method."""
+
+
+def correlations(table: Any, groups: Any = None) -> Correlations:
+    """Correlate every pair of columns. With ``groups``, use each group's mean.
+
+    Examples
+    --------
+    >>> result = correlations(pd.DataFrame({"a": [1, 2, 3, 4], "b": [1, 3, 2, 4]}))
+    >>> print(f"{result.r.loc['a', 'b']:.2f}, {result.p_value.loc['a', 'b']:.2f}")
+    0.80, 0.20
+    """
+    (table,) = prepare_blocks(groups, table=table)
+    r = np.atleast_2d(np.corrcoef(table, rowvar=False))
+    np.fill_diagonal(r, 1)
+    # The usual t-test with n − 2 degrees of freedom, in a form that allows r = ±1.
+    p = betainc((len(table) - 2) / 2, 0.5, 1 - r**2)
+    pairs = np.triu_indices(len(r), k=1)
+    adjusted = np.zeros_like(p)
+    if len(r) > 1:
+        adjusted[pairs] = multipletests(p[pairs], method="holm")[1]
+    names = table.columns
+    squares = (r, p, adjusted + adjusted.T)
+    return Correlations(*(pd.DataFrame(square, names, names) for square in squares))

@@ -1,0 +1,99 @@
+"""The permutation test: what would R look like if the blocks were unrelated?"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from rugbylab.data.checks import require_at_most, require_count
+from rugbylab.parallel import parallel_map
+from rugbylab.plsca.steps import cross_product, inertia
+from rugbylab.resampling import p_value, spawn_seeds
+
+MOST_PERMUTATIONS = 1_000_000
+NUMBERS_PER_BATCH = 500_000  # 4 MB at a time, whatever the size of the table
+
+Statistic = Callable[[np.ndarray], np.ndarray]
+
+
+class PermutationTest(NamedTuple):
+    """A statistic in the real data, in each shuffle, and the resulting p-value."""
+
+    observed: np.ndarray
+    null: np.ndarray
+    p_value: np.ndarray
+
+
+def permutation_test(
+    Zx: pd.DataFrame,
+    Zy: pd.DataFrame,
+    n_permutations: int = 10_000,
+    *,
+    statistic: Statistic = inertia,
+    random_state: int | None = 0,
+    n_jobs: int | None = None,
+) -> PermutationTest:
+    """Shuffle the rows of one block, and see how often chance matches the data.
+
+    Whole rows move, so the correlations inside each block are kept and only the
+    link between the blocks is broken.
+
+    Parameters
+    ----------
+    Zx, Zy : DataFrame
+        The standardised blocks, with one independent row for each player.
+    statistic : function
+        Takes a stack of cross-product matrices, and gives a number or a row of
+        numbers for each.
+
+    Examples
+    --------
+    Two of the six orders of three rows correlate perfectly, so p is about 1/3.
+
+    >>> Z = pd.DataFrame({"z": [-1.0, 0.0, 1.0]})
+    >>> float(permutation_test(Z, Z).p_value.round(1))
+    0.3
+    """
+    require_count(n_permutations, "n_permutations")
+    require_at_most(n_permutations, MOST_PERMUTATIONS, "permutations", "Use fewer.")
+    observed = statistic(np.asarray(cross_product(Zx, Zy))[None])[0]
+
+    narrow, wide = sorted([Zx.shape[1], Zy.shape[1]])
+    size = max(1, NUMBERS_PER_BATCH // (len(Zx) * narrow + wide * narrow**2))
+    sizes = [min(size, n_permutations - n) for n in range(0, n_permutations, size)]
+    batches = list(zip(sizes, spawn_seeds(random_state, len(sizes)), strict=True))
+    # One memory layout for every worker, because it decides the last digit of a sum.
+    blocks = np.ascontiguousarray(Zx), np.ascontiguousarray(Zy)
+    work = partial(_run_batch, *blocks, statistic)
+    null = np.concatenate(parallel_map(work, batches, n_jobs, "Shuffling"))
+    return PermutationTest(observed, null, p_value(observed, null))
+
+
+def shuffled_products(Zx: np.ndarray, Zy: np.ndarray, orders: np.ndarray) -> np.ndarray:
+    """Return R = Zy[order]ᵀ Zx for each row of ``orders``, as one stack."""
+    return (np.take(Zy.T, orders, axis=1) @ Zx).swapaxes(0, 1)
+
+
+def _run_batch(
+    Zx: np.ndarray,
+    Zy: np.ndarray,
+    statistic: Statistic,
+    batch: tuple[int, np.random.SeedSequence],
+) -> np.ndarray:
+    size, seed = batch
+    in_order = np.tile(np.arange(len(Zx)), (size, 1))
+    orders = np.random.default_rng(seed).permuted(in_order, axis=1)
+    if _shuffling_rank(Zy) <= _shuffling_rank(Zx):
+        return statistic(shuffled_products(Zx, Zy, orders))
+    return statistic(shuffled_products(Zy, Zx, orders).mT)
+
+
+def _shuffling_rank(Z: np.ndarray) -> tuple[int, float]:
+    """Decide which block to shuffle. Either is valid, and the narrower is quicker.
+
+    A tie is settled by the blocks' contents, so that swapping X and Y gives the
+    very same p-value.
+    """
+    return Z.shape[1], round(float(np.sqrt(np.arange(len(Z))) @ np.abs(Z).sum(1)), 6)

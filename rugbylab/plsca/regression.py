@@ -1,0 +1,155 @@
+"""The paper's regressions (its Tables 4 and 7), fitted by statsmodels."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from statsmodels.regression.linear_model import OLS, RegressionResults
+from statsmodels.stats.multitest import multipletests
+
+from rugbylab.data.checks import as_table, listing, numeric_table, require_complete
+from rugbylab.plsca.blocks import prepare_blocks
+
+
+@dataclass(frozen=True)
+class Regression:
+    """A multiple linear regression, as `regress` returns it."""
+
+    coefficients: pd.DataFrame
+    """For each predictor: ``coefficient``, its 95% interval (``lower``, ``upper``),
+    ``standardised`` (in SDs of y for one SD of x), ``p_value`` and ``vif``."""
+    intercept: pd.Series
+    """Its ``coefficient``, ``lower``, ``upper`` and ``p_value``."""
+    adjusted_r2: float
+    p_value: float
+    """The F-test of the whole model."""
+    aic: float
+    """As R and the paper count it: the residual variance is a parameter too."""
+    n: int
+    """The number of rows, or of groups, analysed."""
+    fitted: RegressionResults = field(repr=False)
+    """The statsmodels result, for anything else."""
+
+    def predict(self, X: Any) -> pd.DataFrame:
+        """Return each row's ``prediction``, and a 95% interval for one new player."""
+        table, names = as_table(X), self.coefficients.index
+        absent = names.difference(table.columns)
+        if len(absent):
+            raise ValueError(f"X has no column {listing(absent)}. The model needs it.")
+        table = numeric_table(table[names])
+        require_complete(table)
+        result = self.fitted.get_prediction(_with_intercept(table))
+        lower, upper = result.conf_int(obs=True).T
+        return pd.DataFrame(
+            {"prediction": result.predicted_mean, "lower": lower, "upper": upper},
+            index=table.index,
+        )
+
+    def required(self, predictor: str, target: float, given: dict[str, float]) -> float:
+        """Solve the equation for the value of one predictor that predicts a target.
+
+        ``given`` holds the other predictors' values. The answer describes the
+        players who were observed: it is not a dose that will cause the target.
+        """
+        at_zero = self.predict(pd.DataFrame([{**given, predictor: 0.0}]))["prediction"]
+        slope = self.coefficients.loc[predictor, "coefficient"]
+        return float((target - at_zero.iloc[0]) / slope)
+
+
+def vif(X: Any, groups: Any = None) -> pd.Series:
+    """Return each column's variance inflation factor: VIF = 1 / (1 − R²).
+
+    R² is from regressing that column on the others. Above 10 is the usual alarm.
+
+    Examples
+    --------
+    With r = 0.8, the VIF is 1 / (1 − 0.64).
+
+    >>> vif(pd.DataFrame({"a": [1, 2, 3, 4], "b": [1, 3, 2, 4]})).round(2).tolist()
+    [2.78, 2.78]
+    """
+    (X,) = prepare_blocks(groups, X=X)
+    return _inflation(X)
+
+
+def regress(X: Any, y: Any, groups: Any = None) -> Regression:
+    """Regress y on the columns of X, with an intercept.
+
+    With ``groups``, each group's mean is analysed. Empty cells are refused.
+
+    Examples
+    --------
+    >>> from rugbylab.data import load
+    >>> squad = load("training_load")
+    >>> model = regress(squad[["SZ4", "start_fitness"]], squad["end_fitness"])
+    >>> round(model.adjusted_r2, 3), round(model.aic, 1)
+    (0.733, 28.3)
+    """
+    return _fit(*prepare_blocks(groups, X=X, y=y))
+
+
+def adjusted_effects(X: Any, y: Any, baseline: Any, groups: Any = None) -> pd.DataFrame:
+    """Ask of each column of X: does it go with y among players who started level?
+
+    Each gets its own regression of y on that column and the ``baseline``. The result
+    has the columns of `Regression.coefficients`, and ``p_adjusted``, which allows
+    for the number of columns tried (Holm's method).
+    """
+    X, y, baseline = prepare_blocks(groups, X=X, y=y, baseline=baseline)
+    rows = [
+        _fit(pd.concat([X[[column]], baseline], axis=1), y).coefficients.iloc[[0]]
+        for column in X
+    ]
+    effects = pd.concat(rows)
+    return effects.assign(p_adjusted=multipletests(effects.p_value, method="holm")[1])
+
+
+def _fit(X: pd.DataFrame, outcome: pd.DataFrame) -> Regression:
+    if outcome.shape[1] > 1:
+        raise ValueError(
+            f"A regression has one outcome, and y has {listing(outcome.columns)}. "
+            "Choose one, or use PLSCA."
+        )
+    y = outcome.iloc[:, 0]
+    inflation = _inflation(X)
+    fitted = OLS(y.to_numpy(), _with_intercept(X)).fit(method="qr")
+    lower, upper = fitted.conf_int().T
+    terms = pd.DataFrame({"coefficient": fitted.params, "lower": lower, "upper": upper})
+    terms["p_value"] = fitted.pvalues
+    slopes = terms.iloc[1:].set_axis(X.columns)
+    slopes.insert(3, "standardised", slopes["coefficient"] * X.std() / y.std())
+    return Regression(
+        coefficients=slopes.assign(vif=inflation),
+        intercept=terms.iloc[0].rename("intercept"),
+        adjusted_r2=float(fitted.rsquared_adj),
+        p_value=float(fitted.f_pvalue),
+        aic=float(fitted.aic + 2),
+        n=len(X),
+        fitted=fitted,
+    )
+
+
+def _with_intercept(X: pd.DataFrame) -> np.ndarray:
+    return np.column_stack([np.ones(len(X)), X])
+
+
+def _inflation(X: pd.DataFrame) -> pd.Series:
+    """Every VIF at once: they are the diagonal of the inverse correlation matrix."""
+    rows, columns = X.shape
+    if rows < columns + 2:
+        raise ValueError(
+            f"Regression and VIF need more rows than columns: at least {columns + 2} "
+            f"rows for {columns} predictors, and there are {rows}. Use fewer "
+            "predictors, or PLSCA, which has no such limit."
+        )
+    sizes, directions = np.linalg.eigh(np.atleast_2d(np.corrcoef(X, rowvar=False)))
+    is_flat = sizes < 1e-12 * sizes.max()
+    if is_flat.any():
+        involved = X.columns[np.abs(directions[:, is_flat]).max(axis=1) > 1e-4]
+        raise ValueError(
+            f"Columns {listing(involved)} are exact copies, multiples or sums of one "
+            "another, so their VIF is infinite and regression can't tell them apart. "
+            "Leave one out, or use PLSCA."
+        )
+    return pd.Series(directions**2 @ (1 / sizes), index=X.columns, name="vif")
