@@ -1,0 +1,35 @@
+"""How every benchmark measures: one core, contenders taking turns, medians."""
+
+import statistics
+import subprocess
+import sys
+import time
+
+from threadpoolctl import threadpool_limits
+
+
+def seconds(*contenders, repeats=5):
+    """Return each function's median time. They take turns, so load hits all alike."""
+    times = [[] for _ in contenders]
+    with threadpool_limits(1):
+        for _ in range(repeats):
+            for contender, record in zip(contenders, times, strict=True):
+                start = time.perf_counter()
+                contender()
+                record.append(time.perf_counter() - start)
+    return [statistics.median(record) for record in times]
+
+
+def peak_megabytes(code):
+    """Return the peak memory of a new Python that runs this code (Linux only)."""
+    ask = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+    printed = subprocess.check_output(
+        [sys.executable, "-c", f"{code}\n{ask}"], text=True
+    )
+    return int(printed.split()[-1]) / 1000
+
+
+def report(job, ours, peer=None, theirs=None, note=""):
+    """Print a row of a Markdown table."""
+    against = f"{peer}: {theirs:.3g} s | {theirs / ours:.1f}×" if peer else " | "
+    print(f"| {job} | {ours:.3g} s | {against} | {note} |", flush=True)

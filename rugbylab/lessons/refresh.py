@@ -1,0 +1,87 @@
+"""Rerun notebooks and clean them, ready to commit.
+
+Usage: ``python -m rugbylab.lessons.refresh notebooks/05_plsca.ipynb``
+"""
+
+import argparse
+import base64
+import io
+import os
+import sys
+import time
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+from nbformat import NotebookNode
+from PIL import Image
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+}
+
+
+def run(notebook: NotebookNode, folder: Path) -> None:
+    """Run every cell in a new kernel, without progress bars."""
+    client = NotebookClient(
+        notebook,
+        kernel_name="python3",
+        resources={"metadata": {"path": folder}},
+        coalesce_streams=True,
+        record_timing=False,
+        store_widget_state=False,
+    )
+    client.execute(env={**os.environ, "TQDM_DISABLE": "1"})
+
+
+def clean(notebook: NotebookNode) -> None:
+    """Swap live widgets for their still pictures, and fold the solutions away."""
+    notebook.metadata = nbformat.from_dict(METADATA)
+    for cell in notebook.cells:
+        tags = cell.metadata.get("tags", [])
+        cell.metadata = nbformat.from_dict({"tags": tags} if tags else {})
+        if "solution" in tags:
+            cell.metadata["jupyter"] = {"source_hidden": True}
+        for output in cell.get("outputs", []):
+            data = output.get("data", {})
+            data.pop(WIDGET_VIEW, None)
+            if "image/png" in data:
+                data["image/png"] = _shrink(data["image/png"])
+
+
+def _shrink(encoded: str) -> str:
+    """A palette of 256 colours looks the same, at a third of the size."""
+    picture = Image.open(io.BytesIO(base64.b64decode(encoded))).convert("RGB")
+    png = io.BytesIO()
+    picture.quantize(method=Image.Quantize.MAXCOVERAGE).save(png, "png", optimize=True)
+    return base64.b64encode(png.getvalue()).decode()
+
+
+def refresh(path: Path) -> None:
+    """Rerun and clean a notebook. If a cell fails, the file is left as it was."""
+    notebook = nbformat.read(path, as_version=4)
+    run(notebook, path.parent)
+    clean(notebook)
+    draft = path.with_suffix(".draft")
+    nbformat.write(notebook, draft)
+    draft.replace(path)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Rerun notebooks and clean them.")
+    parser.add_argument("notebooks", nargs="+", type=Path)
+    for path in parser.parse_args().notebooks:
+        start = time.perf_counter()
+        try:
+            refresh(path)
+        except (CellExecutionError, OSError) as error:
+            sys.exit(f"{path} was not changed.\n{error}")
+        seconds = time.perf_counter() - start
+        print(f"{path}: {seconds:.0f} s, {path.stat().st_size / 1000:.0f} kB")
+
+
+if __name__ == "__main__":
+    main()

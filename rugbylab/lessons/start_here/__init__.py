@@ -1,0 +1,1 @@
+"""Widgets and exercises for lesson 00, the first class."""

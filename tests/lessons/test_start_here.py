@@ -1,0 +1,48 @@
+"""The numbers that lesson 00's argument rests on."""
+
+import numpy as np
+import pytest
+
+from rugbylab.data import load
+from rugbylab.lessons.start_here import exercises, widgets
+
+
+@pytest.mark.parametrize(
+    ("prose", "output"),
+    [
+        ("averaged 29.8 league points, and the rest 19.6", "False 19.6 True 29.8"),
+        ("2.12 SDs above", "Castleford Tigers 2.12"),
+        ("Both give 0.79", "By hand: 0.79 By pandas: 0.79"),
+        ("from 0.79 to 0.63", "0.63"),
+    ],
+)
+def test_prose_agrees_with_output(pinned, prose, output):
+    pinned("00_start_here", prose, output)
+
+
+def test_wherever_the_line_is_drawn_more_breaks_go_with_more_points():
+    league = load("super_league_2017")
+    for line in range(130, 206, 5):
+        low, high = league.groupby(league.clean_breaks >= line).league_points.mean()
+        assert high > low
+
+
+def test_small_samples_stray_and_large_ones_do_not():
+    explorer = widgets.feel_a_correlation()
+    explorer.controls["true_r"].value = 0.0
+
+    def sample(n, number):
+        explorer.controls["n"].value, explorer.controls["sample"].value = n, number
+        return float(explorer.text.split("= ")[-1].split(". ")[0])
+
+    assert max(abs(sample(16, number)) for number in range(1, 21)) >= 0.4
+    assert max(abs(sample(400, number)) for number in range(1, 21)) < 0.15
+
+
+def test_common_slips_are_recognised():
+    assert (
+        "population"
+        in exercises.z_score.check(lambda c: (c - c.mean()) / np.std(c)).message
+    )
+    unlabelled = load("training_load").plot.scatter(x="SZ4", y="end_fitness")
+    assert "label both axes" in exercises.draw.check(unlabelled).message
