@@ -2,6 +2,7 @@
 
 import pkgutil
 from importlib import import_module
+from pathlib import Path
 
 import pandas as pd
 
@@ -41,3 +42,13 @@ def load(name: str) -> pd.DataFrame:
     if "date" in table:
         table["date"] = pd.to_datetime(table["date"], format="ISO8601")
     return table
+
+
+def example_file(name: str) -> Path:
+    """Return the path of a bundled raw file, such as a GPS export, to practise on."""
+    files = {p.name: p for p in (DATASETS / "raw").glob("*") if p.suffix != ".md"}
+    if name not in files:
+        raise ValueError(
+            f"There is no example file called {name!r}. Choose from {sorted(files)}."
+        )
+    return files[name]

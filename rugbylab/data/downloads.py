@@ -3,10 +3,9 @@
 import os
 from pathlib import Path
 
-import pandas as pd
 import pooch
 
-SOURCES = Path(__file__).with_name("public") / "sources.csv"
+REGISTRY = Path(__file__).with_name("public") / "registry.txt"
 
 
 class DataUnavailableError(OSError):
@@ -19,10 +18,9 @@ def fetch(folder: str) -> list[Path]:
     They are looked for first under the folder named by the environment variable
     ``RUGBYLAB_DATA``, which is only read. Others are downloaded once, to a cache.
     """
-    sources = pd.read_csv(SOURCES)
-    wanted = sources[sources["file"].str.startswith(f"{folder}/")]
-    rows = wanted[["file", "sha256", "url"]].itertuples(index=False)
-    return [_fetch_file(*row) for row in rows]
+    lines = REGISTRY.read_text(encoding="utf-8").splitlines()
+    wanted = [line.split() for line in lines if line.startswith(f"{folder}/")]
+    return [_fetch_file(*entry) for entry in wanted]
 
 
 def _fetch_file(name: str, sha256: str, url: str) -> Path:
@@ -38,5 +36,5 @@ def _fetch_file(name: str, sha256: str, url: str) -> Path:
         raise DataUnavailableError(
             f"Could not download {name}. Connect to the internet, or download {url} "
             f"and save it as {cached}. Or set RUGBYLAB_DATA to a folder that holds "
-            f"{name}. {SOURCES} lists the other files."
+            f"{name}. {REGISTRY} lists the other files."
         ) from error
