@@ -1,0 +1,73 @@
+"""Rugby pitches, to scale.
+
+x is metres from the left-hand try line, so the other try line is at 100. y is
+metres from the nearer touchline. The team with the ball attacks to the right.
+"""
+
+from dataclasses import dataclass
+
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+
+from rugbylab.plots.theme import GREY, INK, axes_or_new
+
+LENGTH = 100
+IN_GOAL = 10
+
+
+@dataclass(frozen=True)
+class Markings:
+    """A pitch's measurements, in metres."""
+
+    width: float
+    between_posts: float
+    solid: tuple[int, ...]  # lines across the pitch, by their x
+    dashed: tuple[int, ...]
+    lengthways: tuple[int, ...] = ()  # dashed lines along the pitch, by their y
+
+
+PITCHES = {
+    "league": Markings(68, 5.5, (20, 50, 80), (10, 30, 40, 60, 70, 90)),
+    "union": Markings(70, 5.6, (22, 50, 78), (5, 40, 60, 95), (5, 15, 55, 65)),
+}
+
+
+def pitch(code: str = "league", ax: Axes | None = None, *, ticks: bool = True) -> Axes:
+    """Draw a rugby ``"league"`` or ``"union"`` pitch, with or without its scales.
+
+    The lines lie above heat maps, and below anything drawn with ``ax.plot``.
+    """
+    if code not in PITCHES:
+        raise ValueError(f"code must be 'league' or 'union', not {code!r}.")
+    ax, marks = axes_or_new(ax, (7, 4.3)), PITCHES[code]
+    width, back, front = marks.width, -IN_GOAL, LENGTH + IN_GOAL
+
+    def across(*xs: float) -> list:
+        return [[(x, 0), (x, width)] for x in xs]
+
+    def along(start: float, end: float, *ys: float) -> list:
+        return [[(start, y), (end, y)] for y in ys]
+
+    low, high = (width - marks.between_posts) / 2, (width + marks.between_posts) / 2
+    edges = across(back, 0, LENGTH, front) + along(back, front, 0, width)
+    dashes = across(*marks.dashed) + along(5, LENGTH - 5, *marks.lengthways)
+    posts = [[(x, low), (x, high)] for x in (0, LENGTH)]
+    for lines, colour, thickness, style in [
+        (dashes, GREY, 0.5, "dashed"),
+        (across(*marks.solid), GREY, 1, "solid"),
+        (edges, INK, 1, "solid"),
+        (posts, INK, 3.5, "solid"),
+    ]:
+        ax.add_collection(
+            LineCollection(
+                lines, colors=colour, linewidths=thickness, linestyles=style, zorder=1.5
+            )
+        )
+    ax.set(xlim=(back - 1, front + 1), ylim=(-1, width + 1), aspect="equal")
+    ax.set_frame_on(False)
+    if ticks:
+        ax.set(xticks=[0, *marks.solid, LENGTH], yticks=[0, width / 2, width])
+        ax.set(xlabel="Distance from own try line (m)", ylabel="Across (m)")
+    else:
+        ax.set(xticks=[], yticks=[])
+    return ax
