@@ -1,0 +1,169 @@
+"""Open a text file or a workbook as a grid of text, just as a spreadsheet shows it."""
+
+import csv
+import io
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import charset_normalizer
+import clevercsv
+import numpy as np
+import pandas as pd
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+from rugbylab.data.checks import listing, require_at_most
+
+MOST_TEXT_BYTES = 250_000_000
+MOST_WORKBOOK_BYTES = 25_000_000
+MOST_CELLS = 50_000_000
+SPLIT_IT = "Split the file, or export only the columns that you need."
+WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+# Left to choose among all code pages, the detector reads a British £ as a Polish Ł.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+INVISIBLE = "\x00\x1a\u200b\ufeff"
+
+
+@dataclass
+class Sheet:
+    """A file's cells, as text. The index holds row numbers, which count from 1."""
+
+    cells: pd.DataFrame
+    separator: str | None = None
+    widths: pd.Series | None = None  # of a text file: how many cells each row has
+    is_number: pd.DataFrame | None = None  # of a workbook: cells stored as numbers
+    notes: list[str] = field(default_factory=list)  # what was done to the file
+
+
+def open_sheet(
+    path: Path,
+    sheet: str | None = None,
+    separator: str | None = None,
+    encoding: str | None = None,
+) -> Sheet:
+    """Open a workbook or, if the name has any other ending, delimited text."""
+    size = path.stat().st_size
+    if path.suffix.lower() in WORKBOOKS:
+        fix = "Save the sheet as CSV, which may be ten times as large."
+        require_at_most(size, MOST_WORKBOOK_BYTES, "bytes in the workbook", fix)
+        return _open_workbook(path, sheet)
+    require_at_most(size, MOST_TEXT_BYTES, "bytes in the file", SPLIT_IT)
+    return _split(_tidy(_decode(path.read_bytes(), encoding)), separator)
+
+
+def _decode(content: bytes, encoding: str | None) -> str:
+    allowed = [encoding] if encoding else ENCODINGS
+    best = charset_normalizer.from_bytes(content, cp_isolation=allowed).best()
+    if best is None:
+        raise ValueError(
+            f"This is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Save "
+            "it as CSV UTF-8, or name its encoding, as in encoding='cp1251'. If it "
+            "is a workbook, its name must end in .xlsx or .xls."
+        )
+    return str(best)
+
+
+def _tidy(text: str) -> str:
+    """Make names that look alike equal: macOS stores an accent apart from its letter."""
+    for character in INVISIBLE:
+        text = text.replace(character, "")
+    return unicodedata.normalize("NFC", text)
+
+
+def _split(text: str, separator: str | None) -> Sheet:
+    content = text.encode()
+    separator = separator or _find_separator(text)
+    if len(separator) != 1:
+        raise ValueError(f"separator must be one character, not {separator!r}.")
+    dialect: dict[str, Any] = {"delimiter": separator, "skipinitialspace": True}
+
+    # pandas pads a short row without a word, so count each row's cells first.
+    lines = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
+    widths: list[int] = []
+    try:
+        widths.extend(map(len, csv.reader(lines, **dialect)))
+        most = max(widths, default=0)
+        require_at_most(len(widths) * most, MOST_CELLS, "cells", SPLIT_IT)
+        if not most:
+            return Sheet(pd.DataFrame())
+        cells = pd.read_csv(
+            io.BytesIO(content),
+            names=range(most),
+            dtype=str,
+            na_filter=False,
+            skip_blank_lines=False,
+            **dialect,
+        )
+    except (csv.Error, pd.errors.ParserError):
+        raise ValueError(
+            f'Row {len(widths)} or the next opens a quotation mark (") that is never '
+            "closed. Close it or remove it."
+        ) from None
+    cells = _numbered(cells)
+    return Sheet(cells, separator, widths=pd.Series(widths, cells.index))
+
+
+def _find_separator(text: str) -> str:
+    if stated := re.match(r'"?sep=(.)', text):  # a first line meant for Excel
+        return stated[1]
+    sample = "\n".join(text[:50_000].splitlines()[:60])
+    dialect = clevercsv.Detector().detect(sample, delimiters=list(",;\t|"))
+    return (dialect and dialect.delimiter) or ";"  # one column: commas are decimal
+
+
+def _open_workbook(path: Path, name: str | None) -> Sheet:
+    try:
+        with CalamineWorkbook.from_path(path) as workbook:
+            sheet = workbook.get_sheet_by_name(_choose_sheet(workbook, name))
+    except CalamineError as error:
+        raise ValueError(
+            f"This cannot be opened as a workbook ({error}). Open it in Excel, remove "
+            "any password, and save it again as .xlsx or CSV."
+        ) from None
+    require_at_most(sheet.height * sheet.width, MOST_CELLS, "cells", SPLIT_IT)
+    rows = sheet.to_python(skip_empty_area=False)
+    values = pd.DataFrame(rows, dtype=object).to_numpy(copy=True)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
+        # A name that is merged down several rows belongs to each of them.
+        if bottom < len(values) and left < values.shape[1]:
+            column = values[top : bottom + 1, left]
+            column[:] = np.where(isinstance(column[0], float), column, column[:1])
+    stored = pd.DataFrame(values, dtype=object)
+    cells = _numbered(stored.map(_as_text).astype(str))
+    is_number = stored.map(lambda value: type(value) in (int, float))
+    return Sheet(cells, is_number=is_number.set_axis(cells.index))
+
+
+def _choose_sheet(workbook: CalamineWorkbook, name: str | None) -> str:
+    names = workbook.sheet_names
+    if name is not None:
+        if name not in names:
+            raise ValueError(
+                f"There is no sheet {name!r}. The sheets are {listing(names, 20)}."
+            )
+        return name
+    filled = [
+        about.name
+        for about in workbook.sheets_metadata
+        if about.visible == SheetVisibleEnum.Visible
+        and (len(names) == 1 or workbook.get_sheet_by_name(about.name).height)
+    ]
+    if len(filled) > 1:
+        raise ValueError(
+            f"The workbook has the sheets {listing(filled, 20)}. Say which to read, as "
+            f"in sheet={filled[0]!r}."
+        )
+    return (filled or names)[0]
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")  # a workbook stores 12 as 12.0
+    return _tidy(str(value))
+
+
+def _numbered(cells: pd.DataFrame) -> pd.DataFrame:
+    stripped = {name: column.str.strip() for name, column in cells.items()}
+    return pd.DataFrame(stripped).set_axis(pd.RangeIndex(1, len(cells) + 1))

@@ -1,0 +1,199 @@
+"""Find the table in a sheet: below the title, above the totals, without the gaps."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from rugbylab.data.checks import listing
+from rugbylab.data.reading.cells import Sheet
+from rugbylab.data.reading.numbers import UNIT
+from rugbylab.data.summary_rows import SUMMARY_LABEL
+
+ROWS_SEARCHED = 100
+FIGURE = r"[-+−]?\d[\d.,:/ -]*%?"  # a number, a date or a time
+
+
+def find_table(
+    sheet: Sheet, header_row: int | Sequence[int] | None = None
+) -> tuple[Sheet, list[str]]:
+    """Return the rows of data under their names, and the lines that came above."""
+    filled = sheet.cells != ""
+    filled = filled[filled.any(axis=1)]
+    if filled.empty:
+        raise ValueError("The file is empty. Export or save it again.")
+    header = _header_rows(sheet.cells, filled, header_row)
+    above = [
+        (sheet.separator or " ").join(cell for cell in row if cell)
+        for row in sheet.cells.loc[filled.index[filled.index < header[0]]].to_numpy()
+    ]
+    if above:
+        sheet.notes.append(f"Passed over, above the column names: {listing(above, 3)}.")
+
+    names = _names(sheet.cells.loc[header])
+    filled = filled[filled.index > header[-1]]
+    if filled.empty:
+        raise ValueError(f"There are no rows below the names in row {header[-1]}.")
+    filled = filled.drop(_extra_rows(sheet, filled, header[-1]))
+    _require_even_rows(sheet, filled, names, header[-1])
+    names = _name_every_column(names, filled.any(), header[-1])
+
+    def cut(grid: pd.DataFrame) -> pd.DataFrame:
+        return grid.loc[filled.index, names.index].set_axis(list(names), axis=1)
+
+    is_number = None if sheet.is_number is None else cut(sheet.is_number)
+    return replace(sheet, cells=cut(sheet.cells), is_number=is_number), above
+
+
+def _header_rows(
+    cells: pd.DataFrame, filled: pd.DataFrame, given: int | Sequence[int] | None
+) -> list[int]:
+    if given is None:
+        top = filled.head(ROWS_SEARCHED)
+        row = _first_full_row(top)
+        _require_plain_header(cells.loc[top.index], row)
+        return [row]
+    rows = sorted(given) if isinstance(given, Sequence) else [given]
+    if not rows or not all(row in filled.index for row in rows):
+        raise ValueError(
+            f"header_row={given!r} is not a row with something in it. Count from 1, "
+            "as a spreadsheet does."
+        )
+    return rows
+
+
+def _first_full_row(filled: pd.DataFrame) -> int:
+    """The header is the first row to reach across the columns that the data uses."""
+    counts = filled.sum(axis=1)
+    wide = filled[counts > counts.max() / 2]
+    used = wide.tail((len(wide) + 1) // 2).mean() > 0.5
+    if used.sum() > 2:
+        used[used.idxmax()] = False  # the corner above the row labels may be blank
+    return int(wide.loc[:, used].all(axis=1).idxmax())
+
+
+def _require_plain_header(cells: pd.DataFrame, row: int) -> None:
+    """Refuse to guess when the names could be data, or could take up two rows."""
+    names, below = cells.loc[row], cells.loc[row + 1 :]
+    figures = names[names.str.fullmatch(FIGURE)]
+    if len(figures):
+        raise ValueError(
+            f"Row {row} should hold the column names, but has {listing(figures, 3)}. "
+            "Give every column a name, or say which row has the names, as in "
+            f"header_row={row}."
+        )
+    if row - 1 in cells.index:
+        upper, width = cells.loc[row - 1] != "", (names != "").sum()
+        if upper.sum() > max(2, width / 2):
+            raise _two_header_rows(row - 1, row)
+    if len(below) > 1:
+        text = pd.Series(below.to_numpy().ravel(), dtype=str)
+        is_figure = text.str.fullmatch(FIGURE).to_numpy().reshape(below.shape)
+        numeric = is_figure[1:].mean(axis=0) > 0.5
+        first = below.iloc[0][numeric]
+        is_word = first.str.contains(r"[A-Za-z%]") & ~first.str.match(r"[-+]?[\d.]")
+        words = first[is_word & ~first.str.fullmatch("n/?a|nan|null|#.*", case=False)]
+        # The same word right across, such as DNP, is a player who did not play.
+        has_unit = words.str.fullmatch(rf"[(\[].*[)\]]|{UNIT}").any()
+        if (words.nunique() > 1 or has_unit) and not is_figure[0].any():
+            raise _two_header_rows(row, below.index[0])
+
+
+def _two_header_rows(upper: int, lower: int) -> ValueError:
+    return ValueError(
+        f"Rows {upper} and {lower} both look like column names or units. Join them "
+        f"with header_row=[{upper}, {lower}], or give the number of the one to use."
+    )
+
+
+def _names(rows: pd.DataFrame) -> pd.Series:
+    """Join the header's rows. A heading over a group of columns goes to them all."""
+    parts = rows.where(rows != "")
+    if len(rows) > 1 and parts.iloc[0].count() < parts.iloc[-1].count():
+        parts.iloc[0] = parts.iloc[0].ffill().where(parts.iloc[1:].notna().any())
+    joined = [" ".join(dict.fromkeys(part.dropna())) for _, part in parts.items()]
+    return pd.Series([" ".join(name.split()) for name in joined], rows.columns)
+
+
+def _extra_rows(sheet: Sheet, filled: pd.DataFrame, header: int) -> list[int]:
+    """Find the rows that are not data, and warn of each kind."""
+    cells, first = sheet.cells, filled.any().idxmax()
+    alike = cells[cells[first] == cells.at[header, first]].loc[header + 1 :]
+    repeats = alike.index[(alike == cells.loc[header]).all(axis=1)]
+    footnotes = _footnotes(sheet, filled)
+    summaries = _summaries(cells, filled.drop(footnotes))
+    kinds = {
+        "repeating the column names": list(repeats),
+        "being a summary of the rows above": summaries,
+        "being a note below the table": footnotes,
+    }
+    for reason, rows in kinds.items():
+        if rows:
+            named = [f"row {row}: {_label(cells, row)}" for row in rows]
+            sheet.notes.append(f"Left out for {reason}: {listing(named)}.")
+            warnings.warn(sheet.notes[-1], stacklevel=5)
+    return [row for rows in kinds.values() for row in rows]
+
+
+def _label(cells: pd.DataFrame, row: int) -> str:
+    return next(cell for cell in cells.loc[row] if cell)
+
+
+def _footnotes(sheet: Sheet, filled: pd.DataFrame) -> list[int]:
+    """Last rows with one cell of words, set apart by a gap or a lack of separators."""
+    counts = filled.tail(ROWS_SEARCHED).sum(axis=1)
+    if counts.max() == 1:
+        return []
+    last = counts.index[counts > 1][-1]
+    lone = counts.index[counts.index > last]
+    return [
+        row
+        for place, row in enumerate(lone, start=1)
+        if row > last + place or (sheet.widths is not None and sheet.widths[row] == 1)
+    ]
+
+
+def _summaries(cells: pd.DataFrame, filled: pd.DataFrame) -> list[int]:
+    """Last rows that start with a word such as Total, below rows that don't."""
+    labels = pd.Series({row: _label(cells, row) for row in filled.index[-8:]})
+    is_summary = labels.str.fullmatch(SUMMARY_LABEL, case=False)
+    last = labels[is_summary[::-1].cummin()[::-1]]
+    # On its own, "SD" is as likely to be a player's initials.
+    if len(last) in (0, len(labels)) or last.tolist() == ["SD"]:
+        return []
+    column = cells[filled.loc[last.index[0]].idxmax()]
+    is_category = column.loc[: last.index[0] - 1].isin(last).any()
+    return [] if is_category else list(last.index)
+
+
+def _require_even_rows(
+    sheet: Sheet, filled: pd.DataFrame, names: pd.Series, header: int
+) -> None:
+    """Refuse a row whose cells may have slipped under the wrong names."""
+    if sheet.widths is None:
+        return
+    widths, named = sheet.widths[filled.index], names.index[names != ""][-1] + 1
+    spills = filled.loc[:, sheet.widths[header] :].any(axis=1)
+    uneven = (widths < named) | spills
+    if uneven.any():
+        row = uneven.idxmax()
+        raise ValueError(
+            f"Row {row} has {widths[row]} cells, but row {header} names {named} "
+            f"columns. Look in that row for a lost or stray {sheet.separator!r}, or "
+            "for the end of a file that was cut short. If the file was split wrongly, "
+            "give separator= or header_row=."
+        )
+
+
+def _name_every_column(names: pd.Series, has_data: pd.Series, header: int) -> pd.Series:
+    """Drop columns with neither name nor data, and number those with only data."""
+    names = names[(names != "") | has_data]
+    names = names.where(names != "", [f"column {n + 1}" for n in names.index])
+    if names.duplicated().any():
+        raise ValueError(
+            f"Row {header} has more than one column called "
+            f"{listing(names[names.duplicated()].unique())}. Give each its own name. "
+            "If the names take up two rows, give both, as in header_row=[1, 2]."
+        )
+    return names

@@ -1,0 +1,129 @@
+"""Decide what each column holds: numbers, dates, true and false, or text."""
+
+import re
+from collections.abc import Sequence
+
+import pandas as pd
+
+from rugbylab.data.checks import listing
+from rugbylab.data.reading.cells import Sheet
+from rugbylab.data.reading.dates import (
+    DATE,
+    EXCEL_DAY_0,
+    EXCEL_DAYS,
+    matches,
+    read_dates,
+)
+from rugbylab.data.reading.numbers import NUMBER, cell_error, plain_signs, read_numbers
+
+MISSING = {"", "-", "--", "–", "—", ".", "..", "?", "n/a", "n.a.", "na", "nan", "null"}
+MISSING |= {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+# In a column with such a name, 1, 2, 3 and "Final" are all labels.
+LABEL_NAME = re.compile(
+    r"(.*[ _])?(id|code|name|round|match|game|fixture|week|season|player|athlete|team"
+    r"|squad|position|zone|shirt|jersey|session|drill|period|half|notes?|comments?)"
+)
+RATE_NAME = re.compile(r".*[ _](per|in|of|by)[ _].*")  # as in "Metres per match"
+CODE = r"0\d+|\d{16,}"  # as a number, it would lose its first or last digits
+
+
+def written(cells: pd.Series, missing: Sequence[str] = ()) -> pd.Series:
+    """Return the cells that hold something, without marks such as "n/a" and "-"."""
+    marks = MISSING | {str(mark).strip().lower() for mark in missing}
+    is_mark = cells.str.lower().isin(marks)
+    return cells[~is_mark] if is_mark.any() else cells
+
+
+def read_values(
+    sheet: Sheet,
+    decimal: str | None,
+    day_first: bool | None,
+    missing: Sequence[str],
+    text: Sequence[str],
+) -> pd.DataFrame:
+    """Give each column of a sheet its type."""
+    values, numeric = {}, {}
+    for name, column in sheet.cells.items():
+        cells = written(column, missing)
+        kind = "text" if name in text else _kind(cells)
+        if kind == "number":
+            numeric[name] = plain_signs(cells)
+        elif kind == "date":
+            _require_unswapped(cells, sheet)
+            values[name] = read_dates(cells, day_first)
+        elif kind == "truth":
+            values[name] = cells.str.lower() == "true"
+        else:
+            values[name] = cells = _with_initials(cells, column, missing)
+        marks = column.drop(cells.index) if len(cells) < len(column) else column[:0]
+        if len(marks := marks[marks != ""]):
+            sheet.notes.append(
+                f"Read {listing(marks.unique())} in {name!r} as empty: {len(marks)} of "
+                f"{len(column)} cells."
+            )
+    for name, numbers in read_numbers(numeric, sheet, decimal).items():
+        values[name] = _narrowed(numbers, name, sheet)
+    in_order = {name: values[name] for name in sheet.cells}
+    return pd.DataFrame(in_order, sheet.cells.index).reset_index(drop=True)
+
+
+def _kind(cells: pd.Series) -> str:
+    """Go by most of the cells, and refuse the odd one out."""
+    name = str(cells.name).lower()
+    is_label = LABEL_NAME.fullmatch(name) and not RATE_NAME.fullmatch(name)
+    is_number = plain_signs(cells).str.fullmatch(NUMBER)
+    if is_number.all():
+        is_code = cells.str.fullmatch(CODE).any() and cells.str.isdigit().all()
+        has_letters = is_label and cells.str.contains("[A-Za-z]").any()
+        return "text" if is_code or has_letters else "number"
+    if cells.str.lower().isin(["true", "false"]).all():
+        return "truth"
+    is_date = matches(cells, DATE)
+    if is_date.all():
+        return "date"
+    for kind, fits in {"number": is_number, "date": is_date}.items():
+        if fits.mean() >= 0.5 and not is_label:
+            odd = cells[~fits].iloc[0]
+            raise cell_error(
+                cells,
+                ~fits,
+                f"is not a {kind}. Correct it, or read it as empty with "
+                f"missing=[{odd!r}], or keep the column as text with "
+                f"text=[{cells.name!r}].",
+            )
+    return "text"
+
+
+def _with_initials(
+    cells: pd.Series, column: pd.Series, missing: Sequence[str]
+) -> pd.Series:
+    """Among initials such as JB and TK, NA is a player."""
+    if "NA" not in missing and cells.str.fullmatch("[A-Z]{2,3}").all():
+        return column[column.index.isin(cells.index) | (column == "NA")]
+    return cells
+
+
+def _require_unswapped(cells: pd.Series, sheet: Sheet) -> None:
+    """Excel, set to another country, swaps 01/02 and leaves 13/02 as text."""
+    is_text = cells.str.match(r"\d\d?[-/.]\d\d?[-/.]")
+    could_swap = cells.str.match(r"\d{4}-\d\d-(?:0\d|1[0-2])")
+    is_mixed = is_text.any() and could_swap.any() and (is_text | could_swap).all()
+    if sheet.is_number is not None and is_mixed:
+        raise cell_error(
+            cells,
+            is_text,
+            "is text among real dates, so Excel may have swapped the day and month of "
+            "the others. Check and retype the dates, or keep the column as text with "
+            f"text=[{cells.name!r}].",
+        )
+
+
+def _narrowed(numbers: pd.Series, name: str, sheet: Sheet) -> pd.Series:
+    """Make whole numbers integers, and Excel's count of days a date."""
+    is_dated = re.search(r"(\b|_)date(\b|_)", name, re.IGNORECASE)
+    if is_dated and len(numbers) and numbers.between(*EXCEL_DAYS).all():
+        sheet.notes.append(f"Read the numbers in {name!r} as Excel's dates.")
+        dates = EXCEL_DAY_0 + pd.to_timedelta(numbers, unit="D")
+        return dates.dt.round("ms").dt.as_unit("us")
+    is_whole = (numbers.abs() < 2**53) & (numbers == numbers.round())
+    return numbers.astype("int64") if is_whole.all() else numbers
