@@ -66,7 +66,7 @@ def _decode(content: bytes, encoding: str | None) -> str:
 
 
 def _tidy(text: str) -> str:
-    """Make names that look alike equal: macOS stores an accent apart from its letter."""
+    """Make names that look alike equal: macOS stores accents apart from letters."""
     for character in INVISIBLE:
         text = text.replace(character, "")
     return unicodedata.normalize("NFC", text)

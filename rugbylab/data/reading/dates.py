@@ -1,4 +1,4 @@
-"""Read dates and clock times, without ever guessing between 1 February and 2 January."""
+"""Read dates and clock times, never guessing between 1 February and 2 January."""
 
 import pandas as pd
 import pyarrow as pa

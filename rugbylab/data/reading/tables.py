@@ -9,7 +9,7 @@ import pyarrow.parquet
 
 from rugbylab.data.checks import require_at_most
 from rugbylab.data.columns import find_column
-from rugbylab.data.reading.cells import MOST_CELLS, SPLIT_IT, open_sheet
+from rugbylab.data.reading.cells import MOST_CELLS, SPLIT_IT, Sheet, open_sheet
 from rugbylab.data.reading.layout import find_table
 from rugbylab.data.reading.values import read_values
 
@@ -72,6 +72,19 @@ def read_parquet(path: Path) -> pd.DataFrame:
     table = table.reset_index(drop=table.index.names == [None])
     table.attrs["notes"] = []
     return table
+
+
+def open_cells(
+    path: Path, sheet: str | None, separator: str | None, encoding: str | None
+) -> Sheet:
+    """Open any kind of file as a grid of text, for a reader that picks its columns."""
+    if path.suffix.lower() not in PARQUET:
+        return open_sheet(path, sheet, separator, encoding)
+    table = read_parquet(path)
+    names = pd.DataFrame([table.columns], columns=table.columns)
+    cells = pd.concat([names.astype(str), table.astype(str).fillna("")])
+    cells.index, cells.columns = pd.RangeIndex(1, len(cells) + 1), range(cells.shape[1])
+    return Sheet(cells, separator=",")
 
 
 @contextmanager

@@ -29,9 +29,20 @@ CODE = r"0\d+|\d{16,}"  # as a number, it would lose its first or last digits
 
 def written(cells: pd.Series, missing: Sequence[str] = ()) -> pd.Series:
     """Return the cells that hold something, without marks such as "n/a" and "-"."""
+    missing = [missing] if isinstance(missing, str) else missing
     marks = MISSING | {str(mark).strip().lower() for mark in missing}
     is_mark = cells.str.lower().isin(marks)
     return cells[~is_mark] if is_mark.any() else cells
+
+
+def require_numbers(cells: pd.Series) -> pd.Series:
+    """Return a column that is ready for `read_numbers`, or name the cell that isn't."""
+    cells = plain_signs(cells)
+    if not (fits := cells.str.fullmatch(NUMBER)).all():
+        odd = cells[~fits].iloc[0]
+        fix = f"Correct it, or read it as empty with missing=[{odd!r}]."
+        raise cell_error(cells, ~fits, f"is not a number. {fix}")
+    return cells
 
 
 def read_values(

@@ -1,0 +1,192 @@
+"""Read GPS exports into a fixes table: one row for each sample, in metres."""
+
+import functools
+import glob
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rugbylab.data.checks import require_at_most
+from rugbylab.data.gps.fixes import LABELS, make_fixes
+from rugbylab.data.gps.layouts import find_columns, preamble_labels
+from rugbylab.data.gps.times import DAY, SECONDS_IN, read_seconds
+from rugbylab.data.reading.cells import WORKBOOKS, Sheet
+from rugbylab.data.reading.dates import CLOCK, DATE, matches
+from rugbylab.data.reading.layout import find_table
+from rugbylab.data.reading.numbers import cell_error, read_numbers
+from rugbylab.data.reading.tables import PARQUET, naming, open_cells
+from rugbylab.data.reading.values import require_numbers, written
+from rugbylab.parallel import parallel_map
+
+MOST_FILES = 10_000
+MOST_BYTES = 2_500_000_000
+ENDINGS = {".csv", ".tsv", *WORKBOOKS, *PARQUET}
+MEASURES = ["latitude", "longitude", "x", "y", "load", "heart_rate"]
+
+
+def read_gps(
+    paths: str | Path | Iterable[str | Path],
+    columns: Mapping[str, str] | None = None,
+    *,
+    time_unit: str | None = None,
+    cumulative_load: bool | None = None,
+    n_jobs: int | None = None,
+    **options: Any,
+) -> pd.DataFrame:
+    """Read raw GPS exports, and project their positions to UTM.
+
+    Parameters
+    ----------
+    paths
+        A file, a list of files, a folder, or a pattern such as ``"gps/*.csv"``.
+    columns : dict
+        For a layout that isn't recognised, your name for any of "time", "latitude",
+        "longitude" (or "x" and "y", in metres), "load", "heart_rate", "player",
+        "session" and "clock".
+    time_unit : "ms", "cs", "s", "min" or "days"
+        The unit of a column of numbers, if it can't be told.
+    cumulative_load : bool
+        Whether the file's load is a running total, if it can't be told.
+    n_jobs : int
+        How many files to read at once.
+    **options
+        ``sheet``, ``header_row``, ``separator``, ``decimal``, ``day_first``,
+        ``encoding`` and ``missing``, as for `read_table`.
+
+    Returns
+    -------
+    DataFrame
+        ``track``, ``time`` (s from the track's first fix), ``x`` and ``y`` (m) and,
+        where recorded, ``load`` (cumulative), ``heart_rate``, ``clock`` (s after
+        midnight), ``player`` and ``session``. A track is named after its file.
+    """
+    if time_unit not in (None, *SECONDS_IN):
+        raise ValueError(f"time_unit must be one of {list(SECONDS_IN)}.")
+    files = _list_files(paths)
+    read = functools.partial(
+        _read_file,
+        columns=columns or {},
+        time_unit=time_unit,
+        cumulative_load=cumulative_load,
+        **options,
+    )
+    named = list(zip(files, _track_names(files), strict=True))
+    return _joined(parallel_map(read, named, n_jobs, "Reading files"))
+
+
+def _list_files(paths: str | Path | Iterable[str | Path]) -> list[Path]:
+    files: list[Path] = []
+    for given in [paths] if isinstance(paths, str | os.PathLike) else paths:
+        path = Path(given).expanduser()
+        if path.is_dir():
+            inside = [file for file in path.iterdir() if file.suffix.lower() in ENDINGS]
+            # Excel and macOS leave hidden companions beside a file.
+            found = [file for file in inside if not file.name.startswith(("~$", "."))]
+        elif "*" in str(path):
+            found = [Path(name) for name in glob.glob(str(path))]  # noqa: PTH207
+        else:
+            found = [path]
+        if not found:
+            raise FileNotFoundError(f"There are no GPS files at {str(given)!r}.")
+        files += sorted(found)
+    if not files:
+        raise ValueError("The list of files is empty. Check the folder's name.")
+    fix = "Read them in batches, and keep only each batch's movement table."
+    require_at_most(len(files), MOST_FILES, "files", fix)
+    size = sum(file.stat().st_size for file in files if file.is_file())
+    require_at_most(size, MOST_BYTES, "bytes in the files", fix)
+    return files
+
+
+def _track_names(files: list[Path]) -> list[str]:
+    """Use each file's name, with as many of its folders as it takes to differ."""
+    whole = pd.Series([file.resolve() for file in files])
+    if whole.duplicated().any():
+        raise ValueError(f"{whole[whole.duplicated()].iloc[0].name} is listed twice.")
+    for depth in range(1, max(len(file.parts) for file in whole)):
+        names = ["/".join(file.with_suffix("").parts[-depth:]) for file in whole]
+        if len(set(names)) == len(names):
+            return names
+    return [file.as_posix() for file in files]
+
+
+def _read_file(
+    named: tuple[Path, str],
+    columns: Mapping[str, str],
+    time_unit: str | None,
+    cumulative_load: bool | None,
+    sheet: str | None = None,
+    header_row: int | Sequence[int] | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    day_first: bool | None = None,
+    encoding: str | None = None,
+    missing: Sequence[str] = (),
+) -> pd.DataFrame:
+    path, track = named
+    with naming(path):
+        opened = open_cells(path, sheet, separator, encoding)
+        found, preamble = find_table(opened, header_row)
+        names = find_columns(found.cells, columns)
+        samples = _samples(found, names, decimal, day_first, time_unit, missing)
+        for name, label in preamble_labels(preamble).items():
+            samples[name] = samples.get(name, label)
+        return make_fixes(samples, track, names, cumulative_load)
+
+
+def _samples(
+    sheet: Sheet,
+    names: dict[str, str],
+    decimal: str | None,
+    day_first: bool | None,
+    time_unit: str | None,
+    missing: Sequence[str],
+) -> pd.DataFrame:
+    """Return the columns that we use, under standard names and in the file's order."""
+
+    def cells(name: str) -> pd.Series:
+        return written(sheet.cells[names[name]], missing)
+
+    measures = [name for name in MEASURES if name in names]
+    typed = {names[name]: require_numbers(cells(name)) for name in measures}
+    numbers = read_numbers(typed, sheet, decimal)
+    values = {name: numbers[names[name]] for name in measures}
+    times = cells("time")
+    values["time"] = read_seconds(times, sheet, decimal, day_first, time_unit)
+    for name in LABELS:
+        if name in names and (labels := sheet.cells[names[name]]).ne("").any():
+            if name != "session" and labels.eq("").any():
+                raise cell_error(labels, labels == "", "is empty. Label every row.")
+            values[name] = labels.replace("", "no session")
+
+    if "clock" in names:
+        clock = times if names["clock"] == names["time"] else cells("clock")
+        is_clock = matches(clock.head(1), CLOCK) | matches(clock.head(1), DATE)
+        is_excel = clock is times and times.head(1).str.match(r"\d{5}[.,]\d{6}").any()
+        if clock is times and (is_clock.any() or is_excel):
+            values["clock"] = values["time"] % DAY
+        elif is_clock.any():  # a coarse clock beside the time: one reading is enough
+            start = read_seconds(clock.head(1), sheet, decimal, None, None)
+            ahead = (start - values["time"].reindex(start.index)).iloc[0]
+            values["clock"] = (values["time"] + ahead) % DAY
+    return pd.DataFrame(values, sheet.cells.index)
+
+
+def _joined(tables: list[pd.DataFrame]) -> pd.DataFrame:
+    """Stack the files' tables. Labels stay categories, which take little memory."""
+    notes = [note for table in tables for note in table.attrs.pop("notes")]
+    for name in LABELS:
+        labelled = [table for table in tables if name in table]
+        seen = [label for table in labelled for label in table[name].cat.categories]
+        kind = pd.CategoricalDtype(pd.Index(list(dict.fromkeys(seen)), dtype=str))
+        for table in tables if labelled else []:
+            table[name] = table.get(name, pd.Series(np.nan, table.index)).astype(kind)
+    fixes = pd.concat(tables, ignore_index=True)
+    order = ["track", "time", "x", "y", "load", "heart_rate", "clock", *LABELS[1:]]
+    fixes = fixes[[name for name in order if name in fixes]]
+    fixes.attrs["notes"] = notes
+    return fixes

@@ -1,0 +1,75 @@
+"""The ways in which a GPS recording goes wrong, and how each is recognised."""
+
+import numpy as np
+import pandas as pd
+
+MAX_SPEED = 12.0  # m/s: about the top speed of the fastest sprinter ever
+MOST_MISSING = 0.1  # Watson et al. (2025) left out files with a larger share missing
+JITTER = 3.0  # m: how far a good fix can stray from the one before
+LONGEST_HOLE = 1.25  # s: a straight line can stand in for this long
+WALKING = 1.0  # m/s
+STILL = 1.0  # m: a unit that stays within this has not been worn
+
+
+def false_fixes(
+    time: np.ndarray, x: np.ndarray, y: np.ndarray, max_speed: float = MAX_SPEED
+) -> np.ndarray:
+    """Mark each fix that is reached by a leap, and the frozen ones that lead up to it.
+
+    A unit that loses the satellites repeats its last position, then jumps to the
+    true one. Standing still also repeats a position, but ends without a jump.
+
+    Examples
+    --------
+    >>> x = np.array([0.0, 2, 4, 4, 4, 30, 32])
+    >>> false_fixes(np.arange(7.0), x, 0 * x).astype(int).tolist()
+    [0, 0, 0, 1, 1, 1, 0]
+    """
+    is_false = np.zeros(len(time), dtype=bool)
+    known = np.flatnonzero(~np.isnan(x + y))
+    time = time[known]
+    distance = np.hypot(np.diff(x[known]), np.diff(y[known]))
+    moves = np.flatnonzero(distance > 0) + 1
+    if not len(moves):
+        return is_false
+    arrivals = np.r_[0, moves[:-1]]  # when the position before each move was reached
+    held = time[moves] - time[arrivals]
+    # Some exports write each fix ten times, so a move has longer than its last row.
+    usual = min(np.median(held), 1.0)
+    reach = max_speed * np.maximum(time[moves] - time[moves - 1], usual)
+    jump = distance[moves - 1]
+    catches_up = (held > 3 * usual) & (jump > WALKING * held)
+    is_leap = jump > reach + JITTER * ~catches_up
+    for arrival, move in zip(arrivals[is_leap], moves[is_leap], strict=True):
+        is_false[known[arrival + 1 : move + 1]] = True
+    return is_false
+
+
+def spans_a_hole(grid: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Mark each interval of a grid of times that overlaps a spell with no readings."""
+    if not len(known):
+        return np.ones(len(grid) - 1, dtype=bool)
+    tick = grid[1] - grid[0] if len(grid) > 1 else 1.0
+    edges = np.r_[min(grid[0], known[0]) - 1, known, max(grid[-1], known[-1]) + 1]
+    is_hole = np.diff(edges) > LONGEST_HOLE * max(tick, 1.0)
+    is_hole[[0, -1]] = True  # before the first reading and after the last
+    time_in_holes = np.r_[0, np.cumsum(np.diff(edges) * is_hole)]
+    return np.diff(np.interp(grid, edges, time_in_holes)) > 1e-4
+
+
+def missing_shares(moves: pd.DataFrame) -> pd.Series:
+    """The share of rows without each variable. An angle is often missing by right."""
+    return moves.filter(["step", "load", "heart_rate"]).isna().mean()
+
+
+def why_unusable(moves: pd.DataFrame, most_missing: float = MOST_MISSING) -> str:
+    """Say why one recording's movement should not be analysed, or return ""."""
+    if moves.empty:
+        return "it is too short for one step"
+    for name, share in missing_shares(moves).items():
+        # A variable that wasn't recorded at all, as with no strap, is not a fault.
+        if share > most_missing and (name == "step" or share < 1):
+            return f"{share:.1%} of {name} is missing"
+    if all(moves[axis].max() - moves[axis].min() < STILL for axis in "xy"):
+        return "the unit never moved"
+    return ""

@@ -1,0 +1,77 @@
+"""What was found in each recording, and whether it is fit to analyse."""
+
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rugbylab.data.checks import listing
+from rugbylab.data.columns import standard_columns
+from rugbylab.data.gps.faults import (
+    MAX_SPEED,
+    MOST_MISSING,
+    false_fixes,
+    missing_shares,
+    why_unusable,
+)
+from rugbylab.data.gps.steps import MAX_GAP, each_track, track_movement
+from rugbylab.data.gps.times import interval
+
+
+def gps_quality(
+    fixes: pd.DataFrame,
+    most_missing: float = MOST_MISSING,
+    *,
+    hz: float = 1,
+    max_speed: float = MAX_SPEED,
+    max_gap: float = MAX_GAP,
+    columns: Mapping[str, str] | None = None,
+) -> pd.DataFrame:
+    """Describe each track of a fixes table, as `movement` sees it.
+
+    ``usable`` applies the rule of Watson et al. (2025): no more than 10% of any
+    recorded variable is missing. A unit that never moved fails too, and ``reason``
+    says which it was. Time in ``gaps``, such as half-time, doesn't count as missing.
+    """
+    if not 0 <= most_missing <= 1:
+        raise ValueError(f"most_missing is a share from 0 to 1, not {most_missing!r}.")
+    rows = {}
+    for name, track in each_track(fixes, columns):
+        moves = track_movement(name, track, hz, max_speed, max_gap)
+        time, x, y = (track[key].to_numpy() for key in ["time", "x", "y"])
+        ticks, is_false = np.diff(time), false_fixes(time, x, y, max_speed)
+        reason = why_unusable(moves, most_missing)
+        rows[name] = {
+            **{key: track[key].iloc[0] for key in track.filter(["player", "session"])},
+            "samples": len(track),
+            "hz": round(1 / interval(time), 1) if len(ticks) else np.nan,
+            "seconds": time[-1] - time[0],
+            "gaps": (ticks > max_gap).sum(),
+            "gap_seconds": ticks[ticks > max_gap].sum(),
+            "jumps": (np.diff(is_false, prepend=False) & is_false).sum(),
+            "distance": moves["step"].sum(),
+            "top_speed": moves["step"].max() * hz,
+            **missing_shares(moves).add_prefix("missing_"),
+            "usable": not reason,
+            "reason": reason,
+        }
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("track")
+
+
+def usable_fixes(fixes: pd.DataFrame, **settings: Any) -> pd.DataFrame:
+    """Keep the tracks that pass `gps_quality`, and name the others in a warning."""
+    quality = gps_quality(fixes, **settings)
+    reasons = quality.loc[~quality["usable"], "reason"]
+    failed = listing(f"{track}: {reason}" for track, reason in reasons.items())
+    if len(reasons) == len(quality):
+        raise ValueError(f"No recording is fit to analyse: {failed}.")
+    if len(reasons):
+        warnings.warn(
+            f"Left out {len(reasons)} of {len(quality)} recordings: {failed}.",
+            stacklevel=2,
+        )
+    own = {"track": (settings.get("columns") or {}).get("track", "track")}
+    tracks = standard_columns(fixes, ["track"], columns=own)["track"]
+    return fixes[~tracks.isin(reasons.index).to_numpy()]

@@ -1,0 +1,191 @@
+"""From fixes to movement: the step, the turning angle and the load of each second."""
+
+import warnings
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rugbylab.data.checks import group_labels, numeric_table, require_at_most
+from rugbylab.data.columns import standard_columns
+from rugbylab.data.gps.faults import (
+    MAX_SPEED,
+    MOST_MISSING,
+    false_fixes,
+    spans_a_hole,
+    why_unusable,
+)
+from rugbylab.data.gps.loads import without_resets
+from rugbylab.data.gps.times import DAY, interval
+
+MAX_GAP = 10.0  # seconds
+MOST_FIXES = 50_000_000
+MEASURES = ["time", "x", "y", "load", "heart_rate", "clock"]
+
+
+def step_lengths(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Return the distance from each position to the next.
+
+    Examples
+    --------
+    >>> step_lengths(np.array([0, 3, 3]), np.array([0, 4, 6])).tolist()
+    [5.0, 2.0]
+    """
+    return np.hypot(np.diff(x), np.diff(y))
+
+
+def turning_angles(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Return each step's change of heading, in radians. A left turn is positive.
+
+    The first step has none. Nor has a step of 0 or the step after it, because a
+    player who stands still has no heading.
+
+    Examples
+    --------
+    >>> turning_angles(np.array([0, 1, 1]), np.array([0, 0, 1])).round(2).tolist()
+    [nan, 1.57]
+    """
+    heading = np.arctan2(np.diff(y), np.diff(x))
+    heading[step_lengths(x, y) == 0] = np.nan
+    turn = np.diff(heading, prepend=np.nan)
+    return np.pi - (np.pi - turn) % (2 * np.pi)  # the shorter way round
+
+
+def movement(
+    fixes: pd.DataFrame,
+    hz: float = 1,
+    *,
+    max_speed: float = MAX_SPEED,
+    max_gap: float = MAX_GAP,
+    columns: Mapping[str, str] | None = None,
+) -> pd.DataFrame:
+    """Turn a fixes table into a movement table, with a row for each second.
+
+    A row has the position at the start of its second, the ``step`` (m) and ``load``
+    during it, and the ``angle`` (radians) turned since the step before. Dropouts and
+    impossible speeds are missing. Tracks that fail `gps_quality` are kept, and named
+    in a warning. Other columns are carried along.
+
+    Parameters
+    ----------
+    hz : float
+        Rows per second. Step and load are always per row.
+    max_speed : float
+        Anything faster, in m/s, is an error of the unit.
+    max_gap : float
+        After more seconds than this without a sample, such as half-time, a new track
+        starts: "match" becomes "match (1)" and "match (2)". ``recording`` keeps the
+        name that they share.
+    columns : dict
+        Your names for the standard columns, as in ``{"track": "File"}``.
+    """
+    tables, unusable = [], []
+    for name, track in each_track(fixes, columns):
+        tables.append(track_movement(name, track, hz, max_speed, max_gap))
+        if reason := why_unusable(tables[-1], MOST_MISSING):
+            unusable.append(f"{name!r}: {reason}")
+    if unusable:
+        warnings.warn(
+            f"{len(unusable)} of {len(tables)} recordings fail the quality check "
+            f"({'; '.join(unusable[:5])}). See gps_quality(fixes), and leave them out "
+            "with usable_fixes(fixes).",
+            stacklevel=2,
+        )
+    return pd.concat(tables, ignore_index=True)
+
+
+def each_track(
+    fixes: pd.DataFrame, columns: Mapping[str, str] | None
+) -> Iterator[tuple[Any, pd.DataFrame]]:
+    """Check a fixes table, and give each track's name and its rows in time order."""
+    require_at_most(len(fixes), MOST_FIXES, "fixes", "Take a batch of files at a time.")
+    optional = [*MEASURES[3:], "player", "session"]
+    table = standard_columns(fixes, ["track", *MEASURES[:3]], optional, columns)
+    table.attrs = {}
+    if table.empty:
+        raise ValueError("The fixes table has no rows.")
+    if table["track"].isna().any():
+        group_labels(table["track"].rename("track"), table.index)
+    measures = [name for name in MEASURES if name in table]
+    for name, track in table.groupby("track", sort=False):
+        track[measures] = numeric_table(track[measures], "fixes")
+        if track["time"].isna().any():
+            raise ValueError(f"Track {name!r} has fixes with no time. Remove them.")
+        track = track.sort_values("time", kind="stable")
+        if track["time"].duplicated().any():
+            track = track[~track.duplicated(["time", "x", "y"])]
+        if (repeats := track["time"][track["time"].duplicated()]).size:
+            raise ValueError(
+                f"Track {name!r} is in two places at {repeats.iloc[0]:g} s. Give each "
+                "recording of each player its own track."
+            )
+        yield name, track
+
+
+def track_movement(
+    name: Any, track: pd.DataFrame, hz: float, max_speed: float, max_gap: float
+) -> pd.DataFrame:
+    """Split one recording at its gaps, and resample each piece."""
+    for key, value in {"hz": hz, "max_speed": max_speed, "max_gap": max_gap}.items():
+        if not value > 0:
+            raise ValueError(f"{key} must be more than 0, not {value!r}.")
+    time = track["time"].to_numpy()
+    usual = interval(time)
+    if usual * hz > 1.25:
+        raise ValueError(
+            f"Track {name!r} has a fix every {usual:g} s, too few for hz={hz:g}. Check "
+            f"that time is in seconds, or give hz={1 / usual:.3g}."
+        )
+    starts = np.flatnonzero(np.diff(time) > max(max_gap, 1.5 * usual)) + 1
+    edges = zip([0, *starts], [*starts, len(time)], strict=True)
+    pieces = [_resample(track.iloc[a:b], hz, max_speed) for a, b in edges]
+    pieces = [piece for piece in pieces if len(piece)] or pieces[:1]
+    for number, piece in enumerate(pieces, start=1):
+        piece.insert(0, "track", name if len(pieces) == 1 else f"{name} ({number})")
+    return pd.concat(pieces, ignore_index=True).assign(recording=name)
+
+
+def _resample(fixes: pd.DataFrame, hz: float, max_speed: float) -> pd.DataFrame:
+    time, x, y = (fixes[name].to_numpy() for name in ["time", "x", "y"])
+    count = int((time[-1] - time[0]) * hz + 1e-6)
+    grid = time[0] + np.arange(count + 1) / hz
+
+    is_false = false_fixes(time, x, y, max_speed)
+    is_unknown = is_false | np.isnan(x + y)
+    x, y = (_at(grid, time, np.where(is_unknown, np.nan, axis)) for axis in (x, y))
+    step = step_lengths(x, y)
+    step[spans_a_hole(grid, time[~is_unknown]) | (step * hz > max_speed)] = np.nan
+    step[np.diff(np.interp(grid, time, np.cumsum(is_false))) > 0] = np.nan
+    angle = turning_angles(x, y)
+    angle[np.isnan(np.diff(step, prepend=np.nan))] = np.nan
+    is_lost = np.isnan(step) & np.isnan(np.r_[np.nan, step][:-1])
+    x, y = (np.where(is_lost, np.nan, axis[:-1]) for axis in (x, y))
+    rows = {"time": grid[:-1], "x": x, "y": y, "step": step, "angle": angle}
+
+    if "load" in fixes:
+        total = without_resets(fixes["load"].to_numpy())
+        rows["load"] = np.diff(_at(grid, time, total))
+        rows["load"][spans_a_hole(grid, time[~np.isnan(total)])] = np.nan
+    if "heart_rate" in fixes:
+        rate = fixes["heart_rate"].where(fixes["heart_rate"] > 0).to_numpy()
+        rows["heart_rate"] = _at(grid[:-1], time, rate)
+        rows["heart_rate"][spans_a_hole(grid, time[~np.isnan(rate)])] = np.nan
+    if "clock" in fixes:
+        rows["clock"] = (fixes["clock"].iloc[0] + grid[:-1] - time[0]) % DAY
+
+    # Labels and the user's own covariates take their latest value.
+    latest = np.searchsorted(time, grid[:-1] + 1e-6) - 1
+    others = fixes.drop(columns=["track", "recording", *rows], errors="ignore")
+    for name, column in others.iloc[latest].items():
+        is_category = isinstance(column.dtype, pd.CategoricalDtype)
+        rows[name] = (column.astype(str) if is_category else column).array
+    return pd.DataFrame(rows)
+
+
+def _at(grid: np.ndarray, time: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Read values off the straight lines between the known ones."""
+    is_known = ~np.isnan(values)
+    if not is_known.any():
+        return np.full(len(grid), np.nan)
+    return np.interp(grid, time[is_known], values[is_known])
