@@ -1,0 +1,65 @@
+"""Deal rows into folds, keeping each player's or match's rows together."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
+
+from rugbylab.data.checks import group_labels, require_count, require_same_rows
+from rugbylab.selection.inputs import class_codes
+
+
+def group_codes(groups: Any, index: pd.Index) -> np.ndarray:
+    """Number the groups 0, 1, 2... With ``groups=None``, each row is its own."""
+    if groups is None:
+        return np.arange(len(index))
+    return pd.factorize(group_labels(groups, index))[0]
+
+
+def assign_folds(
+    y: Any, groups: Any, n_folds: int = 10, random_state: int | None = 0
+) -> np.ndarray:
+    """Return the fold, from 0 to ``n_folds - 1``, in which each row is tested.
+
+    The folds are stratified: each has about the same share of each class. All
+    the rows of a group go to one fold. ``groups=None`` deals rows one by one.
+
+    Examples
+    --------
+    >>> assign_folds([0, 0, 0, 1, 1, 1], list("aabccd"), n_folds=2).tolist()
+    [1, 1, 0, 0, 0, 1]
+    """
+    require_count(n_folds, "n_folds", least=2)
+    classes, codes = class_codes(y)
+    units = group_codes(groups, pd.Series(y).index)
+    require_same_rows(y=y, groups=groups)
+    # A fold without one of the classes would tilt every training set against
+    # the rows that it is tested on.
+    fewest, label = min(
+        (len(np.unique(units[codes == code])), str(label))
+        for code, label in enumerate(classes)
+    )
+    if fewest < n_folds:
+        fix = f"Use n_folds={fewest} or fewer." if fewest > 1 else "Collect more."
+        raise ValueError(
+            f"There are more folds ({n_folds}) than "
+            f"{'rows' if groups is None else 'groups'} of {label!r} ({fewest}). {fix}"
+        )
+    by_row = units.max() + 1 == len(units)
+    dealer = (StratifiedKFold if by_row else StratifiedGroupKFold)(
+        n_folds, shuffle=True, random_state=random_state
+    )
+    folds = np.empty(len(codes), dtype=int)
+    splits = dealer.split(codes, codes, None if by_row else units)
+    for fold, (_, test) in enumerate(splits):
+        folds[test] = fold
+    return folds
+
+
+def train_test_rows(folds: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+    """List each fold's training and test positions, as scikit-learn's ``cv`` takes."""
+    return [
+        (np.flatnonzero(folds != fold), np.flatnonzero(folds == fold))
+        for fold in np.unique(folds)
+    ]

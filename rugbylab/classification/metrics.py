@@ -1,0 +1,162 @@
+"""Score two-class predictions, and say how sure a score is."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from rugbylab.classification.folds import group_codes
+from rugbylab.data.checks import listing, require_same_rows
+
+# In cross-validation each row helps to train the models that judge the others, so
+# their errors move together. With no signal this can double the score's variance.
+CROSS_VALIDATION_INFLATION = 2.0
+
+
+class Confusion(NamedTuple):
+    """The four counts: true and false positives, then false and true negatives."""
+
+    tp: int
+    fp: int
+    fn: int
+    tn: int
+
+
+def confusion(actual: Any, predicted: Any, positive: Any = 1) -> Confusion:
+    """Count the four ways in which a prediction can turn out.
+
+    Examples
+    --------
+    >>> confusion([1, 1, 1, 0], [1, 0, 0, 0])
+    Confusion(tp=1, fp=0, fn=2, tn=1)
+    """
+    require_same_rows(actual=actual, predicted=predicted)
+    actual, predicted = np.asarray(actual), np.asarray(predicted)
+    labels = {*actual.tolist(), *predicted.tolist()}
+    if len(labels - {positive}) > 1:
+        raise ValueError(
+            f"The labels are {listing(sorted(labels, key=str))}, and the positive "
+            f"class is {positive!r}. Use two labels, and name one as positive."
+        )
+    is_so, said_so = actual == positive, predicted == positive
+    return Confusion(
+        tp=int((is_so & said_so).sum()),
+        fp=int((~is_so & said_so).sum()),
+        fn=int((is_so & ~said_so).sum()),
+        tn=int((~is_so & ~said_so).sum()),
+    )
+
+
+def rates(counts: Confusion) -> dict[str, float]:
+    """Return accuracy and the four rates. A rate of an absent class is NaN.
+
+    Examples
+    --------
+    >>> rates(Confusion(tp=45, fp=10, fn=15, tn=30))
+    {'accuracy': 0.75, 'tpr': 0.75, 'fpr': 0.25, 'tnr': 0.75, 'fnr': 0.25}
+    """
+    tp, fp, fn, tn = counts
+    return {
+        "accuracy": _share(tp + tn, tp + fp + fn + tn),
+        "tpr": _share(tp, tp + fn),
+        "fpr": _share(fp, fp + tn),
+        "tnr": _share(tn, tn + fp),
+        "fnr": _share(fn, fn + tp),
+    }
+
+
+def kappa(counts: Confusion) -> float:
+    """Return Cohen's kappa: how far accuracy gets from chance towards perfection.
+
+    Examples
+    --------
+    >>> round(kappa(Confusion(tp=45, fp=10, fn=15, tn=30)), 3)
+    0.49
+    """
+    tp, fp, fn, tn = counts
+    n = tp + fp + fn + tn
+    observed = _share(tp + tn, n)
+    chance = _share((tp + fn) * (tp + fp) + (tn + fp) * (tn + fn), n**2)
+    return _share(observed - chance, 1 - chance)
+
+
+def clopper_pearson(
+    correct: float, total: float, level: float = 0.95
+) -> tuple[float, float]:
+    """Return the exact interval for a proportion of independent trials.
+
+    Examples
+    --------
+    >>> [round(limit, 2) for limit in clopper_pearson(122, 192)]
+    [0.56, 0.7]
+    """
+    if not (0 <= correct <= total and total > 0 and 0 < level < 1):
+        raise ValueError(
+            f"Can't give a {level} interval for {correct} out of {total}. The count "
+            "must be from 0 to the total, and the level between 0 and 1."
+        )
+    tail, wrong = (1 - level) / 2, total - correct
+    low = stats.beta.ppf(tail, correct, wrong + 1) if correct else 0.0
+    high = stats.beta.isf(tail, correct + 1, wrong) if wrong else 1.0
+    return float(low), float(high)
+
+
+def mean_by_group(values: Any, groups: Any) -> tuple[float, float, int]:
+    """Return the mean over rows, its variance, and the number of groups.
+
+    The variance treats groups, not rows, as independent. It is the jackknife's:
+    how much the mean moves when each group in turn is left out.
+    """
+    require_same_rows(values=values, groups=None if isinstance(groups, str) else groups)
+    values = pd.Series(values, dtype=float)
+    if values.isna().any():
+        raise ValueError("Some rows have no result. Leave them out, and count them.")
+    units = group_codes(groups, values.index)
+    rows, totals = np.bincount(units), np.bincount(units, values)
+    if len(rows) < 2:
+        raise ValueError("An interval needs at least two groups. Collect more.")
+    without = (totals.sum() - totals) / (rows.sum() - rows)
+    return float(values.mean()), float((len(rows) - 1) * without.var()), len(rows)
+
+
+def accuracy_interval(
+    correct: Any, groups: Any, *, cross_validated: bool = True, level: float = 0.95
+) -> tuple[float, float]:
+    """Return an interval for accuracy, when the rows of a group are alike.
+
+    It is Korn and Graubard's: Clopper-Pearson on the number of independent rows
+    that would be as informative as these.
+
+    Parameters
+    ----------
+    correct : array of bool
+        Whether each row was predicted correctly.
+    groups : array or None
+        Each row's player or match. None says that rows are independent.
+    cross_validated : bool
+        True for out-of-fold or out-of-bag predictions, whose errors are linked.
+        False for one model tested on rows that it never saw.
+
+    Examples
+    --------
+    Ten matches, each right or wrong twice over, are worth no more than ten rows:
+
+    >>> correct, match = np.repeat([1] * 7 + [0] * 3, 2), np.repeat(range(10), 2)
+    >>> np.round(accuracy_interval(correct, match, cross_validated=False), 2)
+    array([0.3 , 0.95])
+    """
+    accuracy, variance, n_groups = mean_by_group(correct, groups)
+    n, spread = len(correct), accuracy * (1 - accuracy)
+    # When every row is right, or every row wrong, nothing shows how alike a
+    # group's rows are, so assume the worst.
+    worth = n / max(1, n * variance / spread) if spread else n_groups
+    upper = (1 + level) / 2  # a variance from few groups is itself uncertain
+    worth *= (stats.t.ppf(upper, n - 1) / stats.t.ppf(upper, n_groups - 1)) ** 2
+    if cross_validated:
+        worth /= CROSS_VALIDATION_INFLATION
+    return clopper_pearson(accuracy * worth, worth, level)
+
+
+def _share(part: float, whole: float) -> float:
+    return part / whole if whole else float("nan")

@@ -1,0 +1,125 @@
+"""The checks of X and y that every selector and classifier makes.
+
+Ours come first, because they name the column and the row. scikit-learn's follow.
+"""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+from sklearn.utils import get_tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from rugbylab.data.checks import (
+    listing,
+    numeric_table,
+    require_complete,
+    require_same_rows,
+    row_name,
+)
+
+
+def training_data(
+    estimator: BaseEstimator, X: Any, y: Any
+) -> tuple[pd.DataFrame, np.ndarray]:
+    """Check what `fit` was given. Return a table of floats, and y as an array.
+
+    The estimator remembers the columns. Empty cells in X are refused unless its
+    ``allow_nan`` tag is set. Use `class_codes` next, if y holds classes.
+    """
+    if isinstance(y, pd.Series | pd.DataFrame):
+        require_same_rows(X=X if isinstance(X, pd.DataFrame) else None, y=y)
+        _require_every_label(y.iloc[:, 0] if y.ndim == 2 else y)
+    X = _named_checks(estimator, X)
+    values, y = validate_data(estimator, X, y, **_array_rules(estimator))
+    return _with_names(values, X), y
+
+
+def new_data(estimator: BaseEstimator, X: Any) -> pd.DataFrame:
+    """Check what `predict` was given, against the columns that `fit` saw."""
+    check_is_fitted(estimator)
+    X = _named_checks(estimator, X)
+    values = validate_data(estimator, X, reset=False, **_array_rules(estimator))
+    return _with_names(values, X)
+
+
+def class_codes(y: Any) -> tuple[np.ndarray, np.ndarray]:
+    """Return the classes in sorted order, and each row's position among them.
+
+    Examples
+    --------
+    >>> classes, codes = class_codes(["Senior", "Academy", "Senior"])
+    >>> classes.tolist(), codes.tolist()
+    (['Academy', 'Senior'], [1, 0, 1])
+    """
+    if isinstance(y, str) or np.ndim(y) != 1:
+        raise ValueError("y must hold one label for each row, as in table['level'].")
+    labels = pd.Series(y)
+    _require_every_label(labels)
+    if labels.dtype == object and labels.map(type).nunique() > 1:
+        raise ValueError(
+            f"y mixes kinds of label: {listing(labels.unique())}. Use only words, "
+            "or only numbers."
+        )
+    values = labels.infer_objects().to_numpy()
+    check_classification_targets(values)
+    classes, codes = np.unique(values, return_inverse=True)
+    if len(classes) < 2:
+        raise ValueError(
+            f"y has only one class, {listing(classes)}, so there is nothing to tell "
+            "apart. Include rows of another class."
+        )
+    return classes, codes
+
+
+def two_classes(y: Any, positive: Any = None) -> tuple[np.ndarray, np.ndarray]:
+    """Return the classes as (negative, positive), and 0 or 1 for each row.
+
+    Unless it is named, the positive class is the one that sorts last: "Senior",
+    "win", True or 1.
+    """
+    classes, codes = class_codes(y)
+    if len(classes) > 2:
+        raise ValueError(
+            f"Only binary classification is supported. y has {len(classes)} classes: "
+            f"{listing(classes)}. Correct their spelling, or keep the rows of two."
+        )
+    if positive is None or positive == classes[1]:
+        return classes, codes
+    if positive != classes[0]:
+        raise ValueError(
+            f"The positive class {positive!r} is not in y, which has "
+            f"{listing(classes)}."
+        )
+    return classes[::-1], 1 - codes
+
+
+def _require_every_label(labels: pd.Series) -> None:
+    if labels.isna().any():
+        raise ValueError(
+            f"y has {labels.isna().sum()} empty cells (NaN), the first in "
+            f"{row_name(labels, int(labels.isna().argmax()))}. Label those rows, or "
+            "remove them from the whole table."
+        )
+
+
+def _named_checks(estimator: BaseEstimator, X: Any) -> Any:
+    if not isinstance(X, pd.DataFrame):
+        return X  # an array has no names, so scikit-learn's messages are as good
+    table = numeric_table(X)
+    if not get_tags(estimator).input_tags.allow_nan:
+        require_complete(table)
+    return table
+
+
+def _array_rules(estimator: BaseEstimator) -> dict[str, Any]:
+    allow_nan = get_tags(estimator).input_tags.allow_nan
+    return {"dtype": float, "ensure_all_finite": "allow-nan" if allow_nan else True}
+
+
+def _with_names(values: np.ndarray, X: Any) -> pd.DataFrame:
+    if isinstance(X, pd.DataFrame):
+        return X
+    return pd.DataFrame(values, columns=[f"x{i}" for i in range(values.shape[1])])
