@@ -15,9 +15,9 @@ from rugbylab.data.gps.fixes import LABELS, make_fixes
 from rugbylab.data.gps.layouts import find_columns, preamble_labels
 from rugbylab.data.gps.times import DAY, SECONDS_IN, read_seconds
 from rugbylab.data.reading.cells import WORKBOOKS, Sheet
-from rugbylab.data.reading.dates import CLOCK, DATE, matches
+from rugbylab.data.reading.dates import CLOCK, DATE
 from rugbylab.data.reading.layout import find_table
-from rugbylab.data.reading.numbers import cell_error, read_numbers
+from rugbylab.data.reading.numbers import cell_error, matches, read_numbers
 from rugbylab.data.reading.tables import PARQUET, naming, open_cells
 from rugbylab.data.reading.values import require_numbers, written
 from rugbylab.parallel import parallel_map
@@ -168,11 +168,11 @@ def _samples(
         is_clock = matches(clock.head(1), CLOCK) | matches(clock.head(1), DATE)
         is_excel = clock is times and times.head(1).str.match(r"\d{5}[.,]\d{6}").any()
         if clock is times and (is_clock.any() or is_excel):
-            values["clock"] = values["time"] % DAY
+            values["clock"] = values["time"].round(3) % DAY
         elif is_clock.any():  # a coarse clock beside the time: one reading is enough
             start = read_seconds(clock.head(1), sheet, decimal, None, None)
             ahead = (start - values["time"].reindex(start.index)).iloc[0]
-            values["clock"] = (values["time"] + ahead) % DAY
+            values["clock"] = (values["time"] + ahead).round(3) % DAY
     return pd.DataFrame(values, sheet.cells.index)
 
 

@@ -13,6 +13,7 @@ from rugbylab.data.gps.times import interval, require_likely_rate, unwrapped
 LABELS = ["track", "player", "session"]
 HEART_RATES = (25, 250)  # a unit with no strap writes 0, or 255
 SAME_PLAYER = 3.0  # metres: further than one player gets from one fix to the next
+RARE = 0.02  # a share of the rows
 
 
 def make_fixes(
@@ -113,7 +114,9 @@ def _track(
             rows = rows[~rows.duplicated(["time", "load"])]
         total = rows["load"] if cumulative else rows["load"].cumsum()
         rows["load"] = without_resets(total.to_numpy())
-    return rows[~rows["time"].duplicated()]
+    # A 100 Hz export writes each fix ten times. The odd repeat is left as it is.
+    repeats = rows["time"].duplicated()
+    return rows[~repeats] if repeats.mean() > RARE else rows
 
 
 def _require_one_player(rows: pd.DataFrame) -> None:
@@ -121,7 +124,7 @@ def _require_one_player(rows: pd.DataFrame) -> None:
     is_sudden = rows["time"].diff() < 0.2
     leaps = is_sudden & (np.hypot(rows["x"].diff(), rows["y"].diff()) > SAME_PLAYER)
     is_shared = (rows["time"].diff() == 0) | (rows.index.diff() != 1)
-    if (leaps & is_shared).sum() > max(2, 0.02 * len(rows)):
+    if (leaps & is_shared).sum() > max(2, RARE * len(rows)):
         place = int((leaps & is_shared).argmax())
         raise ValueError(
             f"Rows {listing(rows.index[place - 1 : place + 1])} are in two places at "

@@ -16,6 +16,7 @@ from rugbylab.data.gps.faults import (
     spans_a_hole,
     why_unusable,
 )
+from rugbylab.data.gps.fixes import RARE
 from rugbylab.data.gps.loads import without_resets
 from rugbylab.data.gps.times import DAY, interval
 
@@ -113,11 +114,11 @@ def each_track(
         if track["time"].isna().any():
             raise ValueError(f"Track {name!r} has fixes with no time. Remove them.")
         track = track.sort_values("time", kind="stable")
-        if track["time"].duplicated().any():
-            track = track[~track.duplicated(["time", "x", "y"])]
-        if (repeats := track["time"][track["time"].duplicated()]).size:
+        changes = track[["time", "x", "y"]].diff().abs()
+        clashes = track["time"][(changes["time"] == 0) & (changes.sum(axis=1) > 0)]
+        if len(clashes) > RARE * len(track):
             raise ValueError(
-                f"Track {name!r} is in two places at {repeats.iloc[0]:g} s. Give each "
+                f"Track {name!r} is in two places at {clashes.iloc[0]:g} s. Give each "
                 "recording of each player its own track."
             )
         yield name, track
@@ -130,6 +131,7 @@ def track_movement(
     for key, value in {"hz": hz, "max_speed": max_speed, "max_gap": max_gap}.items():
         if not value > 0:
             raise ValueError(f"{key} must be more than 0, not {value!r}.")
+    track = track[track["time"].diff() != 0]  # of two fixes at one time, the first
     time = track["time"].to_numpy()
     usual = interval(time)
     if usual * hz > 1.25:

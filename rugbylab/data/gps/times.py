@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from rugbylab.data.reading.cells import Sheet
-from rugbylab.data.reading.dates import CLOCK, DATE, matches, read_clock, read_dates
-from rugbylab.data.reading.numbers import NUMBER, cell_error, read_numbers
+from rugbylab.data.reading.dates import CLOCK, DATE, read_clock, read_dates
+from rugbylab.data.reading.numbers import NUMBER, cell_error, matches, read_numbers
 
 HOUR, DAY = 3_600, 86_400
 SECONDS_IN = {"ms": 0.001, "cs": 0.01, "s": 1, "min": 60, "days": DAY}

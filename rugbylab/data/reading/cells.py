@@ -102,7 +102,7 @@ def _split(text: str, separator: str | None) -> Sheet:
             "closed. Close it or remove it."
         ) from None
     cells = _numbered(cells)
-    return Sheet(cells, separator, widths=pd.Series(widths, cells.index))
+    return Sheet(cells, separator, widths=pd.Series(np.array(widths), cells.index))
 
 
 def _find_separator(text: str) -> str:

@@ -30,12 +30,6 @@ EXCEL_DAY_0 = pd.Timestamp("1899-12-30")
 EXCEL_DAYS = (20_000, 80_000)  # 1954 to 2119
 
 
-def matches(cells: pd.Series, pattern: str) -> pd.Series:
-    """Say which cells match the whole of a pattern."""
-    found = pc.match_substring_regex(pa.array(cells), f"^(?:{pattern})$")
-    return pd.Series(found.to_numpy(zero_copy_only=False), cells.index, dtype=bool)
-
-
 def _parts(cells: pd.Series, pattern: str) -> pd.DataFrame:
     """Like ``cells.str.extract``, but many times faster on a GPS file."""
     found = pc.extract_regex(pa.array(cells), pattern)
@@ -55,10 +49,9 @@ def read_clock(cells: pd.Series) -> pd.Series:
 
 
 def _seconds(parts: pd.DataFrame, has_hours: pd.Series | bool) -> pd.Series:
+    parts = parts.assign(fraction=parts["fraction"].str.replace(",", "."))
     first, second, third, fraction = (
-        ("0" + parts[name].str.replace(",", "."))
-        .astype("float64[pyarrow]")
-        .astype(float)
+        parts[name].str.pad(1, fillchar="0").astype("float64[pyarrow]").astype(float)
         for name in ["first", "second", "third", "fraction"]
     )
     half = parts["half"].str.upper()

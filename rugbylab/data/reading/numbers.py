@@ -3,12 +3,13 @@
 import re
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from rugbylab.data.reading.cells import Sheet
 
 UNIT = r"%|km/h|km|kph|mph|m/s|m/min|mins?|cm|kg|lbs?|bpm|yds?|AU|ms|sec|m|s"
 SPACE = " \u00a0\u202f\u2009'’"  # all of which are used to group thousands
-PLAIN = r"-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 EITHER_WAY = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"  # a thousand and more, or one and a bit
 # 45% is 0.45, unless the column's name says that its unit is the per cent.
 PER_CENT_NAME = re.compile(r"%|pct|per ?cent", re.IGNORECASE)
@@ -24,7 +25,22 @@ def _grammar(decimal: str) -> str:
 
 
 GRAMMAR = {mark: _grammar(mark) for mark in ".,"}
-NUMBER = rf"(?:{GRAMMAR['.']}|{GRAMMAR[',']})\s?(?:{UNIT})?"
+NUMBER = rf"(?:{GRAMMAR['.']}|{GRAMMAR[',']})[{SPACE}]?(?:{UNIT})?"
+
+
+def matches(cells: pd.Series, pattern: str) -> pd.Series:
+    """Like ``cells.str.fullmatch``, but always at the speed of Arrow."""
+    found = pc.match_substring_regex(pa.array(cells), f"^(?:{pattern})$")
+    return pd.Series(found.to_numpy(zero_copy_only=False), cells.index, dtype=bool)
+
+
+def are_plain(cells: pd.Series) -> bool:
+    """Say quickly whether every cell is a number as Python would write it."""
+    try:
+        pc.cast(pa.array(cells), pa.float64())
+    except pa.ArrowInvalid:
+        return False
+    return True
 
 
 def cell_error(cells: pd.Series, is_wrong: pd.Series, problem: str) -> ValueError:
@@ -74,13 +90,15 @@ def read_numbers(
 
 
 def _take_off_unit(cells: pd.Series) -> tuple[pd.Series, str]:
-    has_unit = ~cells.str.slice(-1).isin(list("0123456789.,fy"))
+    if are_plain(cells):
+        return cells, ""
+    has_unit = ~matches(cells, r".*[\d.,fy]")  # "inf" and "infinity" have none
     if not has_unit.any():
         return cells, ""
-    bare = cells.str.replace(rf"\s?(?:{UNIT})$", "", regex=True)
+    bare = cells.str.replace(f"[{SPACE}]?(?:{UNIT})$", "", regex=True)
     example = cells[has_unit].iloc[0]
     unit = re.findall(rf"(?:{UNIT})$", example)[0]
-    is_alike = cells.str.fullmatch(rf".*[\d.,]\s?{re.escape(unit)}") | (cells == "0")
+    is_alike = matches(cells, rf".*[\d.,][{SPACE}]?{unit}") | (cells == "0")
     if not is_alike.all():
         problem = f"is not in the same unit as {example!r}. Write them all one way."
         raise cell_error(cells, ~is_alike, problem)
@@ -89,11 +107,8 @@ def _take_off_unit(cells: pd.Series) -> tuple[pd.Series, str]:
 
 def _own_mark(cells: pd.Series) -> str | None:
     """Return the decimal mark, if a cell of this column can be read only one way."""
-    marked = cells[
-        cells.str.contains(".", regex=False) | cells.str.contains(",", regex=False)
-    ]
-    for some in (marked.head(20), marked):  # the first few nearly always tell
-        telling = some[~some.str.fullmatch(EITHER_WAY)]
+    for some in (cells.head(20), cells):  # the first few nearly always tell
+        telling = some[matches(some, ".*[.,].*") & ~matches(some, EITHER_WAY)]
         if len(telling):
             return "." if re.fullmatch(GRAMMAR["."], telling.iloc[0]) else ","
     return None
@@ -101,7 +116,7 @@ def _own_mark(cells: pd.Series) -> str | None:
 
 def _borrowed_mark(cells: pd.Series, seen: set[str], separator: str | None) -> str:
     """Settle a column such as 1,234 from the rest of the file, or refuse to."""
-    unclear = cells.str.fullmatch(EITHER_WAY)
+    unclear = matches(cells, EITHER_WAY)
     if len(seen) == 1 or not unclear.any():
         return next(iter(seen)) if len(seen) == 1 else "."
     # Commas between cells suggest decimal points, and so does 980 beside 1,234.
@@ -118,8 +133,8 @@ def _borrowed_mark(cells: pd.Series, seen: set[str], separator: str | None) -> s
 
 
 def _to_floats(cells: pd.Series, mark: str) -> pd.Series:
-    if mark == "," or not cells.str.fullmatch(PLAIN).all():
-        fits = cells.str.fullmatch(GRAMMAR[mark])
+    if mark == "," or not are_plain(cells):
+        fits = matches(cells, GRAMMAR[mark])
         if not fits.all():
             raise cell_error(
                 cells,

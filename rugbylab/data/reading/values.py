@@ -11,10 +11,16 @@ from rugbylab.data.reading.dates import (
     DATE,
     EXCEL_DAY_0,
     EXCEL_DAYS,
-    matches,
     read_dates,
 )
-from rugbylab.data.reading.numbers import NUMBER, cell_error, plain_signs, read_numbers
+from rugbylab.data.reading.numbers import (
+    NUMBER,
+    are_plain,
+    cell_error,
+    matches,
+    plain_signs,
+    read_numbers,
+)
 
 MISSING = {"", "-", "--", "–", "—", ".", "..", "?", "n/a", "n.a.", "na", "nan", "null"}
 MISSING |= {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
@@ -38,7 +44,7 @@ def written(cells: pd.Series, missing: Sequence[str] = ()) -> pd.Series:
 def require_numbers(cells: pd.Series) -> pd.Series:
     """Return a column that is ready for `read_numbers`, or name the cell that isn't."""
     cells = plain_signs(cells)
-    if not (fits := cells.str.fullmatch(NUMBER)).all():
+    if not are_plain(cells) and not (fits := matches(cells, NUMBER)).all():
         odd = cells[~fits].iloc[0]
         fix = f"Correct it, or read it as empty with missing=[{odd!r}]."
         raise cell_error(cells, ~fits, f"is not a number. {fix}")
@@ -82,7 +88,7 @@ def _kind(cells: pd.Series) -> str:
     """Go by most of the cells, and refuse the odd one out."""
     name = str(cells.name).lower()
     is_label = LABEL_NAME.fullmatch(name) and not RATE_NAME.fullmatch(name)
-    is_number = plain_signs(cells).str.fullmatch(NUMBER)
+    is_number = matches(plain_signs(cells), NUMBER)
     if is_number.all():
         is_code = cells.str.fullmatch(CODE).any() and cells.str.isdigit().all()
         has_letters = is_label and cells.str.contains("[A-Za-z]").any()
