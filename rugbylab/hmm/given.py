@@ -1,0 +1,76 @@
+"""Parameters from the numbers that a person would write down."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rugbylab.data.checks import listing
+from rugbylab.hmm.distributions import TINY, Distribution, family_of
+from rugbylab.hmm.likelihood import Parameters
+from rugbylab.hmm.transitions import (
+    require_probabilities,
+    stationary_distribution,
+    transition_logits,
+)
+
+
+def given_parameters(
+    states: Any,
+    transitions: ArrayLike,
+    initial: ArrayLike | None,
+    effects: Mapping[str, ArrayLike],
+    streams: Mapping[str, str],
+) -> Parameters:
+    """Check the arguments of `HMM.from_parameters`, and convert them."""
+    G = require_probabilities(transitions, "Each row of transitions")
+    if G.shape != (len(G), len(G)):
+        raise ValueError(f"transitions must be square, not of shape {G.shape}.")
+    slopes = [np.asarray(effect, dtype=float) for effect in effects.values()]
+    for name, slope in zip(effects, slopes, strict=True):
+        if (
+            slope.shape != G.shape
+            or np.diag(slope).any()
+            or not np.isfinite(slope).all()
+        ):
+            raise ValueError(
+                f"The effect of {name!r} must be a {len(G)} by {len(G)} matrix of "
+                "numbers, with zeros on its diagonal."
+            )
+    first = stationary_distribution(G) if initial is None else initial
+    first = require_probabilities(first, "initial")
+    if first.shape != (len(G),):
+        raise ValueError(f"initial needs a probability for each of {len(G)} states.")
+    names = dict.fromkeys(key[0] if isinstance(key, tuple) else key for key in states)
+    return Parameters(
+        {name: _stream(name, dict(states[name]), streams, len(G)) for name in names},
+        np.array([transition_logits(G), *slopes]),
+        np.log(np.maximum(first, TINY)),
+    )
+
+
+def _stream(
+    name: str, given: dict[str, Any], streams: Mapping[str, str], n_states: int
+) -> Distribution:
+    kind = "gamma"
+    if "concentration" in given:
+        kind = "vonmises_mean" if "mean" in given else "vonmises"
+    family = family_of(streams.get(name, kind), "zero_mass" in given)
+    if set(given) != set(family.parameters) or any(
+        np.shape(values) != (n_states,) for values in given.values()
+    ):
+        raise ValueError(
+            f"The {family.name} stream {name!r} needs {listing(family.parameters)}, "
+            f"each with {n_states} values, one for each state."
+        )
+    with np.errstate(all="ignore"):  # a value out of range shows as NaN or infinity
+        stream = family.of(
+            *(np.asarray(given[key], float) for key in family.parameters)
+        )
+    if not np.isfinite(stream.working).all():
+        raise ValueError(
+            f"The stream {name!r} has an impossible value. An sd or a gamma's mean is "
+            "above 0, a concentration is 0 or more, and a zero_mass is from 0 to 1."
+        )
+    return stream

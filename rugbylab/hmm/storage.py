@@ -1,0 +1,124 @@
+"""A model as a JSON file: plain numbers and names, so loading never runs code."""
+
+import json
+import tempfile
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rugbylab.hmm.covariates import Covariate
+from rugbylab.hmm.distributions import family_of
+from rugbylab.hmm.likelihood import Parameters
+from rugbylab.hmm.uncertainty import Spread
+
+FORMAT, VERSION = "rugbylab.hmm", 1
+
+
+@dataclass(frozen=True)
+class Record:
+    """How a fit went."""
+
+    log_likelihood: float
+    converged: bool
+    n_iter: int
+    n_rows: int
+    n_tracks: int
+    interval: float | None
+    occupancy: list[float]
+    problems: list[str]
+    notes: list[str]
+    starts: list[list[Any]]  # each start's name, log-likelihood and whether collapsed
+
+
+@dataclass(frozen=True)
+class Saved:
+    """All that a file holds. A model from given parameters has no record."""
+
+    parameters: Parameters
+    covariates: list[Covariate]
+    record: Record | None
+    spreads: dict[str, Spread]
+
+
+def write(path: str | Path, saved: Saved) -> None:
+    """Write beside the target and then rename, so a crash can't spoil an old file."""
+    content = {
+        "format": FORMAT,
+        "version": VERSION,
+        "streams": {
+            name: {
+                "family": stream.name,
+                "parameters": stream.parameters,
+                "working": stream.working.tolist(),
+            }
+            for name, stream in saved.parameters.streams.items()
+        },
+        "beta": saved.parameters.beta.tolist(),
+        "initial_logits": saved.parameters.initial_logits.tolist(),
+        "covariates": [asdict(covariate) for covariate in saved.covariates],
+        "record": saved.record and asdict(saved.record),
+        "spreads": {
+            name: {"covariance": covariance.tolist(), "count": count}
+            for name, (covariance, count) in saved.spreads.items()
+        },
+    }
+    with tempfile.TemporaryDirectory(dir=Path(path).parent) as folder:
+        draft = Path(folder) / "model.json"
+        draft.write_text(json.dumps(content, allow_nan=False) + "\n", encoding="utf-8")
+        draft.replace(path)
+
+
+def read(path: str | Path) -> Saved:
+    """Read a file. Refuse one that is damaged, or from a newer rugbylab."""
+    try:
+        content = json.loads(Path(path).read_text(encoding="utf-8"))
+        if content["format"] != FORMAT:
+            raise ValueError("it has another format")
+        if content["version"] <= VERSION:
+            return _parse(content)
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise ValueError(
+            f"{Path(path).name} is not a saved HMM, or is cut short or damaged "
+            f"({error}). Save the model again."
+        ) from None
+    raise ValueError(
+        f"{Path(path).name} has version {content['version']} of the format, and this "
+        f"rugbylab reads up to version {VERSION}. Install a newer rugbylab."
+    )
+
+
+def _parse(content: dict[str, Any]) -> Saved:
+    n_states, streams = len(content["initial_logits"]), {}
+    for name, stream in content["streams"].items():
+        family = family_of(stream["family"], "zero_mass" in stream["parameters"])
+        streams[name] = family(
+            _array(stream["working"], len(family.parameters), n_states)
+        )
+    if not streams:
+        raise ValueError("it has no streams")
+    covariates = [Covariate(**covariate) for covariate in content["covariates"]]
+    for each in covariates:
+        _array([each.centre, each.scale], 2, len(each.terms))
+    n_terms = 1 + sum(len(covariate.terms) for covariate in covariates)
+    parameters = Parameters(
+        streams,
+        _array(content["beta"], n_terms, n_states, n_states),
+        _array(content["initial_logits"], n_states),
+    )
+    size = len(parameters.vector())
+    spreads = {
+        name: Spread(_array(spread["covariance"], size, size), spread["count"])
+        for name, spread in content["spreads"].items()
+    }
+    record = content["record"] and Record(**content["record"])
+    return Saved(parameters, covariates, record, spreads)
+
+
+def _array(values: Any, *shape: int) -> np.ndarray:
+    """The compiled loops trust their arrays' shapes, so every shape is checked."""
+    array = np.array(values, dtype=float)
+    if array.shape != shape or not np.isfinite(array).all():
+        raise ValueError(f"an array should hold {shape} numbers")
+    return array

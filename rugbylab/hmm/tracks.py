@@ -1,0 +1,164 @@
+"""Check a movement table, and put its rows in order as unbroken stretches."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rugbylab.data.checks import listing, numeric_table, require_at_most, row_name
+from rugbylab.data.columns import standard_columns
+from rugbylab.hmm.distributions import Distribution, family_of
+
+MOST_ROWS = 100_000_000
+USUAL_STREAMS = {"step": "gamma", "angle": "vonmises", "load": "gamma"}
+LABELS = ["player", "session"]
+
+
+class Tracks:
+    """A movement table, sorted by track and time.
+
+    Attributes
+    ----------
+    table : DataFrame
+        The sorted rows, with the caller's index.
+    starts : array of bool
+        True on each track's first row, and on the first row after a gap in time.
+    interval : float or None
+        The usual time from one row to the next, if the table has times.
+    """
+
+    def __init__(
+        self,
+        movement: pd.DataFrame,
+        names: Sequence[str],
+        columns: Mapping[str, str] | None = None,
+    ) -> None:
+        if not isinstance(movement, pd.DataFrame) or movement.empty:
+            raise ValueError("Give a movement table with some rows: see movement().")
+        require_at_most(len(movement), MOST_ROWS, "rows", "Take a sample of tracks.")
+        wanted = list(dict.fromkeys(["time", *LABELS, *names]))
+        wanted = [name for name in wanted if name != "track"]
+        table = standard_columns(movement, ["track"], wanted, columns)
+        self.others = table.columns
+        table = table[["track", *(name for name in wanted if name in table)]]
+        for name in table.columns.intersection(["track", "time"]):
+            _refuse_rows(table[name], table[name].isna(), "is empty. Fill it in")
+
+        track, has_time = pd.factorize(table["track"])[0], "time" in table
+        time = np.arange(len(table), dtype=float)
+        if has_time:
+            time = numeric_table(table[["time"]])["time"].to_numpy()
+        self.index, self.order = table.index, np.lexsort((time, track))
+        self.table, self.track = table.iloc[self.order], track[self.order]
+        self.starts = np.diff(self.track, prepend=-1) != 0
+        self.interval: float | None = None
+        if has_time and not self.starts.all():
+            self._split_at_gaps(np.diff(time[self.order], prepend=np.nan))
+
+    def _split_at_gaps(self, elapsed: np.ndarray) -> None:
+        _refuse_rows(
+            self.table["time"],
+            ~self.starts & (elapsed == 0),
+            "comes twice in one track. Give each recording its own track name",
+        )
+        elapsed[self.starts] = np.nan
+        self.interval = float(np.nanmedian(elapsed))
+        closest = pd.Series(elapsed).groupby(self.track).transform("min")
+        # One long wait may be a gap, but a long track of them has another rate.
+        is_slower = (closest > 1.5 * self.interval) & (
+            np.bincount(self.track)[self.track] > 10
+        )
+        _refuse_rows(
+            self.table["track"],
+            is_slower.to_numpy() | (elapsed < self.interval / 1.5),
+            f"has rows that aren't {self.interval:g} s apart like the rest. Make "
+            "every track with movement(), at one rate",
+        )
+        self.starts |= elapsed > 1.5 * self.interval
+
+    def column(self, name: str, fix: str) -> pd.Series:
+        """Return a column that the model needs."""
+        if name not in self.table:
+            raise ValueError(
+                f"There is no column {name!r} among {listing(self.others, 12)}. {fix}"
+            )
+        return self.table[name]
+
+    def stream(self, name: str, family: str) -> np.ndarray:
+        """Return a stream's values. Refuse any that its distribution can't give."""
+        fix = "Name yours with columns=, or fit a model without it, using streams=."
+        values = numeric_table(self.column(name, fix).to_frame())[name]
+        if family == "gamma":
+            _refuse_rows(values, values < 0, "is negative. Empty it, or use 'normal'")
+        if family.startswith("vonmises"):
+            too_wide = values.abs() > 2 * np.pi + 1e-3
+            _refuse_rows(values, too_wide, "is not in radians. Use np.radians")
+        return values.to_numpy()
+
+    def streams_to_fit(
+        self, streams: Mapping[str, str]
+    ) -> dict[str, type[Distribution]]:
+        """Choose each stream's distribution. Refuse a stream with nothing to fit."""
+        families = {}
+        for name, family in streams.items():
+            values = self.stream(name, family)
+            families[name] = family_of(family, bool((values == 0).any()))
+            usable = values[values > 0 if family == "gamma" else ~np.isnan(values)]
+            if len(usable) and np.ptp(usable) > 1e-9 * np.abs(usable).max():
+                continue
+            if name == "step" and not len(usable):
+                raise ValueError(
+                    "Every 'step' is 0 or missing: the unit never moved in "
+                    f"{listing(self.table['track'].unique())}. Fit other tracks."
+                )
+            raise ValueError(
+                f"The stream {name!r} is empty or never varies. Leave it out, using "
+                "streams=."
+            )
+        return families
+
+    def covariates(
+        self, names: Sequence[str], fixed: Mapping[str, Any]
+    ) -> tuple[pd.DataFrame, dict[str, int]]:
+        """Return the covariates with their gaps filled, and how many cells were.
+
+        A gap takes the track's last value before it, or failing that the next one.
+        """
+        table, filled = pd.DataFrame(dict(fixed), index=self.table.index), {}
+        for name in (name for name in names if name not in fixed):
+            fix = f"To predict without it, hold it still with fixed={{{name!r}: ...}}."
+            values = self.column(name, fix)
+            if count := int(values.isna().sum()):
+                filled[name] = count
+                values = values.groupby(self.track).ffill().groupby(self.track).bfill()
+            if values.isna().any():
+                empty = self.table["track"][values.isna().to_numpy()].unique()
+                raise ValueError(
+                    f"The covariate {name!r} is missing throughout the tracks "
+                    f"{listing(empty)}. Leave them out. {fix}"
+                )
+            if count > 0.1 * len(values):
+                warnings.warn(
+                    f"{count / len(values):.0%} of {name!r} is missing, and was filled "
+                    "with each track's last value. Its effect may be understated.",
+                    stacklevel=2,
+                )
+            table[name] = values.array
+        return table, filled
+
+    def restore(self, values: np.ndarray) -> np.ndarray:
+        """Put results for the sorted rows back in the caller's order."""
+        restored = np.empty_like(values)
+        restored[self.order] = values
+        return restored
+
+
+def _refuse_rows(column: pd.Series, is_bad: Any, problem: str) -> None:
+    if is_bad.any():
+        first = int(np.argmax(is_bad))
+        raise ValueError(
+            f"Column {column.name!r}, {row_name(column, first)}: "
+            f"{str(column.iloc[first])!r} {problem}."
+        )

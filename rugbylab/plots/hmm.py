@@ -1,0 +1,230 @@
+"""Figures for a hidden Markov model: its states, its tracks and its residuals."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from numpy.typing import ArrayLike
+from scipy.special import ndtri
+
+from rugbylab.data.checks import listing, require_same_rows
+from rugbylab.data.columns import find_column
+from rugbylab.hmm import HMM, autocorrelation
+from rugbylab.hmm.tracks import Tracks
+from rugbylab.plots.theme import (
+    BLUE,
+    COLOURS,
+    GREY,
+    INK,
+    PALE,
+    axes_or_new,
+    plain,
+    plain_names,
+)
+
+LABELS = {
+    "step": "Step (m)",
+    "angle": "Turning angle (radians)",
+    "load": "Load per step",
+    "heart_rate": "Heart rate",
+}
+MOST_POINTS = 2_000
+
+
+def state_colour(state: int) -> str:
+    """Return the colour that a state has in every figure."""
+    return COLOURS[state % len(COLOURS)]
+
+
+def state_densities(
+    model: HMM,
+    stream: str = "step",
+    movement: pd.DataFrame | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw each state's distribution of a stream (the paper's Figure 1).
+
+    With ``movement``, each curve is weighted by its state's share of those rows, so
+    that together they should trace the histogram. Exact zeros are counted in the
+    legend, because they have no density.
+    """
+    if stream not in model.streams_:
+        raise ValueError(f"{stream!r} is not one of {listing(model.streams_)}.")
+    ax, family = axes_or_new(ax), model.streams_[stream]
+    low, high = _span(model.states_[stream], family)
+    x = np.linspace(low, high, 601)[1:]
+    curves = model.densities(stream, x).to_numpy()
+    ceiling = curves[len(x) // 50 :].max()  # a gamma can be endlessly high at 0
+    if movement is not None:
+        values = movement[find_column(movement, stream)].to_numpy(dtype=float)
+        is_seen = ~np.isnan(values)
+        seen = values[is_seen]
+        curves = curves * model.predict_proba(movement)[is_seen].mean().to_numpy()
+        is_zero = (seen == 0) & (family == "gamma")
+        edges = np.linspace(low, high, 62)
+        heights = np.histogram(seen[~is_zero], edges)[0] / len(seen) / np.diff(edges)
+        label = f"Data ({is_zero.mean():.0%} are 0)" if is_zero.any() else "Data"
+        ax.stairs(heights, edges, fill=True, color=PALE, label=label)
+        ax.plot(x, curves.sum(axis=1), "--", color=INK, lw=1, label="All", zorder=3)
+        ceiling = max(heights.max(), curves[len(x) // 50 :].sum(axis=1).max())
+    for state, curve in enumerate(curves.T):
+        ax.plot(x, curve, color=state_colour(state), label=f"State {state}")
+    ax.set(xlabel=_label(stream), ylabel="Density")
+    ax.set(xlim=(low, high), ylim=(0, 1.08 * ceiling))
+    ax.legend(loc="upper right", fontsize=9)
+    return ax
+
+
+def all_densities(
+    model: HMM, movement: pd.DataFrame | None = None, ax: Sequence[Axes] | None = None
+) -> Figure:
+    """Draw `state_densities` for every stream, side by side, with one legend."""
+    axes = _grid(ax, 1, len(model.streams_), 3.4)[0]
+    for panel, stream in zip(axes, model.streams_, strict=True):
+        state_densities(model, stream, movement, panel)
+    for panel in axes[1:]:
+        panel.get_legend().remove()
+        panel.set_ylabel("")
+    return axes[0].get_figure(root=True)
+
+
+def decoded_track(
+    movement: pd.DataFrame,
+    states: ArrayLike | None = None,
+    ax: Axes | None = None,
+    legend: bool = True,
+) -> Axes:
+    """Draw a player's path, each step in its state's colour (Figures 4b and 5b).
+
+    ``states`` has one for each row, as from `HMM.predict`, and is otherwise the
+    table's ``state`` column. No line crosses a gap or joins two tracks. Positions
+    are in metres from the path's south-west corner.
+    """
+    if states is not None:
+        require_same_rows(movement=movement, states=states)
+        movement = movement.assign(state=np.asarray(states))
+    tracks = Tracks(movement, ["x", "y", "state"])
+    fix = "A decoded track needs x, y and the states."
+    xy = np.column_stack([tracks.column(name, fix) for name in "xy"]).astype(float)
+    xy -= np.nanmin(xy, axis=0)
+    state = tracks.column("state", fix).to_numpy(dtype=int)
+    ends = np.flatnonzero(~tracks.starts)  # a row's step is the one that arrives there
+    lines = LineCollection(
+        list(np.stack([xy[ends - 1], xy[ends]], axis=1)),
+        colors=[state_colour(each) for each in state[ends]],
+        linewidths=1.6,
+        capstyle="round",
+    )
+    ax = axes_or_new(ax, (7, 4.6))
+    ax.add_collection(lines)
+    ax.autoscale_view()
+    ax.set(aspect="equal", xlabel="x (m)", ylabel="y (m)")
+    if legend:
+        keys = [
+            Line2D([], [], color=state_colour(each), label=f"State {each}")
+            for each in np.unique(state)
+        ]
+        ax.legend(handles=keys, loc="upper left", bbox_to_anchor=(1, 1))
+    return ax
+
+
+def stationary_probabilities(
+    model: HMM,
+    covariate: str,
+    at: Mapping[str, Any] | None = None,
+    values: ArrayLike | None = None,
+    ax: Axes | None = None,
+    legend: bool = True,
+) -> Axes:
+    """Draw each state's long-run share along a covariate (Figures 1a and 2).
+
+    The bands are 95% intervals. ``at`` holds the other covariates.
+    """
+    ax = axes_or_new(ax)
+    table = model.stationary_curve(covariate, values, at)
+    has_levels = isinstance(model.typical_[covariate], str)
+    for state, curve in table.groupby("state"):
+        x, style = curve[covariate], {"color": state_colour(state)}
+        if has_levels:
+            x = np.arange(len(curve)) + 0.4 * (state / len(model.states_) - 0.4)
+            ax.set_xticks(range(len(curve)), plain_names(curve[covariate]))
+        line = "o" if has_levels else "-"
+        ax.plot(x, curve["probability"], line, label=f"State {state}", **style)
+        if "lower" in curve and has_levels:
+            ax.vlines(x, curve["lower"], curve["upper"], **style)
+        elif "lower" in curve:
+            ax.fill_between(x, curve["lower"], curve["upper"], alpha=0.2, lw=0, **style)
+    ax.set(xlabel=_label(covariate), ylabel="Stationary probability", ylim=(0, None))
+    if legend:
+        ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    return ax
+
+
+def residual_qq(residuals: ArrayLike, ax: Axes | None = None) -> Axes:
+    """Draw one stream's sorted pseudo-residuals against a standard normal's."""
+    z = np.sort(pd.Series(residuals).dropna().to_numpy())
+    expected = ndtri((np.arange(len(z)) + 0.5) / len(z))
+    # Thin out the crowded middle, and keep the tails.
+    marks = np.linspace(expected[0], expected[-1], MOST_POINTS)
+    shown = np.unique(np.searchsorted(expected, marks))
+    ax = axes_or_new(ax, (4.2, 3.8))
+    ax.axline((0, 0), slope=1, color=GREY, lw=1)
+    ax.plot(expected[shown], z[shown], ".", color=BLUE, ms=4)
+    ax.set(xlabel="Normal quantile", ylabel="Pseudo-residual")
+    return ax
+
+
+def residual_acf(
+    residuals: ArrayLike,
+    movement: pd.DataFrame | None = None,
+    n_lags: int = 30,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw one stream's autocorrelation, with the band that chance stays within.
+
+    Give ``movement`` so that no pair of rows spans a gap or two tracks.
+    """
+    table = autocorrelation(residuals, movement, n_lags)
+    ax = axes_or_new(ax, (4.2, 3.8))
+    ax.fill_between(table.index, -table["limit"], table["limit"], color=PALE)
+    ax.axhline(0, color=GREY, lw=1)
+    ax.vlines(table.index, 0, table["r"], color=BLUE)
+    ax.set(xlabel="Lag (rows)", ylabel="Autocorrelation")
+    return ax
+
+
+def residual_checks(model: HMM, movement: pd.DataFrame, ax: Any = None) -> Figure:
+    """Draw every stream's QQ plot above its autocorrelation (Figures A7 to A10)."""
+    residuals = model.residuals(movement).dropna(axis=1, how="all")
+    top, bottom = _grid(ax, 2, residuals.shape[1], 2.8)
+    for stream, above, below in zip(residuals, top, bottom, strict=True):
+        residual_qq(residuals[stream], above).set_title(plain(stream))
+        residual_acf(residuals[stream], movement, ax=below)
+    return top[0].get_figure(root=True)
+
+
+def _label(name: str) -> str:
+    return LABELS.get(name, plain(name))
+
+
+def _span(states: pd.DataFrame, family: str) -> tuple[float, float]:
+    if family.startswith("vonmises"):
+        return -np.pi, np.pi
+    low = 0 if family == "gamma" else (states["mean"] - 3.5 * states["sd"]).min()
+    return low, (states["mean"] + 3 * states["sd"]).max()
+
+
+def _grid(axes: Any, n_rows: int, n_columns: int, height: float) -> np.ndarray:
+    if axes is not None:
+        return np.reshape(axes, (n_rows, n_columns))
+    import matplotlib.pyplot as plt  # widgets bring their own axes and never need it
+
+    size = (min(9.5, 1 + 3.6 * n_columns), height * n_rows)
+    return plt.subplots(
+        n_rows, n_columns, figsize=size, layout="constrained", squeeze=False
+    )[1]
