@@ -1,9 +1,11 @@
 """Repeat a piece of work, on one core or many, with the same result."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import TypeVar
 
 from joblib import Parallel, delayed
+from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
 Item = TypeVar("Item")
@@ -27,5 +29,16 @@ def parallel_map(
     [1, 2, 3]
     """
     workers = Parallel(n_jobs=n_jobs, return_as="generator")
-    results = workers(delayed(work)(item) for item in items)
+    results = workers(delayed(_on_one_thread)(work, item) for item in items)
     return list(tqdm(results, label, total=len(items), delay=2, leave=False))
+
+
+def _on_one_thread(work: Callable[[Item], Result], item: Item) -> Result:
+    # The number of threads changes the order of a matrix sum, and so its last digit.
+    with _thread_pools().limit(limits=1):
+        return work(item)
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()

@@ -51,7 +51,7 @@ class Explorer:
         self.text = update(**self.values)
         self.painter = Painter(figure)
         fit = {"max_width": "100%", "align_self": "flex-start"}
-        self.picture = widgets.Image(format="png", tooltip=description, layout=fit)
+        self.picture = widgets.Image(format="png", layout=fit)
         self.readout = widgets.HTML()
         row = widgets.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
         self.view = widgets.VBox([row, self.picture, self.readout])
@@ -79,7 +79,12 @@ class Explorer:
 
     def _write(self, text: str) -> None:
         style = "white-space: pre-wrap; line-height: 1.6; max-width: 900px"
-        self.readout.value = f'<div style="{style}">{html.escape(text)}</div>'
+        # An Image widget has no alt text, so the description goes here.
+        label = html.escape(self.description)
+        self.readout.value = (
+            f'<div role="figure" aria-label="{label}" style="{style}">'
+            f"{html.escape(text)}</div>"
+        )
 
     def still(self) -> bytes:
         """Return a PNG of the figure and readout, to show where no kernel runs."""

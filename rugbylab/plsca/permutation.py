@@ -64,9 +64,7 @@ def permutation_test(
     size = max(1, NUMBERS_PER_BATCH // (len(Zx) * narrow + wide * narrow**2))
     sizes = [min(size, n_permutations - n) for n in range(0, n_permutations, size)]
     batches = list(zip(sizes, spawn_seeds(random_state, len(sizes)), strict=True))
-    # One memory layout for every worker, because it decides the last digit of a sum.
-    blocks = np.ascontiguousarray(Zx), np.ascontiguousarray(Zy)
-    work = partial(_run_batch, *blocks, statistic)
+    work = partial(_run_batch, np.asarray(Zx), np.asarray(Zy), statistic)
     null = np.concatenate(parallel_map(work, batches, n_jobs, "Shuffling"))
     return PermutationTest(observed, null, p_value(observed, null))
 
