@@ -1,0 +1,186 @@
+"""Which training load goes with fitness? The page of the PLSCA template."""
+
+import warnings
+from collections.abc import Sequence
+
+import pandas as pd
+
+from rugbylab.data.checks import listing, numeric_table, row_name
+from rugbylab.data.columns import find_column
+from rugbylab.plots import plsca as plots
+from rugbylab.plsca import PLSCA, adjusted_effects
+from rugbylab.plsca.lovo import Families
+from rugbylab.reports.page import Report, p_text
+
+CITATION = "Weaving et al. (2019), PLoS ONE 14(2), e0211776"
+LOVO_HEADINGS = {
+    "decrease": "Decrease",
+    "chance_decrease": "Expected by chance",
+    "p_adjusted": "p (adjusted)",
+}
+
+
+def plsca_report(
+    table: pd.DataFrame,
+    source: str,
+    *,
+    player: str,
+    loads: Sequence[str],
+    outcomes: Sequence[str],
+    baseline: str | None = None,
+    families: Families | None = None,
+    random_state: int = 0,
+) -> Report:
+    """Relate loads to outcomes by player and, given a baseline, to improvement."""
+    report = Report("Which training load goes with the outcome?", source)
+    loads = _own_names(table, loads)
+    outcomes = _own_names(table, outcomes)
+    baselines = _own_names(table, [baseline] if baseline else [])
+    families = {k: _own_names(table, names) for k, names in (families or {}).items()}
+    rows, players = _complete_rows(report, table, player, loads + baselines + outcomes)
+
+    with warnings.catch_warnings():  # the page names the columns that are left out
+        warnings.filterwarnings("ignore", "Left out of")
+        model = PLSCA(families=families, random_state=random_state)
+        model.fit(rows[loads], rows[baselines + outcomes], groups=players)
+    _describe_data(report, model)
+    _add_association(report, model)
+    for outcome in outcomes if baselines else []:
+        if not {outcome, *baselines} & set(model.left_out_):
+            X = rows[model.lovo_.index]
+            effects = adjusted_effects(X, rows[outcome], rows[baselines], players)
+            _add_improvement(report, effects, outcome, baselines[0])
+    if not baselines:
+        report.summary.append(
+            "With no baseline test, this says nothing of improvement."
+        )
+    report.summary.append(
+        "Loads were not given out at random, so none of this shows what causes what."
+    )
+    report.methods = _methods(model, adjusted=bool(baselines))
+    return report
+
+
+def _own_names(table: pd.DataFrame, names: Sequence[str]) -> list[str]:
+    names = [names] if isinstance(names, str) else names
+    return [str(find_column(table, name)) for name in names]
+
+
+def _complete_rows(
+    report: Report, table: pd.DataFrame, player: str, columns: list[str]
+) -> tuple[pd.DataFrame, pd.Series]:
+    """Leave out rows with an empty cell, and say which they were."""
+    repeated = {name for name in columns if columns.count(name) > 1}
+    if repeated:
+        raise ValueError(f"{listing(repeated)} is named twice. Give it one job only.")
+    numbers, players = numeric_table(table[columns]), table[find_column(table, player)]
+    gaps = numbers.dropna(axis=1, how="all").isna().any(axis=1) | players.isna()
+    if gaps.all():
+        raise ValueError(
+            "Every row has an empty cell in one of the columns named. Put each "
+            "player's loads and outcomes on the same row, or name fewer columns."
+        )
+    if gaps.any():
+        where = ", ".join(row_name(table, i) for i in gaps.to_numpy().nonzero()[0][:10])
+        report.notes.append(
+            f"Rows left out for an empty cell: {gaps.sum()} ({where}"
+            f"{', ...' if gaps.sum() > 10 else ''})."
+        )
+    return numbers[~gaps], players[~gaps]
+
+
+def _describe_data(report: Report, model: PLSCA) -> None:
+    size = f"The analysis has {model.n_groups_} players and {len(model.lovo_)} loads."
+    if model.n_groups_ != model.n_rows_:
+        size += f" Their {model.n_rows_} rows were averaged by player."
+    report.notes.insert(0, size)
+    if model.left_out_:
+        left_out = listing(model.left_out_, most=50)
+        report.notes.append(f"Columns left out as constant or empty: {left_out}.")
+
+
+def _add_association(report: Report, model: PLSCA) -> None:
+    outcomes = " and ".join(model.y_saliences_.index)
+    verdict = "evidence" if model.p_value_ <= 0.05 else "no evidence"
+    report.summary.append(
+        f"Taking all the loads together, there is {verdict} of a link with {outcomes} "
+        f"({p_text(model.p_value_)})."
+    )
+    best, p = model.best_variable_, p_text(model.best_p_value_)
+    report.summary.append(
+        f"{best} is the load that matters most, and its link is stronger than luck "
+        f"would explain ({p}, allowing for the number tried)."
+        if model.best_p_value_ <= 0.05
+        else f"There is no evidence for any one load. {best} comes top, but one of "
+        f"them had to ({p}). A small squad can hide a real link."
+    )
+    report.add_section(
+        "Which loads matter?",
+        "Each bar is how much the link weakens when that load is left out. A bar "
+        "counts for something only if it reaches well past its diamond, which marks "
+        "what luck alone would give. Loads that overlap can hide one another.",
+    )
+    report.add_figure(plots.lovo_importance(model.lovo_), "The decrease for each load.")
+    for name, lovo in [
+        ("Loads", model.lovo_),
+        ("Families of loads", model.family_lovo_),
+    ]:
+        if lovo is not None:
+            ranked = lovo.sort_values("decrease", ascending=False)[list(LOVO_HEADINGS)]
+            report.add_table(name, ranked.rename(columns=LOVO_HEADINGS))
+    report.add_section(
+        "The players",
+        "Across is each player's blend of loads, and up is the blend of outcomes. The "
+        "blends are chosen to line up, so look for unusual players, not for proof.",
+    )
+    report.add_figure(plots.latent_scores(model), "Each player's two blended scores.")
+    r = model.cross_product_.T / (len(model.x_scores_) - 1)
+    report.add_table("Correlations with the outcomes", r, decimals=2)
+
+
+def _add_improvement(
+    report: Report, effects: pd.DataFrame, outcome: str, baseline: str
+) -> None:
+    effects = effects.sort_values("p_value")
+    level = f"Among players who started level on {baseline}"
+    findings = [
+        f"{level}, more {load} went with "
+        f"{'higher' if row.coefficient > 0 else 'lower'} {outcome} "
+        f"({p_text(row.p_adjusted)})."
+        for load, row in effects[effects["p_adjusted"] <= 0.05].iterrows()
+    ]
+    report.summary += findings or [
+        f"{level}, there is no evidence that any load went with {outcome}. The nearest "
+        f"is {effects.index[0]} ({p_text(effects['p_adjusted'].iloc[0])})."
+    ]
+    report.add_section(
+        f"Who improved in {outcome}?",
+        f"Each row compares players with the same {baseline}. The effect is in "
+        "standard deviations (SD) of the outcome, for one SD more of the load.",
+    )
+    scale = effects["standardised"] / effects["coefficient"]
+    table = effects[["coefficient", "lower", "upper"]].mul(scale, axis=0)
+    table.columns = ["Effect", "95% from", "95% to"]
+    number = sum(name.startswith("Improvement") for name in report.tables) + 1
+    report.add_table(
+        "Improvement" if number == 1 else f"Improvement {number}",
+        table.assign(**{"p (adjusted)": effects["p_adjusted"]}),
+    )
+
+
+def _methods(model: PLSCA, adjusted: bool) -> str:
+    text = (
+        "Loads were related to outcomes by partial least squares correlation analysis "
+        f"of z-scores, leaving one variable out at a time, after {CITATION}. The "
+        f"inertia ({model.inertia_:.3f}) was tested with {model.n_permutations:,} "
+        f"permutations of players (seed {model.random_state}). Each decrease in "
+        "inertia was tested against its own permutation distribution, adjusted by the "
+        "max-T method, and the choice of the leading load was repeated in every "
+        "permutation."
+    )
+    if adjusted:
+        text += (
+            " Each outcome was then regressed on each load and the baseline, with "
+            "Holm's correction across loads. The 95% intervals are not adjusted."
+        )
+    return f"{text} The significance level was 0.05."

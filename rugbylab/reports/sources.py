@@ -1,0 +1,37 @@
+"""Open a template's data, and say where it came from."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from rugbylab.data import available, load, read_table
+from rugbylab.folders import DATASETS
+
+
+def open_table(file: str | Path, **reading: Any) -> pd.DataFrame:
+    """Read a file with `read_table`, or `load` a data set of the course by its name."""
+    if file not in available():
+        return read_table(file, **reading)
+    table = load(str(file))
+    return table.reset_index() if table.index.name else table
+
+
+def describe_source(file: str | Path) -> str:
+    """Name a file. For the course's own data, say if it is simulated, or credit it.
+
+    Examples
+    --------
+    >>> describe_source("placement/squad.xlsx")
+    'Data: squad.xlsx'
+    """
+    path = DATASETS / str(file) if file in available() else Path(file)
+    if not path.resolve().is_relative_to(DATASETS.resolve()):
+        return f"Data: {path.name}"
+    card = path.with_suffix(".md").read_text(encoding="utf-8")
+    if "**Simulated data.**" in card:
+        return f"Simulated data: {path.name}, an example that comes with rugbylab."
+    credit = card.partition("**Source:**")[2].partition("\n- ")[0]
+    without_markdown = re.sub(r"\]\(.*?\)|[\[*`<>]", "", credit)
+    return f"Real data: {path.name}. Source: {' '.join(without_markdown.split())}"

@@ -1,0 +1,67 @@
+import re
+
+import matplotlib.pyplot as plt
+import nbformat
+import pandas as pd
+import pytest
+from nbconvert import get_exporter
+from python_calamine import CalamineWorkbook
+
+from rugbylab.folders import NOTEBOOKS
+from rugbylab.reports import page
+from rugbylab.reports.sources import describe_source
+
+NAMES = ["=1+1", "{=1+1}", "<b>", "$x_{", "https://example.org", "007"]
+
+
+@pytest.fixture
+def report():
+    report = page.Report("<b>", "<b>", summary=NAMES, notes=NAMES, methods="<b>")
+    report.add_section("<b>", "<b>")
+    report.add_table("Names", pd.DataFrame({"=A1": NAMES, "<b>": 1.5}, index=NAMES))
+    report.add_figure(plt.subplots()[1], "A figure")
+    return report
+
+
+def test_names_stay_text_on_the_page(report, monkeypatch):
+    shown = []
+    monkeypatch.setattr(page, "display", lambda data, **_: shown.append(data))
+    report.show()
+    report.show_methods()
+    markup = "".join(data.get("text/html", "") for data in shown)
+    assert "<b>" not in markup and "&lt;b&gt;" in markup
+    assert re.search(r"rugbylab \d", shown[-1]["text/plain"])
+
+
+def test_names_stay_text_in_excel_and_no_file_is_replaced(report, tmp_path):
+    (tmp_path / "results.xlsx").write_text("my work")
+    saved = report.save_tables(tmp_path / "results.xlsx")
+    assert (tmp_path / "results.xlsx").read_text() == "my work"
+    assert saved.name == "results (2).xlsx"
+    with CalamineWorkbook.from_path(saved) as workbook:
+        rows = workbook.get_sheet_by_name("Names", load_merged_cells=False).to_python()
+    assert rows == [["", "=A1", "<b>"], *([name, name, 1.5] for name in NAMES)]
+
+
+@pytest.mark.parametrize(
+    "path", sorted(NOTEBOOKS.glob("templates/*.ipynb")), ids=lambda path: path.stem
+)
+def test_each_template_becomes_an_offline_page_without_code(path):
+    notebook = nbformat.read(path, as_version=4)
+    assert notebook.cells[0].source.startswith("# Change this cell only")
+    text, resources = get_exporter("coach")().from_notebook_node(notebook)
+    assert resources["output_extension"] == ".html"
+    for wanted in ["In plain words", "<table", "data:image/png", "<h2>Methods", "seed"]:
+        assert wanted in text
+    assert re.search("(Real|Simulated) data: ", text)
+    assert not re.search(r'<script|<link|src="http|FILE =|nbconvert', text)
+
+
+def test_a_notebook_without_a_report_is_refused():
+    with pytest.raises(ValueError, match="no report"):
+        get_exporter("coach")().from_notebook_node(nbformat.v4.new_notebook())
+
+
+def test_the_courses_data_keeps_its_credit():
+    assert "Weaving" in describe_source("training_load")
+    assert describe_source("training_load.csv") == "Data: training_load.csv"
