@@ -22,6 +22,7 @@ VENV = os.path.join(HERE, ".venv")
 PYTHON = os.path.join(VENV, "Scripts/python.exe" if os.name == "nt" else "bin/python")
 PINS = os.path.join(HERE, "binder", "requirements.txt")
 RECEIPT = os.path.join(VENV, "installed.txt")
+TEST_PINS = os.path.join(HERE, ".ci", "requirements.txt")
 LOG = os.path.join(HERE, "install.log")
 
 
@@ -35,7 +36,7 @@ def fingerprint():
     # type: () -> str
     """Sum up everything that makes an installation out of date when it changes."""
     digest = hashlib.sha256(repr((HERE, sys.version_info[:2])).encode())
-    for path in (PINS, os.path.join(HERE, "pyproject.toml")):
+    for path in (PINS, TEST_PINS, os.path.join(HERE, "pyproject.toml")):
         with open(path, "rb") as file:
             digest.update(file.read())
     return digest.hexdigest()
@@ -56,10 +57,10 @@ def install():
     sys.stdout.flush()
     # When .venv is activated, sys.executable is inside the folder being replaced.
     base_python = getattr(sys, "_base_executable", sys.executable)
-    pip = [PYTHON, "-m", "pip", "install", "--editable", ".[test,lint]"]
+    pip = [PYTHON, "-m", "pip", "install", "--editable", ".[test]"]
     steps = [
         [base_python, "-m", "venv", "--clear", VENV],
-        pip + (["--constraint", PINS] if pins_apply() else []),
+        pip + (["-c", PINS, "-c", TEST_PINS] if pins_apply() else []),
     ]
     with open(LOG, "w") as log:
         failed = any(
@@ -104,7 +105,10 @@ def main(arguments):
         sys.exit("\nThe installation was stopped. Run the same command to try again.")
     # From here Ctrl+C is for JupyterLab or pytest to answer.
     signal.signal(signal.SIGINT, lambda number, frame: None)
-    return subprocess.call(command(arguments), cwd=HERE)
+    # So that a terminal opened in JupyterLab finds this Python and its commands.
+    path = os.path.dirname(PYTHON) + os.pathsep + os.environ.get("PATH", "")
+    environment = dict(os.environ, PATH=path)
+    return subprocess.call(command(arguments), cwd=HERE, env=environment)
 
 
 if __name__ == "__main__":

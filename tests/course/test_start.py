@@ -12,7 +12,9 @@ ROOT = Path(__file__).parents[2]
 @pytest.fixture
 def start(tmp_path, monkeypatch):
     (tmp_path / "binder").mkdir()
-    for name in ["start.py", "pyproject.toml", "binder/requirements.txt"]:
+    (tmp_path / ".ci").mkdir()
+    pins = ["binder/requirements.txt", ".ci/requirements.txt"]
+    for name in ["start.py", "pyproject.toml", *pins]:
         shutil.copy(ROOT / name, tmp_path / name)
     spec = importlib.util.spec_from_file_location("start", tmp_path / "start.py")
     module = importlib.util.module_from_spec(spec)
