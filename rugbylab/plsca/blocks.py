@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from rugbylab.data.checks import (
@@ -52,6 +53,21 @@ def prepare_blocks(groups: Any = None, **blocks: Any) -> list[pd.DataFrame]:
             f", and a correlation needs at least {FEWEST_ROWS}. Add more players."
         )
     return [varying_columns(t, name) for name, t in zip(tables, checked, strict=True)]
+
+
+def size_classes(groups: Any) -> np.ndarray:
+    """Class each group by its rows: 0 for over half the most, 1 for over a quarter...
+
+    A mean of few rows is noisy in every column at once. Treated like the others, such
+    players would look like a link between the columns.
+
+    Examples
+    --------
+    >>> size_classes(["A"] * 6 + ["B"] * 4 + ["C"] * 3 + ["D"]).tolist()
+    [0, 0, 1, 2]
+    """
+    rows = np.bincount(pd.factorize(pd.Series(groups))[0])
+    return np.log2(rows.max() / rows).astype(int)
 
 
 def _shared_index(blocks: dict[str, Any], tables: dict[str, pd.DataFrame]) -> pd.Index:

@@ -20,8 +20,8 @@ class Correlations(NamedTuple):
     """Allowing for the number of pairs, by Holm's method."""
 
 
-def correlations(table: Any, groups: Any = None) -> Correlations:
-    """Correlate every pair of columns. With ``groups``, use each group's mean.
+def correlations(table: Any) -> Correlations:
+    """Correlate every pair of columns. Rows must be independent: one for each player.
 
     Examples
     --------
@@ -29,7 +29,7 @@ def correlations(table: Any, groups: Any = None) -> Correlations:
     >>> print(f"{result.r.loc['a', 'b']:.2f}, {result.p_value.loc['a', 'b']:.2f}")
     0.80, 0.20
     """
-    (table,) = prepare_blocks(groups, table=table)
+    (table,) = prepare_blocks(table=table)
     r = np.atleast_2d(np.corrcoef(table, rowvar=False))
     np.fill_diagonal(r, 1)
     # The usual t-test with n − 2 degrees of freedom, in a form that allows r = ±1.

@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from rugbylab.data.checks import as_table, listing, require_at_most, require_count
-from rugbylab.plsca.blocks import prepare_blocks
+from rugbylab.plsca.blocks import prepare_blocks, size_classes
 from rugbylab.plsca.lovo import (
     Families,
     each_alone,
@@ -103,8 +103,9 @@ class PLSCA(BaseEstimator):
     def fit(self, X: Any, Y: Any, groups: Any = None) -> Self:
         """Analyse predictors X against outcomes Y.
 
-        If a player has several rows, give each row's player as ``groups``. His
-        rows are not independent, so each player's mean is analysed.
+        If a player has several rows, give each row's player as ``groups``. Those
+        rows are not independent, so each player's mean is analysed, and is shuffled
+        only among players with a similar number of rows.
         """
         Zx, Zy = map(standardise, prepare_blocks(groups, X=X, Y=Y))
         self._check_size(Zx, Zy)
@@ -117,7 +118,8 @@ class PLSCA(BaseEstimator):
         self.y_saliences_, self.singular_values_, self.x_saliences_ = decompose(R)
         self.x_scores_ = latent_scores(Zx, self.x_saliences_)
         self.y_scores_ = latent_scores(Zy, self.y_saliences_)
-        self._test(Zx, Zy, self._families_among(Zx.columns, X.columns))
+        strata = None if groups is None else size_classes(groups)
+        self._test(Zx, Zy, self._families_among(Zx.columns, X.columns), strata)
         return self
 
     def summary(self) -> str:
@@ -159,7 +161,13 @@ class PLSCA(BaseEstimator):
         positions(families, given)
         return {name: [m for m in families[name] if m in kept] for name in families}
 
-    def _test(self, Zx: pd.DataFrame, Zy: pd.DataFrame, families: Families) -> None:
+    def _test(
+        self,
+        Zx: pd.DataFrame,
+        Zy: pd.DataFrame,
+        families: Families,
+        strata: np.ndarray | None,
+    ) -> None:
         """Get every p-value from one set of shuffles."""
         columns, R = Zx.columns, self.cross_product_
         omit = positions(each_alone(columns), columns) + positions(families, columns)
@@ -168,6 +176,7 @@ class PLSCA(BaseEstimator):
             Zy,
             self.n_permutations,
             statistic=partial(_every_inertia, omissions=omit),
+            strata=strata,
             random_state=self.random_state,
             n_jobs=self.n_jobs,
         )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.checks import require_at_most, require_count
+from rugbylab.data.checks import require_at_most, require_count, require_same_rows
 from rugbylab.parallel import parallel_map
 from rugbylab.plsca.steps import cross_product, inertia
 from rugbylab.resampling import p_value, spawn_seeds
@@ -32,6 +32,7 @@ def permutation_test(
     n_permutations: int = 10_000,
     *,
     statistic: Statistic = inertia,
+    strata: np.ndarray | None = None,
     random_state: int | None = 0,
     n_jobs: int | None = None,
 ) -> PermutationTest:
@@ -47,6 +48,8 @@ def permutation_test(
     statistic : function
         Takes a stack of cross-product matrices, and gives a number or a row of
         numbers for each.
+    strata : array, optional
+        A label for each row. Rows change places only with rows of the same label.
 
     Examples
     --------
@@ -64,7 +67,9 @@ def permutation_test(
     size = max(1, NUMBERS_PER_BATCH // (len(Zx) * narrow + wide * narrow**2))
     sizes = [min(size, n_permutations - n) for n in range(0, n_permutations, size)]
     batches = list(zip(sizes, spawn_seeds(random_state, len(sizes)), strict=True))
-    work = partial(_run_batch, np.asarray(Zx), np.asarray(Zy), statistic)
+    strata = np.zeros(len(Zx)) if strata is None else np.asarray(strata)
+    require_same_rows(Zx=Zx, strata=strata)
+    work = partial(_run_batch, np.asarray(Zx), np.asarray(Zy), statistic, strata)
     null = np.concatenate(parallel_map(work, batches, n_jobs, "Shuffling"))
     return PermutationTest(observed, null, p_value(observed, null))
 
@@ -78,11 +83,13 @@ def _run_batch(
     Zx: np.ndarray,
     Zy: np.ndarray,
     statistic: Statistic,
+    strata: np.ndarray,
     batch: tuple[int, np.random.SeedSequence],
 ) -> np.ndarray:
     size, seed = batch
-    in_order = np.tile(np.arange(len(Zx)), (size, 1))
-    orders = np.random.default_rng(seed).permuted(in_order, axis=1)
+    rng, orders = np.random.default_rng(seed), np.tile(np.arange(len(Zx)), (size, 1))
+    for label in np.unique(strata):
+        orders[:, strata == label] = rng.permuted(orders[:, strata == label], axis=1)
     if _shuffling_rank(Zy) <= _shuffling_rank(Zx):
         return statistic(shuffled_products(Zx, Zy, orders))
     return statistic(shuffled_products(Zy, Zx, orders).mT)

@@ -9,7 +9,7 @@ from statsmodels.regression.linear_model import OLS, RegressionResults
 from statsmodels.stats.multitest import multipletests
 
 from rugbylab.data.checks import as_table, listing, numeric_table, require_complete
-from rugbylab.plsca.blocks import prepare_blocks
+from rugbylab.plsca.blocks import prepare_blocks, size_classes
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,8 @@ def vif(X: Any, groups: Any = None) -> pd.Series:
 def regress(X: Any, y: Any, groups: Any = None) -> Regression:
     """Regress y on the columns of X, with an intercept.
 
-    With ``groups``, each group's mean is analysed. Empty cells are refused.
+    With ``groups``, each group's mean is analysed, with robust (HC3) standard errors
+    if some groups have half as many rows as others. Empty cells are refused.
 
     Examples
     --------
@@ -86,7 +87,8 @@ def regress(X: Any, y: Any, groups: Any = None) -> Regression:
     >>> round(model.adjusted_r2, 3), round(model.aic, 1)
     (0.733, 28.3)
     """
-    return _fit(*prepare_blocks(groups, X=X, y=y))
+    X, y = prepare_blocks(groups, X=X, y=y)
+    return _fit(X, y, groups)
 
 
 def adjusted_effects(X: Any, y: Any, baseline: Any, groups: Any = None) -> pd.DataFrame:
@@ -97,15 +99,12 @@ def adjusted_effects(X: Any, y: Any, baseline: Any, groups: Any = None) -> pd.Da
     for the number of columns tried (Holm's method).
     """
     X, y, baseline = prepare_blocks(groups, X=X, y=y, baseline=baseline)
-    rows = [
-        _fit(pd.concat([X[[column]], baseline], axis=1), y).coefficients.iloc[[0]]
-        for column in X
-    ]
-    effects = pd.concat(rows)
+    fits = (_fit(pd.concat([X[name], baseline], axis=1), y, groups) for name in X)
+    effects = pd.concat(fit.coefficients.iloc[[0]] for fit in fits)
     return effects.assign(p_adjusted=multipletests(effects.p_value, method="holm")[1])
 
 
-def _fit(X: pd.DataFrame, outcome: pd.DataFrame) -> Regression:
+def _fit(X: pd.DataFrame, outcome: pd.DataFrame, groups: Any) -> Regression:
     if outcome.shape[1] > 1:
         raise ValueError(
             f"A regression has one outcome, and y has {listing(outcome.columns)}. "
@@ -113,7 +112,9 @@ def _fit(X: pd.DataFrame, outcome: pd.DataFrame) -> Regression:
         )
     y = outcome.iloc[:, 0]
     inflation = _inflation(X)
-    fitted = OLS(y.to_numpy(), _with_intercept(X)).fit(method="qr")
+    is_uneven = groups is not None and size_classes(groups).any()
+    errors = "HC3" if is_uneven else "nonrobust"
+    fitted = OLS(y.to_numpy(), _with_intercept(X)).fit(cov_type=errors, use_t=True)
     lower, upper = fitted.conf_int().T
     terms = pd.DataFrame({"coefficient": fitted.params, "lower": lower, "upper": upper})
     terms["p_value"] = fitted.pvalues

@@ -1,7 +1,7 @@
 """Which training load goes with fitness? The page of the PLSCA template."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 import pandas as pd
 
@@ -9,6 +9,7 @@ from rugbylab.data.checks import listing, numeric_table, row_name
 from rugbylab.data.columns import find_column
 from rugbylab.plots import plsca as plots
 from rugbylab.plsca import PLSCA, adjusted_effects
+from rugbylab.plsca.blocks import size_classes
 from rugbylab.plsca.lovo import Families
 from rugbylab.reports.page import Report, p_text
 
@@ -57,11 +58,11 @@ def plsca_report(
     report.summary.append(
         "Loads were not given out at random, so none of this shows what causes what."
     )
-    report.methods = _methods(model, adjusted=bool(baselines))
+    report.methods = _methods(model, bool(baselines), bool(size_classes(players).any()))
     return report
 
 
-def _own_names(table: pd.DataFrame, names: Sequence[str]) -> list[str]:
+def _own_names(table: pd.DataFrame, names: Sequence[Hashable]) -> list[str]:
     names = [names] if isinstance(names, str) else names
     return [str(find_column(table, name)) for name in names]
 
@@ -168,7 +169,7 @@ def _add_improvement(
     )
 
 
-def _methods(model: PLSCA, adjusted: bool) -> str:
+def _methods(model: PLSCA, adjusted: bool, uneven: bool) -> str:
     text = (
         "Loads were related to outcomes by partial least squares correlation analysis "
         f"of z-scores, leaving one variable out at a time, after {CITATION}. The "
@@ -178,6 +179,12 @@ def _methods(model: PLSCA, adjusted: bool) -> str:
         "max-T method, and the choice of the leading load was repeated in every "
         "permutation."
     )
+    if uneven:
+        text += (
+            " Players had very different numbers of rows, so each was permuted only "
+            "among players with a similar number"
+            + (", and regressions had HC3 standard errors." if adjusted else ".")
+        )
     if adjusted:
         text += (
             " Each outcome was then regressed on each load and the baseline, with "

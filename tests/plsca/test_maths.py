@@ -149,3 +149,13 @@ def test_prediction_intervals_and_targets(squad):
     assert player.iloc[0].tolist() == approx([18.5, 18.5 - margin, 18.5 + margin])
     with pytest.raises(ValueError, match="start_fitness"):
         model.required("SZ4", 18.5, given={})
+
+
+def test_players_with_few_rows_do_not_raise_false_alarms():
+    rng, alarms = np.random.default_rng(0), []
+    for _ in range(250):
+        players = np.repeat(np.arange(30), rng.integers(1, 21, size=30))
+        X, Y = np.split(rng.normal(size=(len(players), 5)), [3], axis=1)
+        slope = plsca.regress(X, Y[:, 0], players).coefficients.p_value.iloc[0]
+        alarms.append([PLSCA(99).fit(X, Y, players).p_value_ <= 0.05, slope <= 0.05])
+    assert np.mean(alarms, axis=0) == approx(0.05, abs=0.03)
