@@ -1,0 +1,27 @@
+"""Build from the top folder: sphinx-build -W -c docs . docs/_build
+
+The whole repository is the source, so the same links work on GitHub and on the site.
+"""
+
+project = "rugbylab"
+copyright = "The rugbylab contributors"
+language = "en"
+root_doc = "docs/index"
+include_patterns = ["*.md", "docs/**", "datasets/**.md", "notebooks/**.ipynb"]
+exclude_patterns = ["docs/_build", "**.ipynb_checkpoints", ".*"]
+extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+
+default_role = "code"
+autodoc_default_options = {"members": True, "imported-members": False}
+autodoc_typehints = "none"
+napoleon_use_ivar = True
+napoleon_use_param = False
+
+myst_enable_extensions = ["dollarmath"]
+myst_heading_anchors = 3
+nb_execution_mode = "off"  # the committed outputs are the tested ones
+
+html_theme = "furo"
+html_title = "rugbylab"
+html_extra_path = ["_root"]
+html_copy_source = False
