@@ -16,6 +16,7 @@ from rugbylab.data.gps.layouts import find_columns, preamble_labels
 from rugbylab.data.gps.times import DAY, SECONDS_IN, read_seconds
 from rugbylab.data.reading.cells import WORKBOOKS, Sheet
 from rugbylab.data.reading.dates import CLOCK, DATE
+from rugbylab.data.reading.labels import one_spelling
 from rugbylab.data.reading.layout import find_table
 from rugbylab.data.reading.numbers import cell_error, matches, read_numbers
 from rugbylab.data.reading.tables import PARQUET, naming, open_cells
@@ -25,6 +26,7 @@ from rugbylab.parallel import parallel_map
 MOST_FILES = 10_000
 MOST_BYTES = 2_500_000_000
 ENDINGS = {".csv", ".tsv", *WORKBOOKS, *PARQUET}
+EXCEL_MOMENT = r"[3-6]\d{4}[.,]\d{5,}"  # days since 1900, to the second or better
 MEASURES = ["latitude", "longitude", "x", "y", "load", "heart_rate"]
 
 
@@ -161,19 +163,20 @@ def _samples(
         if name in names and (labels := sheet.cells[names[name]]).ne("").any():
             if name != "session" and labels.eq("").any():
                 raise cell_error(labels, labels == "", "is empty. Label every row.")
-            values[name] = labels.replace("", "no session")
+            values[name] = one_spelling(labels.replace("", "no session"), sheet)
 
     if "clock" in names:
-        clock = times if names["clock"] == names["time"] else cells("clock")
-        is_clock = matches(clock.head(1), CLOCK) | matches(clock.head(1), DATE)
-        is_excel = clock is times and times.head(1).str.match(r"\d{5}[.,]\d{6}").any()
-        if clock is times and (is_clock.any() or is_excel):
-            values["clock"] = values["time"].round(3) % DAY
-        elif is_clock.any():  # a coarse clock beside the time: one reading is enough
-            start = read_seconds(clock.head(1), sheet, decimal, None, None)
-            ahead = (start - values["time"].reindex(start.index)).iloc[0]
-            values["clock"] = (values["time"] + ahead).round(3) % DAY
-    return pd.DataFrame(values, sheet.cells.index)
+        # A clock may have whole seconds only, so read it once and count on from there.
+        first = sheet.cells[names["clock"]].loc[times.index[:1]]
+        if any(matches(first, form).any() for form in (CLOCK, DATE, EXCEL_MOMENT)):
+            start = read_seconds(first, sheet, decimal, None, "days").iloc[0]
+            since = values["time"] - values["time"].iloc[0]
+            values["clock"] = (start + since).round(3) % DAY
+    samples = pd.DataFrame(values, sheet.cells.index)
+    for name in [*measures, "time"]:
+        if (is_infinite := np.isinf(samples[name])).any():
+            raise cell_error(sheet.cells[names[name]], is_infinite, "is not a reading.")
+    return samples
 
 
 def _joined(tables: list[pd.DataFrame]) -> pd.DataFrame:

@@ -7,6 +7,7 @@ MAX_SPEED = 12.0  # m/s: about the top speed of the fastest sprinter ever
 MOST_MISSING = 0.1  # Watson et al. (2025) left out files with a larger share missing
 JITTER = 3.0  # m: how far a good fix can stray from the one before
 LONGEST_HOLE = 1.25  # s: a straight line can stand in for this long
+SHORTEST_BREAK = 60.0  # s
 WALKING = 1.0  # m/s
 STILL = 1.0  # m: a unit that stays within this has not been worn
 
@@ -59,7 +60,12 @@ def spans_a_hole(grid: np.ndarray, known: np.ndarray) -> np.ndarray:
 
 def missing_shares(moves: pd.DataFrame) -> pd.Series:
     """The share of rows without each variable. An angle is often missing by right."""
-    return moves.filter(["step", "load", "heart_rate"]).isna().mean()
+    shares = moves.filter(["step", "load", "heart_rate"]).isna().mean()
+    ticks = np.diff(moves["time"])
+    if len(ticks):  # a short gap is a lost signal, not a break in play
+        lost = (ticks[ticks <= SHORTEST_BREAK] / ticks.min() - 1).sum().round()
+        shares["step"] = (moves["step"].isna().sum() + lost) / (len(moves) + lost)
+    return shares
 
 
 def why_unusable(moves: pd.DataFrame, most_missing: float = MOST_MISSING) -> str:

@@ -33,7 +33,7 @@ def gps_quality(
 
     ``usable`` applies the rule of Watson et al. (2025): no more than 10% of any
     recorded variable is missing. A unit that never moved fails too, and ``reason``
-    says which it was. Time in ``gaps``, such as half-time, doesn't count as missing.
+    says which it was. Gaps of over a minute, such as half-time, are not missing.
     """
     if not 0 <= most_missing <= 1:
         raise ValueError(f"most_missing is a share from 0 to 1, not {most_missing!r}.")

@@ -93,7 +93,9 @@ def movement(
             "with usable_fixes(fixes).",
             stacklevel=2,
         )
-    return pd.concat(tables, ignore_index=True)
+    moves = pd.concat(tables, ignore_index=True)
+    # Splitting a numbered track makes text, and a mixture could not be sorted.
+    return moves.astype({"track": str}) if moves["track"].dtype == object else moves
 
 
 def each_track(
@@ -158,7 +160,8 @@ def _resample(fixes: pd.DataFrame, hz: float, max_speed: float) -> pd.DataFrame:
     x, y = (_at(grid, time, np.where(is_unknown, np.nan, axis)) for axis in (x, y))
     step = step_lengths(x, y)
     step[spans_a_hole(grid, time[~is_unknown]) | (step * hz > max_speed)] = np.nan
-    step[np.diff(np.interp(grid, time, np.cumsum(is_false))) > 0] = np.nan
+    is_tainted = is_false | np.r_[False, is_false[:-1]]  # the way in and the way out
+    step[np.diff(np.interp(grid, time, np.cumsum(is_tainted))) > 0] = np.nan
     angle = turning_angles(x, y)
     angle[np.isnan(np.diff(step, prepend=np.nan))] = np.nan
     is_lost = np.isnan(step) & np.isnan(np.r_[np.nan, step][:-1])

@@ -7,7 +7,13 @@ import pandas as pd
 
 from rugbylab.data.reading.cells import Sheet
 from rugbylab.data.reading.dates import CLOCK, DATE, read_clock, read_dates
-from rugbylab.data.reading.numbers import NUMBER, cell_error, matches, read_numbers
+from rugbylab.data.reading.numbers import (
+    NUMBER,
+    cell_error,
+    matches,
+    plain_signs,
+    read_numbers,
+)
 
 HOUR, DAY = 3_600, 86_400
 SECONDS_IN = {"ms": 0.001, "cs": 0.01, "s": 1, "min": 60, "days": DAY}
@@ -22,6 +28,7 @@ def read_seconds(
     time_unit: str | None,
 ) -> pd.Series:
     """Read a column of numbers, clock times, or dates with times."""
+    cells = plain_signs(cells)
     forms = {"clock time": CLOCK, "date": DATE, "number": NUMBER}
     form = max(forms, key=lambda name: matches(cells.head(20), forms[name]).sum())
     fits = matches(cells, forms[form])

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
 import clevercsv
 import numpy as np
 import pandas as pd
+from charset_normalizer import from_bytes
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from rugbylab.data.checks import listing, require_at_most
@@ -22,7 +22,7 @@ MOST_CELLS = 50_000_000
 SPLIT_IT = "Split the file, or export only the columns that you need."
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 # Left to choose among all code pages, the detector reads a British £ as a Polish Ł.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 INVISIBLE = "\x00\x1a\u200b\ufeff"
 
 
@@ -45,6 +45,8 @@ def open_sheet(
 ) -> Sheet:
     """Open a workbook or, if the name has any other ending, delimited text."""
     size = path.stat().st_size
+    if not size:
+        return Sheet(pd.DataFrame())
     if path.suffix.lower() in WORKBOOKS:
         fix = "Save the sheet as CSV, which may be ten times as large."
         require_at_most(size, MOST_WORKBOOK_BYTES, "bytes in the workbook", fix)
@@ -55,11 +57,13 @@ def open_sheet(
 
 def _decode(content: bytes, encoding: str | None) -> str:
     allowed = [encoding] if encoding else ENCODINGS
-    best = charset_normalizer.from_bytes(content, cp_isolation=allowed).best()
-    if best is None:
+    fits = from_bytes(content, cp_isolation=allowed, threshold=np.inf)
+    # Its ranking can put Windows-1252 above good UTF-8, so only its list is used.
+    best = min(fits, key=lambda fit: fit.encoding == "cp1252", default=None)
+    if not best or (not encoding and best.encoding == "cp1252" and best.chaos > 0.2):
         raise ValueError(
-            f"This is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Save "
-            "it as CSV UTF-8, or name its encoding, as in encoding='cp1251'. If it "
+            f"This does not look like text in {encoding or 'a usual encoding'}. Save "
+            "it as CSV UTF-8, or name its encoding, as in encoding='cp1252'. If it "
             "is a workbook, its name must end in .xlsx or .xls."
         )
     return str(best)
@@ -69,7 +73,7 @@ def _tidy(text: str) -> str:
     """Make names that look alike equal: macOS stores accents apart from letters."""
     for character in INVISIBLE:
         text = text.replace(character, "")
-    return unicodedata.normalize("NFC", text)
+    return unicodedata.normalize("NFC", text.replace("\u00a0", " "))
 
 
 def _split(text: str, separator: str | None) -> Sheet:
@@ -83,7 +87,7 @@ def _split(text: str, separator: str | None) -> Sheet:
     lines = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
     widths: list[int] = []
     try:
-        widths.extend(map(len, csv.reader(lines, **dialect)))
+        widths.extend(map(len, csv.reader(lines, strict=True, **dialect)))
         most = max(widths, default=0)
         require_at_most(len(widths) * most, MOST_CELLS, "cells", SPLIT_IT)
         if not most:
@@ -98,8 +102,8 @@ def _split(text: str, separator: str | None) -> Sheet:
         )
     except (csv.Error, pd.errors.ParserError):
         raise ValueError(
-            f'Row {len(widths)} or the next opens a quotation mark (") that is never '
-            "closed. Close it or remove it."
+            f'Row {len(widths) + 1} opens a quotation mark (") that does not close at '
+            "the end of its cell. Close it or remove it, or give the right separator=."
         ) from None
     cells = _numbered(cells)
     return Sheet(cells, separator, widths=pd.Series(np.array(widths), cells.index))
@@ -116,7 +120,9 @@ def _find_separator(text: str) -> str:
 def _open_workbook(path: Path, name: str | None) -> Sheet:
     try:
         with CalamineWorkbook.from_path(path) as workbook:
-            sheet = workbook.get_sheet_by_name(_choose_sheet(workbook, name))
+            name = _choose_sheet(workbook, name)
+            merges = path.suffix.lower() != ".ods"
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=merges)
     except CalamineError as error:
         raise ValueError(
             f"This cannot be opened as a workbook ({error}). Open it in Excel, remove "
@@ -144,16 +150,18 @@ def _choose_sheet(workbook: CalamineWorkbook, name: str | None) -> str:
                 f"There is no sheet {name!r}. The sheets are {listing(names, 20)}."
             )
         return name
-    filled = [
-        about.name
-        for about in workbook.sheets_metadata
-        if about.visible == SheetVisibleEnum.Visible
-        and (len(names) == 1 or workbook.get_sheet_by_name(about.name).height)
-    ]
+    if len(names) == 1:
+        return names[0]
+    heights = {
+        x.name: workbook.get_sheet_by_name(x.name, load_merged_cells=False).height
+        for x in workbook.sheets_metadata
+        if x.visible == SheetVisibleEnum.Visible
+    }
+    filled = [name for name, height in heights.items() if height]
     if len(filled) > 1:
         raise ValueError(
             f"The workbook has the sheets {listing(filled, 20)}. Say which to read, as "
-            f"in sheet={filled[0]!r}."
+            f"in sheet={max(filled, key=heights.__getitem__)!r}."
         )
     return (filled or names)[0]
 

@@ -8,10 +8,11 @@ import pandas as pd
 
 from rugbylab.data.checks import listing
 from rugbylab.data.reading.cells import Sheet
-from rugbylab.data.reading.numbers import UNIT
+from rugbylab.data.reading.numbers import UNIT, matches
 from rugbylab.data.summary_rows import SUMMARY_LABEL
 
 ROWS_SEARCHED = 100
+RULE = "[-–—:=]*"  # a line under the names, or a row of units with none in it
 FIGURE = r"[-+−]?\d[\d.,:/ -]*%?"  # a number, a date or a time
 
 
@@ -123,7 +124,9 @@ def _extra_rows(sheet: Sheet, filled: pd.DataFrame, header: int) -> list[int]:
     repeats = alike.index[(alike == cells.loc[header]).all(axis=1)]
     footnotes = _footnotes(sheet, filled)
     summaries = _summaries(cells, filled.drop(footnotes))
+    dashes = [row for row in filled.index[:1] if matches(cells.loc[row], RULE).all()]
     kinds = {
+        "holding only dashes": dashes,
         "repeating the column names": list(repeats),
         "being a summary of the rows above": summaries,
         "being a note below the table": footnotes,
@@ -175,7 +178,9 @@ def _require_even_rows(
         return
     widths, named = sheet.widths[filled.index], names.index[names != ""][-1] + 1
     spills = filled.loc[:, sheet.widths[header] :].any(axis=1)
-    uneven = (widths < named) | spills
+    # A separator at the end of every row is harmless, but not at the end of a few.
+    uneven = (widths < named) | (widths > max(sheet.widths[header], widths.min()))
+    uneven |= spills
     if uneven.any():
         row = uneven.idxmax()
         raise ValueError(

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from rugbylab.data.reading.cells import Sheet
 
 UNIT = r"%|km/h|km|kph|mph|m/s|m/min|mins?|cm|kg|lbs?|bpm|yds?|AU|ms|sec|m|s"
-SPACE = " \u00a0\u202f\u2009'’"  # all of which are used to group thousands
+SPACE = " \u202f\u2009'’"  # all of which are used to group thousands
 EITHER_WAY = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"  # a thousand and more, or one and a bit
 # 45% is 0.45, unless the column's name says that its unit is the per cent.
 PER_CENT_NAME = re.compile(r"%|pct|per ?cent", re.IGNORECASE)
@@ -18,8 +18,9 @@ FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－％−–", "
 
 def _grammar(decimal: str) -> str:
     """The pattern of a number that is written with this decimal mark."""
-    groups = SPACE + ("," if decimal == "." else ".")
-    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{groups}]\d{{3}})+)"
+    groups = [SPACE, "," if decimal == "." else "."]  # but not both in one number
+    thousands = "|".join(rf"(?:[{marks}]\d{{3}})+" for marks in groups)
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{thousands}))"
     digits = rf"(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
     return rf"[-+]?(?:{digits}|[Ii]nf(?:inity)?)"
 

@@ -50,7 +50,7 @@ def read_table(
     missing : list of str
         Your own marks for an empty cell, such as "DNP", besides "n/a" and "-".
     text : list of str
-        Columns to keep as text.
+        Columns to keep as text, spelled just as they are.
     """
     path = Path(path).expanduser()
     missing, text = ([x] if isinstance(x, str) else x for x in (missing, text))

@@ -13,6 +13,7 @@ from rugbylab.data.reading.dates import (
     EXCEL_DAYS,
     read_dates,
 )
+from rugbylab.data.reading.labels import one_spelling
 from rugbylab.data.reading.numbers import (
     NUMBER,
     are_plain,
@@ -71,7 +72,8 @@ def read_values(
         elif kind == "truth":
             values[name] = cells.str.lower() == "true"
         else:
-            values[name] = cells = _with_initials(cells, column, missing)
+            cells = _with_initials(cells, column, missing)
+            values[name] = cells if name in text else one_spelling(cells, sheet)
         marks = column.drop(cells.index) if len(cells) < len(column) else column[:0]
         if len(marks := marks[marks != ""]):
             sheet.notes.append(
@@ -91,7 +93,7 @@ def _kind(cells: pd.Series) -> str:
     is_number = matches(plain_signs(cells), NUMBER)
     if is_number.all():
         is_code = cells.str.fullmatch(CODE).any() and cells.str.isdigit().all()
-        has_letters = is_label and cells.str.contains("[A-Za-z]").any()
+        has_letters = is_label and cells.str.contains(r"[A-Za-z](?:\d|$)").any()
         return "text" if is_code or has_letters else "number"
     if cells.str.lower().isin(["true", "false"]).all():
         return "truth"
