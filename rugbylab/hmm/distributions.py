@@ -52,6 +52,10 @@ class Distribution(ABC):
         """Return the number by which states are ordered: usually the mean."""
         return self.natural()[0]
 
+    def spread(self) -> np.ndarray:
+        """Return roughly one SD, on the scale of the first working parameter."""
+        return np.ones(self.working.shape[1])
+
     @staticmethod
     @abstractmethod
     def statistics(x: np.ndarray) -> np.ndarray:
@@ -105,6 +109,9 @@ class Gamma(Distribution):
     name = "gamma"
     parameters: ClassVar[tuple[str, ...]] = ("mean", "sd")
     sharp_end = (1, 1)
+
+    def spread(self) -> np.ndarray:
+        return np.minimum(np.exp(-self.working[1] / 2), 2)
 
     @staticmethod
     def statistics(x: np.ndarray) -> np.ndarray:
@@ -305,6 +312,9 @@ class Normal(Distribution):
     name = "normal"
     parameters = ("mean", "sd")
     sharp_end = (1, 0)
+
+    def spread(self) -> np.ndarray:
+        return np.exp(self.working[1])
 
     @staticmethod
     def statistics(x: np.ndarray) -> np.ndarray:

@@ -135,8 +135,10 @@ class HMM(BaseEstimator):
         training = self._training(movement, columns)
         if start is None:
             *_, (best, starts) = self._search(training)
-            plain = training.without_covariates().climb(best, self.max_iter).parameters
-            return self._finish(training, adapt(plain, [], training), starts)
+            if training.covariates:
+                plain = training.without_covariates().climb(best, self.max_iter)
+                best = adapt(plain.parameters, [], training)
+            return self._finish(training, best, starts)
         check_is_fitted(start)
         if start.n_states != self.n_states:
             raise ValueError(

@@ -17,7 +17,7 @@ from rugbylab.hmm.covariates import (
 )
 from rugbylab.hmm.distributions import GammaWithZeros
 from rugbylab.hmm.likelihood import Parameters, Rows, expected_counts
-from rugbylab.hmm.optimise import Climber, Fit
+from rugbylab.hmm.optimise import Climber, Fit, coarse_streams
 from rugbylab.hmm.starts import by_speed
 from rugbylab.hmm.storage import Record
 from rugbylab.hmm.tracks import LABELS, USUAL_STREAMS, Tracks
@@ -86,6 +86,11 @@ class Training:
         self.notes += [
             f"{count:,} empty cells of {name!r} took their track's last value."
             for name, count in filled.items()
+        ]
+        self.notes += [
+            f"{name!r} is rounded to {unit:.3g}, so it says little about the states, "
+            "and none was allowed to be narrower than that rounding."
+            for name, (_, unit) in coarse_streams(self.rows).items()
         ]
 
     def without_covariates(self) -> Self:

@@ -25,17 +25,20 @@ def forward_loop(
     """Predict each row's state from the row before, then update it by Bayes' rule."""
     n_rows, n_states = densities.shape
     predicted, filtered = np.empty(densities.shape), np.empty(densities.shape)
-    evidence = np.empty(n_rows)
+    evidence, before = np.empty(n_rows), np.empty(n_states)
     for t in range(n_rows):
-        m, is_first, total = which[t], starts[t], 0.0
+        if starts[t]:
+            for i in range(n_states):
+                before[i] = initial[i]
+        m, total = np.uint64(which[t]), 0.0  # unsigned, so never counted from the end
         for j in range(n_states):
             chance = 0.0
             for i in range(n_states):
-                chance += (initial[i] if is_first else filtered[t - 1, i]) * G[m, i, j]
+                chance += before[i] * G[m, i, j]
             predicted[t, j] = chance
             total += chance * densities[t, j]
         for j in range(n_states):
-            filtered[t, j] = predicted[t, j] * densities[t, j] / total
+            before[j] = filtered[t, j] = predicted[t, j] * densities[t, j] / total
         evidence[t] = total
     return predicted, filtered, evidence
 
@@ -59,7 +62,7 @@ def backward_loop(
     smoothed, began = filtered.copy(), np.zeros(n_states)
     surprise = np.empty(n_states)
     for t in range(n_rows - 1, -1, -1):
-        m, is_first = which[t], starts[t]
+        m, is_first = np.uint64(which[t]), starts[t]
         for j in range(n_states):
             surprise[j] = smoothed[t, j] / max(predicted[t, j], 1e-300)
         for i in range(n_states):

@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy.optimize import Bounds, minimize
 from tqdm import tqdm
 
-from rugbylab.hmm.distributions import FARTHEST, Distribution
+from rugbylab.hmm.distributions import FARTHEST, SHARPEST, Distribution
 from rugbylab.hmm.likelihood import (
     Counts,
     Parameters,
@@ -31,6 +32,24 @@ class Fit(NamedTuple):
     n_iter: int
 
 
+def coarse_streams(rows: Rows) -> dict[str, tuple[float, float]]:
+    """Find gamma streams that are rounded so hard that one value dominates.
+
+    Returns that value, and the unit of the rounding. Some units give load to 0.1,
+    so that nearly every second has 0 or 0.1, and a state would collapse onto 0.1.
+    """
+    found = {}
+    for name, family in rows.families.items():
+        if family.name == "gamma":
+            sample = pd.Series(rows.values[name][:: len(rows) // 20_000 + 1])
+            shares = sample.astype("float32").value_counts(normalize=True)
+            common = np.sort(shares.index[shares > 0.01].to_numpy(dtype=float))
+            positive = shares[shares.index > 0]
+            if len(common) > 1 and positive.max() > 0.2 * positive.sum():
+                found[name] = (float(positive.idxmax()), float(np.diff(common).min()))
+    return found
+
+
 class Climber:
     """Fits models to one set of rows, within limits that keep the numbers finite."""
 
@@ -43,6 +62,11 @@ class Climber:
             name: family.estimate(self.average_row[name])
             for name, family in rows.families.items()
         }
+        self.ranges = {name: np.array(s.limits()) for name, s in self.pooled.items()}
+        for name, (commonest, unit) in coarse_streams(whole).items():
+            # No state may be narrower than rounding itself, whose SD is unit / √12.
+            shape = min(12 * max(commonest / unit, 1) ** 2, SHARPEST)
+            self.ranges[name][1, 1] = np.log(shape)
 
     def estimate(self, totals: dict[str, np.ndarray], moves: np.ndarray) -> Parameters:
         """Return the parameters that suit given counts, without covariates."""
@@ -64,7 +88,7 @@ class Climber:
 
     def limits(self, parameters: Parameters) -> list[np.ndarray]:
         """Return the lowest and the highest value allowed for each parameter."""
-        ranges = [np.array(stream.limits()) for stream in self.pooled.values()]
+        ranges = self.ranges.values()
         return [
             pack(
                 (np.repeat(each[:, side], parameters.n_states) for each in ranges),

@@ -37,7 +37,7 @@ def search(
         bands = np.minimum(places[:, 0] * count, count - 1).astype(int)
         starts = {"equal bands": from_labels(climber, bands, count)}
         for state in range(count - 1):
-            starts[f"split of state {state}"] = split(best, state)
+            starts[f"split of state {state}"] = best_split(climber, best, state)
         rng = np.random.default_rng(child)
         for number in range(n_restarts if count > 1 else 0):
             labels = _nearest(places, places[rng.integers(len(places), size=count)])
@@ -69,18 +69,28 @@ def from_labels(climber: Climber, labels: np.ndarray, n_states: int) -> Paramete
     )
 
 
-def split(parameters: Parameters, state: int) -> Parameters:
-    """Copy a state, share its arrivals between the twins, and nudge them apart."""
+def best_split(climber: Climber, parameters: Parameters, state: int) -> Parameters:
+    """Copy a state, nudge the twins apart in several ways, and keep the best way."""
+    twins, splits = [state, -1], []
+    for name in parameters.streams:  # one twin lower in this stream, and one higher
+        splits.append(with_twin(parameters, state))
+        stream = splits[-1].streams[name]
+        stream.working[0, twins] += stream.spread()[state] * np.array([-0.6, 0.6])
+    splits.append(with_twin(parameters, state))  # one twin narrower in every stream
+    for stream in splits[-1].streams.values():
+        row, side = stream.sharp_end
+        stream.working[row, -1] += 2 if side else -1
+    settled = [climber.settle(each, 5) for each in splits]
+    return max(settled, key=lambda each: log_likelihood(each, climber.rows))
+
+
+def with_twin(parameters: Parameters, state: int) -> Parameters:
+    """Add a copy of a state, which takes half of its arrivals."""
     states = np.append(np.arange(parameters.n_states), state)
-    twins = parameters.take(states)
-    for stream in twins.streams.values():
-        one_row = np.ones_like(stream.coefficients())
-        spread = 1 / np.sqrt(np.asarray(stream.information(one_row))[0, state])
-        nudge = 0.4 * (spread if stream.name == "normal" else min(spread, 2))
-        stream.working[0, [state, -1]] += [-nudge, nudge]
     G = transition_matrix(parameters.beta[0])[states][:, states]
     G[:, [state, -1]] /= 2
-    return Parameters(twins.streams, transition_logits(G)[None], np.zeros(len(states)))
+    streams = parameters.take(states).streams
+    return Parameters(streams, transition_logits(G)[None], np.zeros(len(states)))
 
 
 def by_speed(parameters: Parameters) -> Parameters:
@@ -93,7 +103,7 @@ def by_speed(parameters: Parameters) -> Parameters:
 def _try(climber: Climber, start: Parameters) -> Parameters:
     """Climb far enough to tell one maximum from another."""
     return climber.climb(
-        climber.settle(start, 8), max_iter=50, tolerance=0.2
+        climber.settle(start, 5), max_iter=50, tolerance=0.2
     ).parameters
 
 
@@ -103,7 +113,7 @@ def _nearest(places: np.ndarray, centres: np.ndarray) -> np.ndarray:
 
 def _sample(rows: Rows) -> Rows:
     """Take short stretches, evenly spread so that every kind of session is there."""
-    if len(rows) <= SAMPLE_ROWS:
+    if len(rows) <= 1.5 * SAMPLE_ROWS:
         return rows
     firsts = np.linspace(0, len(rows) - STRETCH_ROWS, SAMPLE_ROWS // STRETCH_ROWS)
     return rows.take(np.unique(firsts.astype(int)[:, None] + np.arange(STRETCH_ROWS)))
