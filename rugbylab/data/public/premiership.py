@@ -1,0 +1,69 @@
+"""Every phase of the 2018-19 Premiership (rugby union), as a plays table.
+
+Coded by Martinez-Arastey, Datson, Smith and Robins (2025). See the data card.
+"""
+
+import numpy as np
+import pandas as pd
+
+from rugbylab.data.downloads import fetch
+
+# From the team's own try line forwards, and from its right to its left.
+BANDS = [
+    "Goal-5m (own)",
+    "5m-22m (own)",
+    "22m-10m (own)",
+    "10m-Half (own)",
+    "Half-10m (opp)",
+    "10m-22m (opp)",
+    "22m-5m (opp)",
+    "5m-Goal (opp)",
+]
+SIDES = ["Right", "Centre", "Left"]
+
+
+def zone_name(band: str, side: str) -> str:
+    """Name one of the 24 zones."""
+    return f"{band}, {side}"
+
+
+def load() -> pd.DataFrame:
+    """Download the phases if need be, and return them as plays."""
+    (path,) = fetch("premiership")
+    return as_plays(pd.read_csv(path))
+
+
+def as_plays(phases: pd.DataFrame) -> pd.DataFrame:
+    """Work out possessions and rewards from the published columns.
+
+    ``Outcome`` is the next score by either team, however much later, so a reward is
+    read from the change in the score before the next phase instead.
+    """
+    match = phases.groupby(["Round", "Home", "Away"], sort=False).ngroup() + 1
+    is_home = phases["Team_In_Poss"] == "Home"
+    team = phases["Home"].where(is_home, phases["Away"])
+    sign = np.where(is_home, 1, -1)
+    home_lead = sign * phases["Points_Difference"]
+    points = sign * (home_lead.groupby(match).shift(-1) - home_lead)
+    # A match's last phase has no next one, but any score still to come is its own.
+    points = points.fillna(phases["Outcome"].str.extract(r"([+-]?\d)\)")[0].astype(int))
+
+    kick_off = (phases["Play_Start"] == "Restart Kick") & (phases["Phase"] == 1)
+    starts = (team != team.groupby(match).shift()) | (points.shift() != 0) | kick_off
+    zones = [zone_name(band, side) for band in BANDS for side in SIDES]
+    zone = list(map(zone_name, phases["Location"], phases["Side"]))
+    return pd.DataFrame(
+        {
+            "match": match,
+            "round": phases["Round"],
+            "team": team,
+            "possession": starts.groupby(match).cumsum(),
+            "phase": phases["Phase"],
+            "source": phases["Play_Start"],
+            "band": pd.Categorical(phases["Location"], BANDS),
+            "side": pd.Categorical(phases["Side"], SIDES),
+            "zone": pd.Categorical(zone, zones),
+            "reward": points.clip(lower=0).astype(int),
+            "conceded": (-points).clip(lower=0).astype(int),
+        }
+    )

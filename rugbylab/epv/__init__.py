@@ -1,0 +1,51 @@
+"""Expected possession value (EPV), and how well it repeats from match to match.
+
+After Sawczuk, Palczewska and Jones (2021), PLoS ONE 16(11), e0259536. Throughout, x
+is metres from the team's own try line and y is metres from its right-hand touchline.
+"""
+
+from rugbylab.epv.divergence import kl_divergence, kl_terms, reward_distribution, smooth
+from rugbylab.epv.estimator import EPV
+from rugbylab.epv.intervals import value_intervals
+from rugbylab.epv.markov import solve_values, transition_matrix
+from rugbylab.epv.merging import Merge, ZoneMerger, minimal_effects_p
+from rugbylab.epv.mixed import MixedFit, crossed_model
+from rugbylab.epv.scouting import next_match_divergences, reproducibility
+from rugbylab.epv.sets import LEAGUE_REWARDS, UNION_REWARDS, attacking_sets
+from rugbylab.epv.styles import Styles, team_styles
+from rugbylab.epv.tables import attack_one_way, from_percentages
+from rugbylab.epv.values import discounted_returns, match_epv, zone_values
+from rugbylab.epv.zones import PAPER_LAYOUTS, Zones, grid, layout, merged_zones
+
+__all__ = [
+    "EPV",
+    "LEAGUE_REWARDS",
+    "PAPER_LAYOUTS",
+    "UNION_REWARDS",
+    "Merge",
+    "MixedFit",
+    "Styles",
+    "ZoneMerger",
+    "Zones",
+    "attack_one_way",
+    "attacking_sets",
+    "crossed_model",
+    "discounted_returns",
+    "from_percentages",
+    "grid",
+    "kl_divergence",
+    "kl_terms",
+    "layout",
+    "match_epv",
+    "merged_zones",
+    "minimal_effects_p",
+    "next_match_divergences",
+    "reproducibility",
+    "reward_distribution",
+    "smooth",
+    "solve_values",
+    "team_styles",
+    "transition_matrix",
+    "value_intervals",
+    "zone_values",
+]

@@ -1,0 +1,135 @@
+"""The whole valuation in one call, made of the steps beside this file."""
+
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_is_fitted
+
+from rugbylab.data.checks import require_at_most
+from rugbylab.epv.intervals import value_intervals
+from rugbylab.epv.markov import solve_values, transition_matrix
+from rugbylab.epv.tables import SET, Columns, check_table, group_numbers
+from rugbylab.epv.values import discounted_returns, match_epv, zone_values
+from rugbylab.epv.zones import MOST_CELLS, Zones, layout
+
+
+class EPV(BaseEstimator):
+    """Value each zone by the points that follow a play there, in the same set.
+
+    Empty cells in the columns used, and plays off the pitch, are refused.
+
+    Parameters
+    ----------
+    zones : str, Zones or None
+        A `layout`, such as ``"EPV-19"`` or ``grid(5, 3)``. None uses the table's
+        own ``zone`` column, and needs no coordinates.
+    discount : float
+        γ, from 0 to 1. The paper doesn't state its own. With 1, values are points.
+    columns : dict, optional
+        Your names for the standard columns, as in ``{"match": "Fixture"}``.
+
+    Attributes
+    ----------
+    values_, visits_ : Series
+        Each zone's mean return, and its number of plays. An unvisited zone's value
+        is NaN.
+    match_epv_ : DataFrame
+        The sum of the returns, for each team in each match (rows) and each zone.
+    plays_ : DataFrame
+        The plays under their standard names, with each one's ``zone`` and ``return``.
+    zones_ : Zones or None
+        The layout.
+
+    Examples
+    --------
+    >>> from rugbylab.data import load
+    >>> model = EPV(zones="EPV-9").fit(load("league_season"))
+    >>> int(model.values_.idxmax())  # in front of the posts
+    9
+    """
+
+    def __init__(
+        self,
+        zones: str | Zones | None = "EPV-77",
+        discount: float = 1.0,
+        *,
+        columns: Columns = None,
+    ) -> None:
+        self.zones = zones
+        self.discount = discount
+        self.columns = columns
+
+    def fit(self, plays: pd.DataFrame, y: None = None) -> Self:
+        """Value the zones from a plays table. Each set's plays must be in order."""
+        self.zones_ = None if self.zones is None else layout(self.zones)
+        plays = check_table(plays, [*SET, "reward", *self._place()], self.columns)
+        zone, sets = self._locate(plays), group_numbers(plays, SET)
+        returns = discounted_returns(plays["reward"], self.discount, sets)
+
+        self.plays_ = plays.assign(zone=zone, **{"return": returns})
+        self.match_epv_ = match_epv(self.plays_)
+        self.values_ = zone_values(returns, zone)
+        visits = np.bincount(zone.cat.codes, minlength=len(self.values_))
+        self.visits_ = pd.Series(visits, self.values_.index, name="visits")
+        return self
+
+    def predict(self, plays: pd.DataFrame) -> pd.Series:
+        """Return the value of each play's zone, or NaN if the fit never visited it."""
+        check_is_fitted(self, "values_")
+        place = self._place()
+        names = {k: v for k, v in (self.columns or {}).items() if k in place}
+        zone = self._locate(check_table(plays, place, names))
+        values = self.values_.reindex(zone.cat.categories).to_numpy()
+        return pd.Series(values[zone.cat.codes], plays.index, name="value")
+
+    def intervals(
+        self,
+        by: str = "zone",
+        *,
+        n_resamples: int = 1000,
+        random_state: int | None = 0,
+        n_jobs: int | None = None,
+    ) -> pd.DataFrame:
+        """Return values by zone, or by ``"tackle"``, with 95% intervals."""
+        check_is_fitted(self, "values_")
+        return value_intervals(
+            self.plays_,
+            by,
+            n_resamples=n_resamples,
+            random_state=random_state,
+            n_jobs=n_jobs,
+        )
+
+    def values_by_tackle(self) -> pd.DataFrame:
+        """Return each zone's value (rows) on each tackle of the set (columns)."""
+        check_is_fitted(self, "values_")
+        plays = check_table(self.plays_, ["tackle"])
+        by_tackle = {
+            tackle: zone_values(same["return"], same["zone"])
+            for tackle, same in plays.groupby("tackle")
+        }
+        return pd.DataFrame(by_tackle).rename_axis(columns="tackle")
+
+    def markov_values(self) -> pd.Series:
+        """Return the values that the transition matrix implies.
+
+        They agree with ``values_`` as far as a set's past, and its tackle count,
+        make no difference once its zone is known.
+        """
+        check_is_fitted(self, "values_")
+        P = transition_matrix(self.plays_)
+        r = zone_values(self.plays_["reward"], self.plays_["zone"]).loc[P.index]
+        values = pd.Series(solve_values(P, r, self.discount), P.index, name="value")
+        return values.reindex(self.values_.index)
+
+    def _place(self) -> list[str]:
+        return ["zone"] if self.zones_ is None else ["x", "y"]
+
+    def _locate(self, plays: pd.DataFrame) -> pd.Series:
+        if self.zones_ is not None:
+            return self.zones_.locate(plays)
+        zone = plays["zone"].astype("category")
+        require_at_most(len(zone.cat.categories), MOST_CELLS, "zones", "Merge some.")
+        return zone

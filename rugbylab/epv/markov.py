@@ -1,0 +1,47 @@
+"""Zone values by algebra, as if where the ball is were all that mattered."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from rugbylab.data.checks import require_at_most
+from rugbylab.epv.tables import SET, group_numbers, next_plays
+
+MOST_STATES = 2_000
+
+
+def transition_matrix(plays: pd.DataFrame) -> pd.DataFrame:
+    """Return the share of plays in each zone (row) that lead to each zone (column).
+
+    What a row lacks of 1 is the chance that the set ends there. ``plays`` is a
+    fitted model's ``plays_``. Zones that nobody visited are not listed.
+    """
+    zone, labels = pd.factorize(plays["zone"], sort=True)
+    n, labels = len(labels), pd.Index(list(labels), name="zone")
+    require_at_most(n, MOST_STATES, "zones", "Use larger zones.")
+    following = next_plays(group_numbers(plays, SET))
+    moves = (zone * n + zone[following])[following >= 0]
+    counts = np.bincount(moves, minlength=n * n).reshape(n, n)
+    shares = counts / np.bincount(zone)[:, None]
+    return pd.DataFrame(shares, labels, labels.rename("next zone"))
+
+
+def solve_values(P: ArrayLike, r: ArrayLike, discount: float = 1.0) -> np.ndarray:
+    """Solve V = r + γ P V: a zone is worth its own reward plus where it leads.
+
+    Parameters
+    ----------
+    P : array of shape (zones, zones)
+        The transition matrix.
+    r : array of shape (zones,)
+        The mean reward of one play in each zone.
+
+    Examples
+    --------
+    >>> solve_values(P=[[0.5, 0.25], [0, 0.5]], r=[0, 1]).tolist()
+    [1.0, 2.0]
+    """
+    moves = np.asarray(P, dtype=float)
+    if (moves < 0).any() or (moves.sum(axis=1) > 1 + 1e-9).any():
+        raise ValueError("Each row of P must hold chances that add up to at most 1.")
+    return np.linalg.solve(np.eye(len(moves)) - discount * moves, np.asarray(r, float))

@@ -1,0 +1,153 @@
+"""The paper's way to choose zones: merge neighbours unless they clearly differ."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from rugbylab.data.checks import require_at_most
+from rugbylab.epv.estimator import EPV
+from rugbylab.epv.mixed import crossed_model
+from rugbylab.epv.tables import Columns
+from rugbylab.epv.zones import FIVES_FROM_TOUCH, Zones, merged_zones
+
+# The strips that may merge. From −10 to 10 m is always one zone, so isn't tested.
+EDGES = {"column": FIVES_FROM_TOUCH, "row": list(range(10, 101, 10))}
+N_TESTS = sum(len(edges) - 2 for edges in EDGES.values())
+FEWEST_TEAMS, MOST_TEAMS = 4, 200
+
+
+def minimal_effects_p(
+    difference: float, se: float, smallest_effect: float, df: float
+) -> float:
+    """Test whether a difference is larger, either way, than the smallest of interest.
+
+    With a smallest effect of 0 this is the usual two-sided t-test.
+
+    Examples
+    --------
+    >>> round(minimal_effects_p(3.0, se=1.0, smallest_effect=1.0, df=1000), 3)
+    0.023
+    """
+    if se == 0:
+        return float(abs(difference) <= smallest_effect)
+    t = (abs(difference) + np.array([-smallest_effect, smallest_effect])) / se
+    return float(stats.t.sf(t, df).sum())
+
+
+@dataclass(frozen=True)
+class Merge:
+    """A merged layout, to give to `EPV`, and the table of tests that led to it."""
+
+    zones: Zones
+    tests: pd.DataFrame
+
+
+class ZoneMerger:
+    """Merge the 5 m columns and 10 m rows of a league's pitch, by their match EPV.
+
+    Parameters
+    ----------
+    plays, discount, columns
+        As for `EPV`.
+    as_paper : bool
+        The paper fits one model to all the columns and one to all the rows, which
+        takes every strip to be equally noisy, and tests each pair at 5%. By
+        default the model is fitted to each pair's own differences instead, its
+        degrees of freedom count teams, and p allows for the 14 tests (Bonferroni).
+
+    Attributes
+    ----------
+    strips : dict of DataFrames
+        For ``"column"`` and ``"row"``, each team's match EPV in each strip. It is
+        the mean of the strip's two 5 m halves: left and right, or near and far.
+    """
+
+    def __init__(
+        self,
+        plays: pd.DataFrame,
+        discount: float = 1.0,
+        *,
+        as_paper: bool = False,
+        columns: Columns = None,
+    ) -> None:
+        fine = EPV("EPV-308", discount, columns=columns).fit(plays).match_epv_
+        self._team, self._fixture = fine.index.codes
+        self._n_teams, self.as_paper = len(np.unique(self._team)), as_paper
+        require_at_most(
+            self._n_teams, MOST_TEAMS, "teams", "Merge one league at a time."
+        )
+        if self._n_teams < FEWEST_TEAMS or len(fine) < 2 * self._n_teams:
+            raise ValueError(
+                f"Merging compares teams, so it needs at least {FEWEST_TEAMS} of them "
+                f"with two matches each on average, not {self._n_teams} with "
+                f"{len(fine) / self._n_teams:.1f}. Use a named layout instead."
+            )
+        cells = fine.to_numpy().reshape(len(fine), 22, 14)
+        by_column, by_row = cells.sum(axis=1), cells.sum(axis=2)[:, 4:]
+        halves = {
+            "column": by_column[:, :7] + by_column[:, :6:-1],
+            "row": by_row[:, ::2] + by_row[:, 1::2],
+        }
+        self.strips = {
+            kind: pd.DataFrame(both / 2, fine.index, EDGES[kind][:-1])
+            for kind, both in halves.items()
+        }
+        self._fits: dict[tuple, tuple[float, float, int]] = {}
+        if as_paper:
+            self._pooled = {
+                kind: crossed_model(*self._long(table.to_numpy()))
+                for kind, table in self.strips.items()
+            }
+
+    def merge(self, smallest_effect: float = 1.0) -> Merge:
+        """Walk in from the touchline, then up the pitch, testing each next strip.
+
+        A strip joins the block before it unless their match EPVs differ by
+        significantly more than ``smallest_effect`` (the paper's SESOI).
+        """
+        if not 0 <= smallest_effect < np.inf:
+            raise ValueError(
+                f"smallest_effect must be 0 or more, not {smallest_effect}."
+            )
+        tests, kept = [], {}
+        for kind, edges in EDGES.items():
+            starts = [0]
+            for strip in range(1, len(edges) - 1):
+                difference, se, df = self.compare(kind, starts[-1], strip)
+                p = minimal_effects_p(difference, se, smallest_effect, df)
+                p = p if self.as_paper else min(1.0, N_TESTS * p)
+                block = f"{edges[starts[-1]]} to {edges[strip]}"
+                beside = f"{edges[strip]} to {edges[strip + 1]}"
+                tests.append((kind, block, beside, difference, se, df, p, p >= 0.05))
+                if p < 0.05:
+                    starts.append(strip)
+            kept[kind] = [edges[start] for start in starts] + [edges[-1]]
+        names = ["kind", "block", "next", "difference", "se", "df", "p_value", "merged"]
+        zones = merged_zones([-10, *kept["row"]], kept["column"])
+        return Merge(zones, pd.DataFrame(tests, columns=names))
+
+    def compare(self, kind: str, start: int, strip: int) -> tuple[float, float, int]:
+        """Estimate a strip minus the mean of the block from ``start`` up to it.
+
+        Strips count from 0. This returns the difference, its standard error and its
+        degrees of freedom, and keeps them, so that no model is fitted twice.
+        """
+        key, table = (kind, start, strip), self.strips[kind].to_numpy()
+        if key not in self._fits:
+            weights = np.zeros(table.shape[1])
+            weights[start:strip], weights[strip] = -1 / (strip - start), 1
+            if self.as_paper:
+                df = (len(table) - 1) * (len(weights) - 1)
+                self._fits[key] = (*self._pooled[kind].contrast(weights), df)
+            else:
+                fit = crossed_model(*self._long((table @ weights)[:, None]))
+                self._fits[key] = (*fit.contrast([1]), self._n_teams - 1)
+        return self._fits[key]
+
+    def _long(self, table: np.ndarray) -> Sequence[np.ndarray]:
+        """List each cell's value, strip, team and fixture."""
+        row, strip = np.indices(table.shape).reshape(2, -1)
+        return table.ravel(), strip, self._team[row], self._fixture[row]

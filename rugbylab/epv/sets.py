@@ -1,0 +1,120 @@
+"""From a match's events to attacking sets, by the rules of the paper's Table 1."""
+
+import warnings
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from rugbylab.data.checks import listing, row_name
+from rugbylab.epv.tables import Columns, check_table
+
+LOSSES = [
+    "handover",
+    "foul",
+    "misplaced pass",
+    "misplaced kick",
+    "handling error",
+    "kick",
+    "missed goal",
+    "missed conversion",
+    "end of half",
+]
+# A try is either one event, or a "try" and then a "conversion".
+LEAGUE_REWARDS = {
+    "converted try": 6,
+    "unconverted try": 4,
+    "try": 4,
+    "conversion": 2,
+    "penalty goal": 2,
+    "drop goal": 1,
+} | dict.fromkeys(LOSSES, 0)
+UNION_REWARDS = LEAGUE_REWARDS | {
+    "converted try": 7,
+    "unconverted try": 5,
+    "try": 5,
+    "penalty goal": 3,
+    "drop goal": 3,
+}
+
+
+def attacking_sets(
+    events: pd.DataFrame,
+    rewards: Mapping[str, float] = LEAGUE_REWARDS,
+    columns: Columns = None,
+) -> pd.DataFrame:
+    """Turn an events table into a plays table, with ``possession`` and ``reward``.
+
+    Each event is a ``"play"`` or one of the endings in ``rewards``, whose points go
+    to the play before it. A set ends at any score, at its own team's loss of the
+    ball, or when the other team has a play. A defender's foul doesn't end it.
+    Points that follow no play by the scorers, as from an interception, belong to
+    no set, and a warning counts them.
+
+    Examples
+    --------
+    >>> happened = ["play", "play", "Drop goal", "play", "handover"]
+    >>> events = pd.DataFrame({"match": 1, "team": "Team A", "event": happened})
+    >>> attacking_sets(events)
+       match    team  possession  reward
+    0      1  Team A           1     0.0
+    1      1  Team A           1     1.0
+    3      1  Team A           2     0.0
+    """
+    events = check_table(events, ["match", "team", "event"], columns)
+    events = events.iloc[np.argsort(pd.factorize(events["match"])[0], kind="stable")]
+    kind, points = _read_events(events["event"], rewards)
+    match, team = (pd.factorize(events[name])[0] for name in ("match", "team"))
+
+    is_play, row = kind == "play", np.arange(len(events))
+    last_play = np.maximum.accumulate(np.where(is_play, row, 0))
+    has_ball = (
+        is_play[last_play] & (match[last_play] == match) & (team[last_play] == team)
+    )
+    ends = ~is_play & (has_ball | (points != 0) | (kind == "end of half"))
+    endings = ends.cumsum()
+
+    earned = has_ball & ends & (endings - endings[last_play] == 1)
+    after_try = np.r_[False, (earned & (kind == "try"))[:-1]]
+    earned |= has_ball & after_try & (kind == "conversion")
+    _warn_of_unearned(events, np.where(earned, 0, points))
+    reward = np.bincount(last_play, np.where(earned, points, 0), len(events))
+
+    state = np.column_stack([match, team, endings])[is_play]
+    starts = pd.Series(np.diff(state, axis=0, prepend=-1).any(axis=1))
+    possession = starts.groupby(match[is_play]).cumsum().to_numpy()
+    plays = events[is_play].drop(columns="event")
+    return plays.assign(possession=possession, reward=reward[is_play])
+
+
+def _read_events(
+    events: pd.Series, rewards: Mapping[str, float]
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return each event's name, in one spelling, and its points."""
+
+    def tidy(name: object) -> str:
+        return " ".join(str(name).replace("_", " ").casefold().split())
+
+    known = {tidy(name): points for name, points in rewards.items()} | {"play": 0}
+    kind = events.map({name: tidy(name) for name in events.unique()}).astype(str)
+    unknown = ~kind.isin(known)
+    if unknown.any():
+        raise ValueError(
+            f"Column 'event', {row_name(events, int(unknown.argmax()))}: unknown "
+            f"events {listing(events[unknown].unique())}. Rename each to one of "
+            f"{listing(known, 30)}, or give its points in rewards=."
+        )
+    if not (kind == "play").any():
+        raise ValueError("Column 'event' has no 'play'. Give each play its own row.")
+    return kind.to_numpy(), kind.map(known).to_numpy(dtype=float)
+
+
+def _warn_of_unearned(events: pd.DataFrame, points: np.ndarray) -> None:
+    if points.any():
+        warnings.warn(
+            f"Left out {np.count_nonzero(points)} scores ({points.sum():g} points) "
+            "that follow no play by the team that scored, the first in "
+            f"{row_name(events, int((points != 0).argmax()))}. To count one, put a "
+            "'play' before it.",
+            stacklevel=3,
+        )

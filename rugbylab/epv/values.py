@@ -1,0 +1,136 @@
+"""Returns, and what they say a zone is worth."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from rugbylab.data.checks import require_at_most, require_same_rows, row_name
+from rugbylab.epv.tables import group_numbers, next_plays
+
+MOST_PLAYS_IN_A_SET = 1_000
+MOST_TOTALS = 30_000_000
+
+
+def discounted_returns(
+    rewards: ArrayLike, discount: float = 1.0, sets: ArrayLike | None = None
+) -> np.ndarray:
+    """Return G_t = R_t + γ R_(t+1) + γ² R_(t+2) + ..., up to the end of each set.
+
+    Parameters
+    ----------
+    rewards : array
+        R, the points from each play, in order.
+    discount : float
+        γ, from 0 to 1: the share of a reward that passes back through each play.
+    sets : array, optional
+        A label for each play's set. By default the plays are all one set.
+
+    Examples
+    --------
+    >>> discounted_returns([0, 0, 6], discount=0.5).tolist()
+    [1.5, 3.0, 6.0]
+    """
+    if not 0 <= discount <= 1:
+        raise ValueError(f"discount must be from 0 to 1, not {discount!r}.")
+    require_same_rows(rewards=rewards, sets=sets)
+    R = np.asarray(rewards, dtype=float)
+    labels = np.zeros(len(R)) if sets is None else np.asarray(sets)
+    # The next play, read backwards, is the play before.
+    backwards = next_plays(labels[::-1])[::-1]
+    before = np.where(backwards < 0, -1, len(R) - 1 - backwards)
+
+    # Most rewards are 0, so walk back from the few that aren't, all at once.
+    G, at = np.zeros(len(R)), np.flatnonzero(R)
+    credit = R[at]
+    for _ in range(MOST_PLAYS_IN_A_SET):
+        G[at] += credit
+        goes_on = before[at] >= 0
+        at, credit = before[at][goes_on], discount * credit[goes_on]
+        if not len(at):
+            return G
+    raise ValueError(
+        f"A set has more plays than the limit of {MOST_PLAYS_IN_A_SET:,}. Check that "
+        "'possession' changes whenever the ball changes hands."
+    )
+
+
+def zone_values(returns: ArrayLike, zones: ArrayLike) -> pd.Series:
+    """Return each zone's mean return over every visit: its Monte Carlo EPV.
+
+    Examples
+    --------
+    >>> zone_values([6, 6, 6, 0], ["far", "far", "near", "far"]).to_dict()
+    {'far': 4.0, 'near': 6.0}
+    """
+    require_same_rows(returns=returns, zones=zones)
+    zone = pd.Categorical(zones)
+    if (zone.codes < 0).any():
+        raise ValueError("zones has empty cells. Give every play a zone.")
+    labels = zone.categories.rename("zone")
+    total = np.bincount(zone.codes, np.asarray(returns, dtype=float), len(labels))
+    visits = pd.Series(np.bincount(zone.codes, minlength=len(labels)), labels)
+    return (total / visits.where(visits > 0)).rename("value")
+
+
+def totals_by_zone(
+    groups: np.ndarray, zones: pd.Series, amounts: ArrayLike
+) -> np.ndarray:
+    """Add up amounts, by group (rows, numbered from 0) and by zone (columns)."""
+    zone = pd.Categorical(zones)
+    shape = (int(groups.max()) + 1, len(zone.categories))
+    size = shape[0] * shape[1]
+    require_at_most(size, MOST_TOTALS, "totals by zone", "Use fewer zones or matches.")
+    cell = groups.astype(np.int64) * shape[1] + zone.codes
+    return np.bincount(cell, np.asarray(amounts, dtype=float), size).reshape(shape)
+
+
+def match_epv(plays: pd.DataFrame) -> pd.DataFrame:
+    """Sum the returns of each team's visits to each zone in each match.
+
+    ``plays`` needs ``team``, ``match``, ``zone`` and ``return``. The result has a
+    row for each team in each match, in order of ``date`` if there is one, and
+    otherwise in the order of the table.
+
+    Examples
+    --------
+    >>> visits = {"zone": ["far", "far", "near"], "return": [6, 6, 6]}
+    >>> match_epv(pd.DataFrame({"team": "A", "match": 1, **visits}))
+    zone         far  near
+    team match
+    A    1      12.0   6.0
+    """
+    row = pd.factorize(group_numbers(plays, ["match", "team"]))[0]
+    first = np.flatnonzero(np.diff(np.maximum.accumulate(row), prepend=-1))
+    zones = plays["zone"].astype("category")
+    table = pd.DataFrame(
+        totals_by_zone(row, zones, plays["return"]),
+        index=pd.MultiIndex.from_frame(plays[["team", "match"]].iloc[first]),
+        columns=zones.cat.categories.rename("zone"),
+        copy=False,
+    )
+    if "date" not in plays:
+        return table
+    return table.iloc[np.argsort(_match_dates(plays["date"], first, row), stable=True)]
+
+
+def _match_dates(dates: pd.Series, first: np.ndarray, row: np.ndarray) -> np.ndarray:
+    """Return the date, or round number, of each team's match."""
+    is_number = pd.api.types.is_numeric_dtype(dates)
+    if not is_number and dates.dtype.kind != "M":
+        # Sorting text, or guessing whether 03/04 is March, would scramble a season.
+        dates = pd.to_datetime(dates, format="ISO8601", errors="coerce", utc=True)
+    if dates.isna().any():
+        raise ValueError(
+            f"Column 'date', {row_name(dates, int(dates.isna().argmax()))}: this is "
+            "empty, or is not a date such as 2019-02-01. Correct it, or convert the "
+            "column with pd.to_datetime."
+        )
+    since = dates if is_number else (dates - dates.iloc[0]) / pd.Timedelta(days=1)
+    days = since.to_numpy(dtype=float)
+    is_apart = np.abs(days - days[first][row]) > (0 if is_number else 1)
+    if is_apart.any():
+        raise ValueError(
+            f"Column 'date', {row_name(dates, int(is_apart.argmax()))}: one match has "
+            "two dates. Give each match its own label, in every season."
+        )
+    return days[first]

@@ -1,0 +1,200 @@
+"""Figures for expected possession value."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, QuadMesh
+from matplotlib.patches import Rectangle
+
+from rugbylab.data.checks import listing
+from rugbylab.epv import EPV, Zones, layout
+from rugbylab.plots.pitch import pitch
+from rugbylab.plots.theme import (
+    BLUE,
+    GREY,
+    INK,
+    ORANGE,
+    SEQUENTIAL,
+    axes_or_new,
+    height_for,
+    label_rows,
+    plain,
+)
+
+VALUE_LABEL = "Expected points"
+MOST_ROWS = 40
+MOST_POINTS = 20_000
+
+
+def cell_values(values: pd.Series, zones: Zones) -> np.ndarray:
+    """Spread values by zone over a layout's cells, as a picture: x runs across."""
+    strangers = values.index.difference(zones.labels, sort=False)
+    if len(strangers):
+        raise ValueError(
+            f"The layout has no zone {listing(strangers)}. Draw values on the layout "
+            "that they came from."
+        )
+    by_cell = values.reindex(np.ravel(zones.cells)).to_numpy(dtype=float)
+    return by_cell.reshape(np.shape(zones.cells)).T
+
+
+def zone_borders(zones: Zones) -> list:
+    """List the line segments that have a different zone on each side."""
+    x, y, cells = zones.x_edges, zones.y_edges, np.asarray(zones.cells)
+    across = np.argwhere(cells[1:] != cells[:-1])
+    along = np.argwhere(cells[:, 1:] != cells[:, :-1])
+    return [[(x[r + 1], y[c]), (x[r + 1], y[c + 1])] for r, c in across] + [
+        [(x[r], y[c + 1]), (x[r + 1], y[c + 1])] for r, c in along
+    ]
+
+
+def shade_zones(
+    values: pd.Series,
+    zones: Zones,
+    ax: Axes,
+    limits: tuple[float, float],
+    colours: str = SEQUENTIAL,
+) -> QuadMesh:
+    """Colour each zone. One without a value is left hatched."""
+    x, y = zones.x_edges, zones.y_edges
+    empty = Rectangle((x[0], y[0]), np.ptp(x), np.ptp(y), hatch="////", zorder=0)
+    empty.set(facecolor="white", edgecolor=GREY, linewidth=0)
+    ax.add_patch(empty)
+    low, high = limits
+    return ax.pcolormesh(
+        x, y, cell_values(values, zones), cmap=colours, vmin=low, vmax=high
+    )
+
+
+def outline_zones(zones: Zones, ax: Axes, colour: str = "white") -> LineCollection:
+    """Draw the borders between zones."""
+    width = 0.9 if len(zones) < 100 else 0.3
+    borders = LineCollection(zone_borders(zones), colors=colour, lw=width, zorder=1.6)
+    ax.add_collection(borders)
+    return borders
+
+
+def zone_middles(zones: Zones) -> pd.DataFrame:
+    """Find a point inside each patch of each zone, to write on."""
+    x, y, cells = zones.x_edges, zones.y_edges, np.asarray(zones.cells)
+    middles = []
+    for r, row in enumerate(cells):
+        cuts = [0, *np.flatnonzero(row[1:] != row[:-1]) + 1, len(row)]
+        for start, end in pairwise(cuts):
+            middles.append((row[start], (x[r] + x[r + 1]) / 2, (y[start] + y[end]) / 2))
+    return pd.DataFrame(middles, columns=["zone", "x", "y"])
+
+
+def zone_map(
+    values: pd.Series,
+    zones: str | Zones,
+    ax: Axes | None = None,
+    *,
+    label: str = VALUE_LABEL,
+) -> Axes:
+    """Draw a value for each zone on the pitch, with a colour bar."""
+    zones = layout(zones)
+    ax = pitch(zones.code, axes_or_new(ax, (8, 4.3)))
+    mesh = shade_zones(values, zones, ax, _shared_scale([values]))
+    outline_zones(zones, ax)
+    ax.figure.colorbar(mesh, ax=ax, label=label, shrink=0.85)
+    _say_if_assumed(zones, ax)
+    return ax
+
+
+def zone_maps(
+    models: Mapping[str, EPV], axes: Sequence[Axes] | None = None
+) -> Sequence[Axes]:
+    """Draw several fitted models on one scale (the paper's Figure 2)."""
+    axes = small_multiples(len(models), 3, axes)
+    scale = _shared_scale([model.values_ for model in models.values()])
+    for ax, (name, model) in zip(axes, models.items(), strict=True):
+        if model.zones_ is None:
+            raise ValueError(f"{name} has no layout to draw. Use zone_map with one.")
+        pitch(model.zones_.code, ax, ticks=False).set_title(plain(name))
+        mesh = shade_zones(model.values_, model.zones_, ax, scale)
+        outline_zones(model.zones_, ax)
+        if model.zones_.assumed:
+            ax.set_xlabel(f"{model.zones_.assumed} assumed", size=9)
+    axes[0].figure.colorbar(mesh, ax=list(axes), label=VALUE_LABEL, shrink=0.8)
+    return axes
+
+
+def small_multiples(
+    count: int, across: int, axes: Sequence[Axes] | None = None
+) -> Sequence[Axes]:
+    """Return the caller's axes, or enough new ones for this many small pitches."""
+    if axes is not None:
+        return list(np.ravel(np.asarray(axes)))[:count]
+    import matplotlib.pyplot as plt
+
+    across = min(across, count)
+    down = -(-count // across)
+    height = 0.3 + down * (0.45 + 4.7 / across)
+    figure = plt.figure(figsize=(9.5, height), layout="constrained")
+    return [figure.add_subplot(down, across, place + 1) for place in range(count)]
+
+
+def zone_numbers(zones: str | Zones, ax: Axes | None = None) -> Axes:
+    """Write each zone's label on the pitch (the paper's Figure 4)."""
+    zones = layout(zones)
+    ax = pitch(zones.code, ax)
+    outline_zones(zones, ax, BLUE).set_linewidth(1.5)
+    box = {"facecolor": "white", "pad": 0.5, "linewidth": 0}
+    for zone, x, y in zone_middles(zones).itertuples(index=False):
+        ax.text(x, y, plain(zone), ha="center", va="center", size=8.5, bbox=box)
+    _say_if_assumed(zones, ax)
+    return ax
+
+
+def possession_path(plays: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Draw where each play of one set began, numbered in order."""
+    ax = pitch(ax=ax)
+    ax.plot(plays["x"], plays["y"], "o-", color=BLUE, markersize=15)
+    for number, (x, y) in enumerate(zip(plays["x"], plays["y"], strict=True), 1):
+        ax.text(x, y, str(number), color="white", ha="center", va="center_baseline")
+    return ax
+
+
+def play_locations(plays: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Draw the plays, picking out those that scored, as a check on the coordinates.
+
+    They should fill the pitch, with the scores near the right-hand try line.
+    """
+    ax = pitch(ax=ax)
+    some = plays.iloc[:: -(-len(plays) // MOST_POINTS)]
+    scored = some[some["reward"] > 0]
+    ax.plot(some["x"], some["y"], ".", color=BLUE, alpha=0.25, ms=3, label="A play")
+    ax.plot(scored["x"], scored["y"], "o", color=ORANGE, mec=INK, ms=4, label="A score")
+    ax.set_xlim(min(-11, plays["x"].min() - 2), max(111, plays["x"].max() + 2))
+    ax.set_ylim(min(-1, plays["y"].min() - 2), max(69, plays["y"].max() + 2))
+    ax.legend(ncols=2, loc="lower right", bbox_to_anchor=(1, 1), borderpad=0)
+    return ax
+
+
+def value_intervals(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Draw the values of ``EPV.intervals`` with their 95% intervals."""
+    shown = table[table["visits"].rank(method="first", ascending=False) <= MOST_ROWS]
+    ax = axes_or_new(ax, (7, height_for(len(shown))))
+    rows = np.arange(len(shown))
+    ax.hlines(rows, shown["lower"], shown["upper"], color=GREY, linewidth=3)
+    ax.plot(shown["value"], rows, "o", color=BLUE)
+    label_rows(ax, shown.index)
+    ax.set_xlabel(f"{VALUE_LABEL}, with 95% interval")
+    ax.set_ylabel(plain(table.index.name).capitalize())
+    if len(shown) < len(table):
+        ax.set_title(f"The {MOST_ROWS} most visited of {len(table)}")
+    return ax
+
+
+def _shared_scale(all_values: list[pd.Series]) -> tuple[float, float]:
+    values = np.concatenate([values.dropna() for values in all_values])
+    return float(values.min(initial=0)), float(values.max(initial=0)) or 1.0
+
+
+def _say_if_assumed(zones: Zones, ax: Axes) -> None:
+    if zones.assumed:
+        ax.set_title(f"{zones.assumed} assumed", loc="right", size=9)

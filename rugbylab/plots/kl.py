@@ -1,0 +1,74 @@
+"""Figures for reproducibility and for teams' styles."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from rugbylab.data.checks import listing, require_at_most
+from rugbylab.epv import Styles, Zones, layout
+from rugbylab.plots.epv import outline_zones, shade_zones, small_multiples, zone_middles
+from rugbylab.plots.pitch import pitch
+from rugbylab.plots.theme import DIVERGING, GREY, INK, axes_or_new, plain
+
+LABELS = {"kl": "KL divergence (nats)", "finite": "Finite divergences (%)"}
+Z_LABEL = "z-score (★ beats chance)"
+Z_LIMITS = (-3.0, 3.0)
+STAR: dict[str, Any] = {
+    "marker": "*",
+    "ls": "",
+    "color": "white",
+    "mec": INK,
+    "markersize": 11,
+}
+MOST_MAPS = 40
+
+
+def kl_curves(
+    tables: Mapping[str, pd.DataFrame], measure: str = "kl", ax: Axes | None = None
+) -> Axes:
+    """Draw ``reproducibility`` tables, ±1 SD over teams (the paper's Figure 3).
+
+    ``measure`` is ``"kl"``, or ``"finite"`` for the figures of its Table 2.
+    """
+    if measure not in LABELS:
+        raise ValueError(f"measure must be 'kl' or 'finite', not {measure!r}.")
+    ax, lines = axes_or_new(ax, (8, 3.8)), []
+    for table in tables.values():
+        mean, sd = table[measure], table[f"{measure}_sd"]
+        (line,) = ax.plot(table.index, mean, "o-", markersize=4)
+        colour = line.get_color()
+        ax.fill_between(table.index, mean - sd, mean + sd, fc=colour, alpha=0.15)
+        lines.append(line)
+    ax.set(xlabel="Previous matches pooled", ylabel=LABELS[measure])
+    ax.set_ylim(0, 102 if measure == "finite" else None)
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    ax.legend(lines, map(plain, tables), loc="upper left", bbox_to_anchor=(1, 1))
+    return ax
+
+
+def style_maps(
+    styles: Styles,
+    zones: str | Zones,
+    teams: Sequence[str] | None = None,
+    axes: Sequence[Axes] | None = None,
+) -> Sequence[Axes]:
+    """Draw each team's z-scores, starring those that beat chance (Figure 5)."""
+    zones, names = layout(zones), list(styles.z.index if teams is None else teams)
+    if not names or not set(names) <= set(styles.z.index):
+        raise ValueError(f"Choose teams from {listing(styles.z.index, 20)}.")
+    require_at_most(len(names), MOST_MAPS, "teams to draw", "Name some in teams=.")
+    axes, middles = small_multiples(len(names), 3, axes), zone_middles(zones)
+    for ax, team in zip(axes, names, strict=True):
+        pitch(zones.code, ax, ticks=False).set_title(plain(team))
+        mesh = shade_zones(styles.z.loc[team], zones, ax, Z_LIMITS, DIVERGING)
+        outline_zones(zones, ax, GREY)
+        is_marked = styles.marked.loc[team]
+        stars = middles[middles["zone"].isin(is_marked.index[is_marked])]
+        ax.plot(stars["x"], stars["y"], **STAR)
+    axes[0].figure.colorbar(mesh, ax=list(axes), label=Z_LABEL, shrink=0.8, aspect=30)
+    if zones.assumed:
+        axes[-1].set_xlabel(f"{zones.assumed} assumed", size=9)
+    return axes

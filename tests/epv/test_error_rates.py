@@ -1,0 +1,37 @@
+"""Quick versions of benchmarks/calibrate_epv.py, on leagues of identical teams."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from rugbylab import epv
+from rugbylab.data.simulate.league import simulate_league
+
+
+@pytest.fixture(scope="module")
+def model():
+    """Forty seasons of 15 rounds, one after another."""
+    return epv.EPV("EPV-19").fit(simulate_league(n_rounds=600))
+
+
+def test_identical_teams_are_seldom_given_a_style(model):
+    seasons = [model.match_epv_.iloc[i : i + 180] for i in range(0, 7200, 180)]
+    styles = [epv.team_styles(season, 199) for season in seasons]
+    assert sum(style.marked.any(axis=None) for style in styles) <= 5
+    past_one = np.mean([style.z.abs() > 1 for style in styles])
+    assert past_one == pytest.approx(0.32, abs=0.03)
+
+
+def test_intervals_cover_for_one_clubs_25_matches(model):
+    plays = model.plays_[model.plays_["match"] <= 750]
+    clubs = plays.groupby(["team", (plays["match"] - 1) // 150])
+    tables = pd.concat(epv.value_intervals(club, n_resamples=200) for _, club in clubs)
+    truth = model.values_.reindex(tables.index)
+    assert ((tables["lower"] <= truth) & (truth <= tables["upper"])).mean() >= 0.94
+
+
+def test_a_busy_zones_interval_is_about_two_standard_errors_each_way(nineteen):
+    table = nineteen.intervals()
+    busy = table[table["visits"] > 2000]
+    assert ((busy["upper"] - busy["lower"]) / busy["se"]).between(3.9, 4.8).all()
+    assert table.equals(nineteen.intervals(n_jobs=2))
