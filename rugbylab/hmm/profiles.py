@@ -1,0 +1,345 @@
+"""Activity profiles: how time is shared among the states, in drills and in matches.
+
+``states`` is one state for each row of a movement table, as `HMM.predict` gives.
+"""
+
+import math
+from collections.abc import Hashable, Mapping, Sequence
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import optimize, special, stats
+
+from rugbylab.data.checks import (
+    listing,
+    numeric_table,
+    require_at_most,
+    require_complete,
+    require_count,
+    require_same_rows,
+)
+from rugbylab.data.columns import find_column, standard_columns
+from rugbylab.hmm.estimator import HMM
+
+MOST_PROFILE_STATES = 100
+MOST_PROFILES = 100_000
+MOST_DRILLS = 1_000
+MOST_DRILL_SETS = 200_000
+UNITS = ("player", "session")
+
+Columns = Mapping[str, Hashable] | None
+Names = Sequence[Hashable] | None
+
+
+def time_in_state(
+    movement: pd.DataFrame,
+    states: ArrayLike,
+    by: str | Sequence[str] = "track",
+    *,
+    units: str | Sequence[str] = UNITS,
+    names: Names = None,
+    columns: Columns = None,
+) -> pd.DataFrame:
+    """Return the profile of each group of rows (the paper's Figure 3).
+
+    The result has a row for each group. ``result["share"]`` has a column for each
+    state, and so do ``"minutes"``, ``"se"`` and the 95% limits ``"lower"`` and
+    ``"upper"``. A share is the group's time in that state over all its time.
+
+    Parameters
+    ----------
+    by : str or list of str
+        The columns that name the groups, such as ``"player"`` or ``"session"``.
+    units : str or list of str
+        What would be different if the study were repeated. Standard errors come
+        from the spread between these, never between seconds, and are empty for a
+        group with only one of each. ``"player"`` alone gives the error for other
+        players doing these very sessions.
+    names : list of str, optional
+        A name for each state, slowest first.
+
+    Examples
+    --------
+    >>> rows = pd.DataFrame({"track": [1, 1, 1, 1, 2, 2], "time": [0, 1, 2, 3, 0, 1]})
+    >>> time_in_state(rows, [0, 0, 0, 1, 1, 1], names=["walk", "run"])["share"]
+    state  walk   run
+    track
+    1      0.75  0.25
+    2      0.00  1.00
+    """
+    movement = standard_columns(movement, ["track", "time"], UNITS, columns)
+    seconds = _seconds_in_each_state(movement, states, names)
+    groups = [_labels(movement, name) for name in _as_list(by)]
+    grouped = seconds.groupby(groups, sort=False)
+    require_at_most(grouped.ngroups, MOST_PROFILES, "groups", "Choose a coarser by=.")
+    total, group = grouped.sum(), grouped.ngroup().to_numpy()
+    share = total.div(total.sum(axis=1), axis=0)
+    parts = [_jackknife(seconds, group, unit) for unit in _units(movement, units)]
+    se, lower, upper = _interval(share.to_numpy(), parts)
+    tables = {"share": share, "se": se, "lower": lower, "upper": upper}
+    return pd.concat(
+        {
+            name: pd.DataFrame(values, total.index, total.columns)
+            for name, values in {**tables, "minutes": total / 60}.items()
+        },
+        axis=1,
+    )
+
+
+def cumulative_time(
+    movement: pd.DataFrame,
+    states: ArrayLike,
+    *,
+    names: Names = None,
+    columns: Columns = None,
+) -> pd.DataFrame:
+    """Return each track's seconds so far in each state (Figures 4a and 5a), by row.
+
+    The count carries on across a gap that split one ``recording`` into tracks.
+
+    Examples
+    --------
+    >>> rows = pd.DataFrame({"track": 1, "time": [0, 1, 2, 3]})
+    >>> cumulative_time(rows, [0, 1, 1, 0])[1].tolist()
+    [0.0, 1.0, 2.0, 2.0]
+    """
+    movement = standard_columns(movement, ["track", "time"], columns=columns)
+    seconds = _seconds_in_each_state(movement, states, names)
+    order = np.argsort(movement["time"].to_numpy(), kind="stable")
+    so_far = seconds.iloc[order].groupby(_recordings(movement)[order]).cumsum()
+    return so_far.sort_index().set_axis(movement.index)
+
+
+def training_against_matches(
+    model: HMM,
+    training: pd.DataFrame,
+    matches: pd.DataFrame,
+    by: str = "session",
+    *,
+    fixed: Mapping[str, Any] | None = None,
+    units: str | Sequence[str] = UNITS,
+    names: Names = None,
+) -> pd.DataFrame:
+    """Profile training and matches with the training model, so that states compare.
+
+    The result is `time_in_state` of the training, to which ``by`` and ``units`` apply,
+    with a last row, "Predicted match", for all the matches together. A covariate that
+    the matches lack, such as heart rate, is held at its typical value in training, or
+    at its value in ``fixed``. The values used are in the result's ``attrs["fixed"]``.
+    """
+    in_training = model.predict(training)
+    recorded = standard_columns(matches, [], list(model.typical_)).notna().any()
+    held = {k: value for k, value in model.typical_.items() if not recorded.get(k)}
+    held |= fixed or {}
+    in_matches = model.predict(matches, fixed=held)
+    names = model.states_.index.tolist() if names is None else names
+    pooled = matches.assign(pooled="Predicted match")
+    profiles = pd.concat(
+        [
+            time_in_state(training, in_training, by, units=units, names=names),
+            time_in_state(pooled, in_matches, "pooled", names=names),
+        ]
+    ).rename_axis(by)
+    profiles.attrs["fixed"] = held
+    return profiles
+
+
+def mix_profile(drills: pd.DataFrame, minutes: Mapping | pd.Series) -> pd.Series:
+    """Return the profile of a session: its drills' shares, weighted by their minutes.
+
+    Examples
+    --------
+    >>> drills = pd.DataFrame({"walk": [0.8, 0.4], "run": [0.2, 0.6]}, ["a", "b"])
+    >>> mix_profile(drills, {"a": 30, "b": 10}).round(2).tolist()
+    [0.7, 0.3]
+    """
+    drills, minutes = _shares(drills, "drills"), pd.Series(minutes, dtype=float)
+    if unknown := [name for name in minutes.index if name not in drills.index]:
+        raise ValueError(
+            f"There is no drill {listing(unknown)} among {listing(drills.index, 12)}."
+        )
+    if not (minutes.ge(0).all() and 0 < minutes.sum() < np.inf):
+        raise ValueError("Give each drill 0 minutes or more, and some drill above 0.")
+    return minutes @ drills.loc[minutes.index] / minutes.sum()
+
+
+def profile_distance(first: pd.Series, second: pd.Series) -> float:
+    """Return the straight-line distance between two profiles: √Σ(difference²).
+
+    Examples
+    --------
+    >>> round(profile_distance(pd.Series([0.7, 0.3]), pd.Series([0.6, 0.4])), 3)
+    0.141
+    """
+    return float(np.linalg.norm(_gaps(pd.DataFrame([first]), second)))
+
+
+def closest_mix(
+    drills: pd.DataFrame, target: pd.Series, most_drills: int | None = None
+) -> pd.Series:
+    """Return each drill's share of the session whose profile is nearest the target.
+
+    Nearest is by `profile_distance`. Where several mixes are equally near, this is
+    the most even one. ``most_drills`` tries every set of that many drills. The mix is
+    tuned to these very profiles, so judge it on other players or sessions.
+
+    Examples
+    --------
+    >>> drills = pd.DataFrame({"walk": [0.8, 0.4], "run": [0.2, 0.6]}, ["a", "b"])
+    >>> closest_mix(drills, pd.Series({"walk": 0.7, "run": 0.3})).round(2).to_dict()
+    {'a': 0.75, 'b': 0.25}
+    """
+    require_at_most(len(drills), MOST_DRILLS, "drills", "Group them by modality.")
+    gaps, size = _gaps(drills, target), len(drills)
+    if most_drills is not None:
+        require_count(most_drills, "most_drills")
+        size = min(size, most_drills)
+    fix = "Choose from fewer drills, lower most_drills, or leave it out."
+    require_at_most(math.comb(len(gaps), size), MOST_DRILL_SETS, "sets of drills", fix)
+    sets = map(list, combinations(range(len(gaps)), size))
+    best = min(sets, key=lambda chosen: _nearest_to_zero(gaps[chosen])[1])
+    weights = np.zeros(len(gaps))
+    weights[best] = _nearest_to_zero(gaps[best])[0]
+    return pd.Series(weights, drills.index, name="share of session")
+
+
+def _nearest_to_zero(gaps: np.ndarray) -> tuple[np.ndarray, float]:
+    """Find weights, none negative and summing to 1, that make weights @ gaps shortest.
+
+    Least squares asks for no gap and a sum of 1. Its compromise shrinks all the
+    weights alike, so rescaling them gives the exact answer. A faint charge on each
+    squared weight settles ties.
+    """
+    count = len(gaps)
+    equations = np.vstack([gaps.T, 1e-5 * np.eye(count), np.ones(count)])
+    wanted = np.r_[np.zeros(len(equations) - 1), 1]
+    weights, miss = optimize.nnls(equations, wanted, maxiter=30 * count)
+    return weights / weights.sum(), miss
+
+
+def _gaps(drills: pd.DataFrame, target: pd.Series) -> np.ndarray:
+    """Each drill's shares minus the target's, with the states matched by label."""
+    drills = _shares(drills, "drills")
+    goal = _shares(pd.DataFrame([target], ["target"]), "the target").iloc[0]
+    if set(drills.columns) != set(goal.index):
+        raise ValueError(
+            f"The profiles have different states: {listing(drills.columns)} and "
+            f"{listing(goal.index)}. Decode both with one model, and give "
+            "time_in_state the same names= each time."
+        )
+    return (drills - goal[drills.columns]).to_numpy()
+
+
+def _shares(profiles: pd.DataFrame, name: str) -> pd.DataFrame:
+    fix = 'Give proportions, such as time_in_state(...)["share"].'
+    if profiles.columns.nlevels > 1:
+        raise ValueError(f"There is more than shares in {name}. {fix}")
+    table = numeric_table(profiles, name)
+    require_complete(table, name)
+    # The allowance is for shares that were rounded to two decimals.
+    wrong = ((table.sum(axis=1) - 1).abs() > 0.03) | (table < 0).any(axis=1)
+    if wrong.any():
+        raise ValueError(
+            f"The shares of {listing(table.index[wrong])} must be 0 or more and add "
+            f"up to 1. {fix}"
+        )
+    return table
+
+
+def _seconds_in_each_state(
+    movement: pd.DataFrame, states: ArrayLike, names: Names
+) -> pd.DataFrame:
+    """Put each row's duration in its own state's column, and 0 in the others."""
+    require_same_rows(movement=movement, states=states)
+    codes = np.asarray(states)
+    is_whole = codes.ndim == 1 and codes.dtype.kind in "iu"
+    if not (is_whole and len(codes) and codes.min() >= 0):
+        raise ValueError(
+            "states must hold one whole number, from 0 up, for each row of movement, "
+            "as model.predict(movement) does."
+        )
+    count = int(codes.max()) + 1
+    require_at_most(count, MOST_PROFILE_STATES, "states", "Give the decoded states.")
+    labels = pd.Index(range(count) if names is None else names, name="state")
+    if len(labels) < count or labels.has_duplicates:
+        raise ValueError(f"names must give each of the {count} states its own name.")
+    seconds = np.zeros((len(codes), len(labels)))
+    seconds[np.arange(len(codes)), codes] = _row_durations(movement)
+    return pd.DataFrame(seconds, columns=labels)
+
+
+def _row_durations(movement: pd.DataFrame) -> np.ndarray:
+    """A row lasts its track's usual interval, so that a gap is nobody's time."""
+    time = numeric_table(movement[["time"]].reset_index(drop=True), "movement")
+    require_complete(time, "movement")
+    track = pd.Series(pd.factorize(_labels(movement, "track"))[0])
+    intervals = time["time"].sort_values(kind="stable").groupby(track).diff()
+    if (intervals == 0).any():
+        first = movement["track"].iloc[(intervals == 0).idxmax()]
+        raise ValueError(
+            f"Track {str(first)!r} has two rows with the same time. Give each "
+            "recording its own track label."
+        )
+    usual = intervals.groupby(track).median()
+    return usual.fillna(usual.median()).fillna(1).to_numpy()[track]
+
+
+def _as_list(names: str | Sequence[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _labels(movement: pd.DataFrame, name: str) -> pd.Series:
+    column = movement[[find_column(movement, name)]].reset_index(drop=True)
+    require_complete(column, "movement")
+    return column.iloc[:, 0]
+
+
+def _recordings(movement: pd.DataFrame) -> np.ndarray:
+    """Number the recordings, each of which is one track unless a gap split it."""
+    track = movement["track"]
+    return pd.factorize(movement.get("recording", track).fillna(track))[0]
+
+
+def _units(movement: pd.DataFrame, units: str | Sequence[str]) -> list[np.ndarray]:
+    """Number each row's player and session. An unlabelled recording is a new player."""
+    known = movement.reindex(columns=UNITS)
+    numbered = []
+    for name in _as_list(units):
+        labels = known[name] if name in UNITS else _labels(movement, name)
+        codes = pd.factorize(labels)[0]  # -1 where the label is missing
+        if name == "player" and codes.min() < 0:
+            codes = np.where(codes < 0, -1 - _recordings(movement), codes)
+        numbered.append(codes)
+    if not numbered:
+        raise ValueError("units must name a column, such as 'player'.")
+    return numbered
+
+
+def _jackknife(
+    seconds: pd.DataFrame, group: np.ndarray, unit: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return each share's variance, from leaving out each unit in turn, and its df."""
+    each = seconds.groupby([group, unit]).sum()
+    rest = each.groupby(level=0).transform("sum") - each
+    without = rest.div(rest.sum(axis=1), axis=0).groupby(level=0)
+    df = without.size().to_numpy()[:, None] - 1
+    return df * without.var(ddof=0).fillna(0).to_numpy(), df
+
+
+def _interval(
+    share: np.ndarray, parts: list[tuple[np.ndarray, np.ndarray]]
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Add the players' variance to the sessions', and give the SE and 95% limits."""
+    variance = sum(part for part, _ in parts)
+    se = np.where(sum(df for _, df in parts) > 0, np.sqrt(variance), np.nan)
+    # A state that is never visited, or never left, gets no limits.
+    with np.errstate(divide="ignore", invalid="ignore"):
+        # Satterthwaite's degrees of freedom, for a sum of variances.
+        df = variance**2 / sum(part**2 / np.maximum(df, 1) for part, df in parts)
+        # The limits are even about the log odds, which keeps them between 0 and 1.
+        margin = stats.t.ppf(0.975, df) * se / (share * (1 - share))
+        centre = special.logit(share)
+        return se, special.expit(centre - margin), special.expit(centre + margin)
