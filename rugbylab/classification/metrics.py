@@ -148,9 +148,12 @@ def accuracy_interval(
     """
     accuracy, variance, n_groups = mean_by_group(correct, groups)
     n, spread = len(correct), accuracy * (1 - accuracy)
-    # When every row is right, or every row wrong, nothing shows how alike a
-    # group's rows are, so assume the worst.
-    worth = n / max(1, n * variance / spread) if spread else n_groups
+    design_effect = max(1, n * variance / spread) if spread else 1
+    # With hardly any mistakes, little shows how alike a group's rows are, so lean
+    # towards the worst case: that each group is worth one row.
+    evidence = n_groups * min(accuracy, 1 - accuracy)
+    design_effect += max(0, n / n_groups - design_effect) / (1 + evidence**2)
+    worth = n / design_effect
     upper = (1 + level) / 2  # a variance from few groups is itself uncertain
     worth *= (stats.t.ppf(upper, n - 1) / stats.t.ppf(upper, n_groups - 1)) ** 2
     if cross_validated:

@@ -1,0 +1,261 @@
+"""Compare classifiers, on all the features and on selected ones, on the same folds."""
+
+import warnings
+from collections.abc import Mapping
+from functools import partial
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+from sklearn.base import BaseEstimator
+from sklearn.metrics import roc_auc_score
+from sklearn.utils.validation import check_is_fitted
+
+from rugbylab.classification.classifiers import six_classifiers
+from rugbylab.classification.folds import assign_folds, group_codes, train_test_rows
+from rugbylab.classification.metrics import (
+    CROSS_VALIDATION_INFLATION,
+    Confusion,
+    accuracy_interval,
+    confusion,
+    kappa,
+    mean_by_group,
+    rates,
+)
+from rugbylab.classification.one_fold import Trial
+from rugbylab.data.checks import (
+    as_table,
+    group_labels,
+    listing,
+    numeric_table,
+    require_at_most,
+    require_same_rows,
+    varying_columns,
+)
+from rugbylab.data.summary_rows import require_no_summary_labels
+from rugbylab.parallel import parallel_map
+from rugbylab.selection.cfs import CFS
+from rugbylab.selection.inputs import two_classes
+
+Model = tuple[str, str]  # a classifier's name, then "all" or "selected"
+
+MOST_ROWS = 20_000
+MOST_COLUMNS = 2_000
+MOST_CELLS = 10_000_000
+
+
+def compare(X: Any, y: Any, *, groups: Any, **settings: Any) -> pd.DataFrame:
+    """Cross-validate six classifiers, with and without CFS, and return their scores.
+
+    ``groups`` is each row's player, or None to say that rows are independent.
+    This is short for ``Comparison(**settings).fit(X, y, groups=groups).results_``.
+    Use `Comparison` itself to keep the out-of-fold predictions too.
+    """
+    return Comparison(**settings).fit(X, y, groups=groups).results_
+
+
+class Comparison(BaseEstimator):
+    """Cross-validate classifiers of two classes, keeping every prediction.
+
+    Selection, scaling and the filling of empty cells (with the column's mean) all
+    happen inside each training fold. Constant and empty columns are left out, with
+    a warning. A fold in which nothing is selected predicts the commoner class.
+
+    Parameters
+    ----------
+    classifiers : dict, optional
+        scikit-learn classifiers by name. The default is `six_classifiers`.
+    selector : "cfs", a scikit-learn selector, or None
+        None tries all the features only.
+    n_folds : int
+        How many folds.
+    protocol : "fair" or "paper"
+        "paper" selects on all the rows first, then deals folds by row, as Adeyemo
+        et al. describe. Its scores flatter, and its intervals don't allow for that.
+    positive : label, optional
+        The positive class. The default is the one that sorts last.
+    random_state : int or None
+        The seed of the folds, and of any estimator that has none of its own.
+    n_jobs : int, optional
+        How many workers share the folds. It does not change the result.
+
+    Attributes
+    ----------
+    results_ : DataFrame
+        By classifier and features: ``accuracy`` with its 95% interval (``lower``,
+        ``upper``); the commoner class's share (``baseline``); ``tpr``, ``fpr``,
+        ``tnr``, ``fnr``, ``kappa`` and ``auc``; whether it could be the best
+        (``contender``); the mean ``n_features``; and ``seconds`` over all folds.
+    predictions_, scores_ : DataFrame
+        Each row's out-of-fold class, and its `class_scores`, from each model.
+    actual_, folds_ : Series
+        Each row's true class, and the fold that tested it.
+    chosen_, frequency_ : DataFrame, Series
+        Whether each fold chose each feature, and the share of folds that did.
+    negative_, positive_
+        The two classes.
+    left_out_, n_empty_cells_
+        The constant or empty columns, and how many other cells were filled.
+    """
+
+    def __init__(
+        self,
+        classifiers: Mapping[str, BaseEstimator] | None = None,
+        *,
+        selector: Any = "cfs",
+        n_folds: int = 10,
+        protocol: str = "fair",
+        positive: Any = None,
+        random_state: int | None = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.classifiers = classifiers
+        self.selector = selector
+        self.n_folds = n_folds
+        self.protocol = protocol
+        self.positive = positive
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: Any, *, groups: Any) -> Self:
+        """Test every model on every row, from the fold that left that row out."""
+        classifiers, selector = self._estimators()
+        classes, codes = two_classes(y, self.positive)
+        self.negative_, self.positive_ = classes.tolist()
+        table = self._checked_table(X, y, groups)
+        self.groups_ = None if groups is None else group_codes(groups, table.index)
+        self.actual_ = pd.Series(classes[codes], table.index, name="actual")
+
+        is_fair = self.protocol == "fair"
+        units = self.groups_ if is_fair else None
+        folds = assign_folds(classes[codes], units, self.n_folds, self.random_state)
+        self.folds_ = pd.Series(folds, table.index, name="fold")
+        trial = Trial(table, codes, units, classifiers, selector, self.random_state)
+        chosen_first = None if is_fair else trial.select(np.arange(len(table)))
+        work, splits = partial(trial.run, chosen=chosen_first), train_test_rows(folds)
+        tested, chosen = zip(
+            *parallel_map(work, splits, self.n_jobs, "Folds"), strict=True
+        )
+
+        self.chosen_ = pd.DataFrame(chosen, columns=table.columns).rename_axis("fold")
+        frequency = self.chosen_.mean().rename("frequency")
+        self.frequency_ = frequency.sort_values(ascending=False, kind="stable")
+        self._collect(tested, classes)
+        return self
+
+    def confusion(self, model: Model) -> Confusion:
+        """Return the four counts of a model, such as ``("Naive Bayes", "all")``."""
+        return confusion(self.actual_, self._predictions_of(model), self.positive_)
+
+    def difference(self, first: Model, second: Model, level: float = 0.95) -> pd.Series:
+        """Return the first's accuracy minus the second's, with an interval.
+
+        It suits one comparison that was planned. To ask which model is best, read
+        ``contender``, which allows for there being many.
+        """
+        gaps = self._is_right(first) - self._is_right(second)
+        gap, variance, n_groups = mean_by_group(gaps, self.groups_)
+        error = np.sqrt(CROSS_VALIDATION_INFLATION * variance)
+        margin = stats.t.ppf((1 + level) / 2, n_groups - 1) * error
+        limits = {"lower": max(gap - margin, -1), "upper": min(gap + margin, 1)}
+        return pd.Series({"difference": gap, **limits})
+
+    def _estimators(self) -> tuple[Mapping[str, BaseEstimator], BaseEstimator | None]:
+        if self.protocol not in ("fair", "paper"):
+            raise ValueError(f"protocol is 'fair' or 'paper', not {self.protocol!r}.")
+        selector = CFS() if self.selector == "cfs" else self.selector
+        if not (selector is None or hasattr(selector, "get_support")):
+            raise ValueError(
+                "selector must be 'cfs', None or a scikit-learn selector such as "
+                f"SelectKBest(k=5), not {selector!r}."
+            )
+        if self.classifiers is None:
+            return six_classifiers(self.random_state), selector
+        if not (isinstance(self.classifiers, Mapping) and self.classifiers):
+            raise ValueError(
+                "classifiers must be a dict of names and classifiers, such as "
+                "{'Tree': DecisionTreeClassifier()}."
+            )
+        return self.classifiers, selector
+
+    def _checked_table(self, X: Any, y: Any, groups: Any) -> pd.DataFrame:
+        given = as_table(X)
+        require_at_most(len(given), MOST_ROWS, "rows", "Use a sample of the players.")
+        require_at_most(given.shape[1], MOST_COLUMNS, "columns", "Leave some out.")
+        require_at_most(given.size, MOST_CELLS, "cells", "Leave some columns out.")
+        if groups is not None:
+            require_no_summary_labels(group_labels(groups, given.index))
+        require_same_rows(X=X, y=y, groups=groups)
+        table = varying_columns(numeric_table(given))
+        self.left_out_ = given.columns.drop(table.columns).tolist()
+        self.n_empty_cells_ = int(table.isna().sum().sum())
+        labels = pd.factorize(pd.Series(y))[0]
+        copies = [
+            name
+            for name in table.columns[table.nunique() == 2]
+            if np.array_equal(pd.factorize(table[name])[0], labels)
+        ]
+        if copies:
+            warnings.warn(
+                f"{listing(copies)} in X matches y in every row. If it is the label "
+                "under another name, leave it out.",
+                stacklevel=3,
+            )
+        return table
+
+    def _collect(self, tested: tuple[dict, ...], classes: np.ndarray) -> None:
+        """Put the folds' answers back in the order of the rows, and score them."""
+        index = self.actual_.index
+        models = pd.MultiIndex.from_tuples(tested[0], names=["classifier", "features"])
+        predicted = np.empty((len(index), len(models)), dtype=int)
+        scores, seconds = np.empty(predicted.shape), np.zeros(len(models))
+        for fold, answers in enumerate(tested):
+            rows = self.folds_.to_numpy() == fold
+            for i, answer in enumerate(answers.values()):
+                predicted[rows, i], scores[rows, i] = answer.predicted, answer.score
+                seconds[i] += answer.seconds
+        self.predictions_ = pd.DataFrame(classes[predicted], index, models)
+        self.scores_ = pd.DataFrame(scores, index, models)
+
+        results = pd.DataFrame([self._score(model) for model in models], models)
+        results.insert(10, "contender", self._contenders(results["accuracy"]))
+        results.columns.name = f"positive: {self.positive_}"
+        self.results_ = results.assign(seconds=seconds)
+
+    def _score(self, model: Model) -> dict[str, float]:
+        counts, is_positive = self.confusion(model), self.actual_ == self.positive_
+        shares = rates(counts)
+        lower, upper = accuracy_interval(self._is_right(model), self.groups_)
+        used = self.chosen_ if model[1] == "selected" else self.chosen_ | True
+        return {
+            "accuracy": shares.pop("accuracy"),
+            "lower": lower,
+            "upper": upper,
+            "baseline": max(is_positive.mean(), 1 - is_positive.mean()),
+            **shares,
+            "kappa": kappa(counts),
+            "auc": roc_auc_score(is_positive, self.scores_[model]),
+            "n_features": used.sum(axis=1).mean(),
+        }
+
+    def _contenders(self, accuracy: pd.Series) -> list[bool]:
+        """Mark the models that aren't clearly behind the top scorer.
+
+        The true best could lose by luck to any of its rivals, so the 5% chance of
+        ruling it out is split among them (one tail each, hence 0.1).
+        """
+        top, level = accuracy.idxmax(), 1 - 0.1 / max(1, len(accuracy) - 1)
+        return [self.difference(top, m, level)["lower"] <= 0 for m in accuracy.index]
+
+    def _predictions_of(self, model: Model) -> pd.Series:
+        check_is_fitted(self)
+        if model not in self.predictions_.columns.tolist():
+            raise ValueError(
+                f"There is no model {model!r}. Name a classifier and its features, "
+                f"such as {self.predictions_.columns[0]!r}."
+            )
+        return self.predictions_[model]
+
+    def _is_right(self, model: Model) -> np.ndarray:
+        return (self._predictions_of(model) == self.actual_).to_numpy(dtype=int)

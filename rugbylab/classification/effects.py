@@ -1,0 +1,49 @@
+"""Describe two classes, one indicator at a time (Adeyemo et al.'s Tables 2 and 3)."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rugbylab.data.checks import numeric_table, require_same_rows
+from rugbylab.selection.inputs import two_classes
+
+
+def cohens_d(mean_1: Any, sd_1: Any, n_1: Any, mean_0: Any, sd_0: Any, n_0: Any) -> Any:
+    """Return the first mean minus the second, in pooled standard deviations.
+
+    Examples
+    --------
+    >>> print(round(cohens_d(749.26, 160.91, 233, 620.18, 158.67, 220), 3))
+    0.808
+    """
+    pooled = ((n_1 - 1) * sd_1**2 + (n_0 - 1) * sd_0**2) / (n_1 + n_0 - 2)
+    return (mean_1 - mean_0) / np.sqrt(pooled)
+
+
+def effect_sizes(X: Any, y: Any, positive: Any = None) -> pd.DataFrame:
+    """Return each column's mean, SD and count in each class, and Cohen's ``d``.
+
+    The positive class comes first, and d is above 0 where its mean is the higher.
+    Empty cells are left out, which the counts show. A constant column has d = 0,
+    and d is missing only where a class has fewer than two values.
+
+    These describe rows. They are not tests, and a column that was chosen for its
+    large d will usually have a smaller one in new data.
+
+    Examples
+    --------
+    >>> effect_sizes(pd.DataFrame({"runs": [1, 3, 4, 6]}), list("AABB")).round(2)
+          B mean  B SD  B n  A mean  A SD  A n     d
+    runs     5.0  1.41    2     2.0  1.41    2  2.12
+    """
+    classes, codes = two_classes(y, positive)
+    require_same_rows(X=X, y=y)
+    table, columns = numeric_table(X), {}
+    for code in (1, 0):
+        rows, name = table[codes == code], classes[code]
+        columns[f"{name} mean"] = rows.mean()
+        columns[f"{name} SD"] = rows.std()
+        columns[f"{name} n"] = rows.count()
+    d = cohens_d(*columns.values()).mask(table.nunique() == 1, 0.0)
+    return pd.DataFrame(columns).assign(d=d)

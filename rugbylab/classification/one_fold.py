@@ -1,0 +1,113 @@
+"""Train and test on one fold, learning everything from its training rows alone."""
+
+import time
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+from sklearn.base import BaseEstimator, clone
+from sklearn.model_selection import check_cv
+from sklearn.utils import get_tags
+from sklearn.utils.validation import has_fit_parameter
+
+from rugbylab.classification.folds import assign_folds, train_test_rows
+from rugbylab.selection.cfs import NOTHING_FOUND
+
+
+class Answers(NamedTuple):
+    """One model's answers for a fold's test rows, and the time that it took."""
+
+    predicted: np.ndarray
+    score: np.ndarray
+    seconds: float
+
+
+def class_scores(model: Any, X: Any) -> np.ndarray:
+    """Return how strongly a fitted model favours the second class, from 0 to 1.
+
+    An SVM has no probabilities, so its distance from the boundary is squeezed
+    into that range. That keeps the order of the rows, which is all that AUC uses.
+    """
+    if hasattr(model, "predict_proba"):
+        return model.predict_proba(X)[:, 1]
+    if hasattr(model, "decision_function"):
+        return expit(model.decision_function(X))
+    return np.asarray(model.predict(X), dtype=float)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The data, with its classes as 0 and 1, and what is to be tried on each fold."""
+
+    X: pd.DataFrame
+    y: np.ndarray
+    groups: np.ndarray | None
+    classifiers: Mapping[str, BaseEstimator]
+    selector: BaseEstimator | None
+    random_state: int | None
+
+    def run(
+        self, split: tuple[np.ndarray, np.ndarray], chosen: np.ndarray | None = None
+    ) -> tuple[dict[tuple[str, str], Answers], np.ndarray]:
+        """Test every classifier. Unless ``chosen`` is given, select once for all."""
+        train, test = split
+        values, usable = self._filled(train)
+        feature_sets = {"all": usable}
+        if chosen is None:
+            chosen = self.select(train)
+        if self.selector is not None:
+            feature_sets["selected"] = chosen & usable
+        return {
+            (name, features): self._test(classifier, values[:, columns], train, test)
+            for name, classifier in self.classifiers.items()
+            for features, columns in feature_sets.items()
+        }, chosen
+
+    def select(self, train: np.ndarray) -> np.ndarray:
+        """Mark the columns that the selector chooses from these rows."""
+        values, usable = self._filled(train)
+        chosen = usable.copy()
+        if self.selector is not None and usable.any():
+            if get_tags(self.selector).input_tags.allow_nan:
+                values = self.X.to_numpy()
+            table = pd.DataFrame(values[train], columns=self.X.columns).loc[:, usable]
+            with warnings.catch_warnings():  # the result counts such folds instead
+                warnings.filterwarnings("ignore", NOTHING_FOUND)
+                chosen[usable] = self._fit(self.selector, table, train).get_support()
+        return chosen
+
+    def _filled(self, train: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Fill empty cells with the training means, and mark the columns that vary."""
+        values, seen = self.X.to_numpy(), self.X.iloc[train]
+        filled = np.where(np.isnan(values), seen.mean(), values)
+        return filled, (seen.max() > seen.min()).to_numpy()
+
+    def _test(
+        self, classifier: Any, values: np.ndarray, train: np.ndarray, test: np.ndarray
+    ) -> Answers:
+        if not values.shape[1]:  # with nothing to go on, guess the commoner class
+            commoner = np.bincount(self.y[train]).argmax()
+            return Answers(np.full(len(test), commoner), np.full(len(test), 0.5), 0.0)
+        start = time.perf_counter()
+        model = self._fit(classifier, values[train], train)
+        answers = model.predict(values[test]), class_scores(model, values[test])
+        return Answers(*answers, time.perf_counter() - start)
+
+    def _fit(self, estimator: Any, X: Any, train: np.ndarray) -> Any:
+        """Fit a seeded copy, whose own inner folds keep groups together too."""
+        model, y = clone(estimator), self.y[train]
+        groups = None if self.groups is None else self.groups[train]
+        for path, value in model.get_params().items():
+            setting = path.rpartition("__")[2]
+            if setting == "random_state" and value is None:
+                model.set_params(**{path: self.random_state})
+            elif setting == "cv" and groups is not None:
+                n_folds = check_cv(value).get_n_splits(X, y, groups)
+                folds = assign_folds(y, groups, n_folds, self.random_state)
+                model.set_params(**{path: train_test_rows(folds)})
+        extra = {"groups": groups} if has_fit_parameter(model, "groups") else {}
+        return model.fit(X, y, **extra)

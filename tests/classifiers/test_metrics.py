@@ -1,0 +1,69 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+from sklearn import metrics
+
+from rugbylab import classification as rc
+
+
+@given(st.integers(0, 10_000))
+def test_rates_and_kappa_match_scikit_learn(seed):
+    actual, predicted = np.random.default_rng(seed).random((2, 60)) < [[0.3], [0.6]]
+    counts = rc.confusion(actual, predicted)
+    table = metrics.confusion_matrix(actual, predicted, normalize="true")
+    ours = [rc.rates(counts)[name] for name in ("tnr", "fpr", "fnr", "tpr")]
+    assert ours == pytest.approx(table.ravel())
+    assert rc.kappa(counts) == pytest.approx(
+        metrics.cohen_kappa_score(actual, predicted)
+    )
+
+
+def test_table_4s_best_row_follows_from_its_counts():
+    counts = rc.Confusion(tp=189, fp=26, fn=44, tn=194)
+    assert round(100 * rc.rates(counts)["accuracy"], 2) == 84.55
+    ours = [*list(rc.rates(counts).values())[1:], rc.kappa(counts)]
+    assert np.round(ours, 2).tolist() == [0.81, 0.12, 0.88, 0.19, 0.69]
+
+
+def test_words_need_a_positive_class():
+    with pytest.raises(ValueError, match="name one as positive"):
+        rc.confusion(["Senior", "Academy"], ["Senior", "Senior"])
+
+
+@pytest.mark.parametrize("correct", [0, 1, 13, 20])
+def test_clopper_pearson_matches_scipy(correct):
+    exact = stats.binomtest(correct, 20).proportion_ci()
+    assert rc.clopper_pearson(correct, 20) == pytest.approx(tuple(exact))
+
+
+@pytest.mark.parametrize(("n_players", "accuracy"), [(12, 0.5), (12, 0.9), (40, 0.75)])
+def test_the_interval_covers_with_few_unequal_players(n_players, accuracy):
+    rng, covered = np.random.default_rng(0), 0
+    for _ in range(400):
+        player = np.repeat(range(n_players), rng.integers(1, 16, n_players))
+        habit = rng.beta(2 * accuracy, 2 * (1 - accuracy), n_players)[player]
+        correct = rng.random(len(player)) < habit
+        low, high = rc.accuracy_interval(correct, player, cross_validated=False)
+        covered += low <= accuracy <= high
+    assert covered / 400 >= 0.93
+
+
+@given(st.integers(0, 10_000))
+def test_folds_keep_players_together_and_hold_both_classes(seed):
+    player = np.repeat(range(24), np.random.default_rng(seed).integers(1, 9, 24))
+    table = pd.DataFrame({"player": player, "y": player % 2})
+    table["fold"] = rc.assign_folds(table["y"], table["player"], 5, seed)
+    assert table.groupby("player")["fold"].nunique().max() == 1
+    assert table.groupby("fold")["y"].nunique().tolist() == [2] * 5
+
+
+def test_effect_sizes_match_the_t_statistic_and_count_empty_cells():
+    X = pd.DataFrame({"a": [1, 4, 2, 8, 6, np.nan, 5], "constant": 0.1})
+    effects = rc.effect_sizes(X, list("AAABBBB"))
+    t = stats.ttest_ind([8, 6, 5], [1, 4, 2]).statistic
+    assert effects["d"].tolist() == pytest.approx([t * np.sqrt(2 / 3), 0])
+    assert effects["B n"].tolist() == [3, 4]
+    assert rc.effect_sizes(X, list("AAABBBB"), positive="A")["d"]["a"] < 0
