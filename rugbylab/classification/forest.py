@@ -1,0 +1,264 @@
+"""A random forest that keeps a match's rows together, and says what it relies on."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+from rugbylab.classification.folds import group_codes
+from rugbylab.classification.forest_trees import (
+    Grove,
+    grow,
+    mean_decrease,
+    shuffle_labels,
+    vote,
+)
+from rugbylab.data.checks import (
+    as_table,
+    require_at_most,
+    require_count,
+    require_same_rows,
+)
+from rugbylab.data.columns import find_column
+from rugbylab.parallel import parallel_map
+from rugbylab.resampling import adjusted_p_values, p_value, spawn_seeds
+from rugbylab.selection.inputs import new_data, training_data, two_classes
+from rugbylab.selection.mrmr import zero_empty_columns
+
+MOST_COLUMNS = 2_000
+MOST_CELLS = 5_000_000
+MOST_TREES = 20_000
+MOST_VOTES = 20_000_000
+MOST_SHUFFLED_TREES = 5_000_000
+
+
+class Forest(ClassifierMixin, BaseEstimator):
+    """Breiman's random forest, for two classes.
+
+    Each tree is grown in full on a bootstrap sample, and has one vote. A level vote
+    goes to the class of the first training row, so that the classes' names don't
+    matter. A wholly empty column is ignored. Other empty cells are refused.
+
+    Parameters
+    ----------
+    n_trees : int
+    features_per_split : int, optional
+        How many columns, drawn at random, each split may choose from. The default
+        is the square root of the number of columns, rounded down.
+    importance : bool
+        False saves time by not working out ``importance_``.
+    n_permutations : int
+        How many times to regrow the forest on shuffled labels, for p-values.
+    random_state : int or None
+    n_jobs : int, optional
+        How many workers share the trees. It does not change the result.
+
+    Attributes
+    ----------
+    oob_accuracy_ : float
+        The accuracy when each row is judged by the trees that did not draw it.
+    oob_accuracy_by_trees_ : Series
+        The same for the first tree, the first two, and so on.
+    oob_ : DataFrame
+        For each row: the number of ``trees`` that left it out, their ``share`` of
+        votes for the positive class, and whether they were ``correct``.
+    n_never_out_ : int
+        Rows that every tree drew. They are left out of the accuracy and ``oob_``.
+    importance_ : DataFrame
+        For each column: the mean ``decrease`` in a tree's out-of-bag accuracy when
+        it is shuffled, and its ``z``, which grows with the number of trees and is
+        not a test. With permutations: ``p_value``, and ``p_adjusted``, which
+        allows for the number of columns and is the one to report.
+    p_value_ : float or None
+        With permutations, how often shuffled labels reach ``oob_accuracy_``.
+    classes_, positive_class_
+        The two labels, and the second of them, such as "win".
+    trees_ : list
+        scikit-learn's trees. They predict +1 for the positive class, otherwise −1.
+
+    Examples
+    --------
+    >>> X = pd.DataFrame({"kicks": [9, -9, 4, -4, 7, -7], "home": [1, 0, 0, 1, 1, 0]})
+    >>> forest = Forest(100).fit(X, ["win", "loss"] * 3, groups=[1, 1, 2, 2, 3, 3])
+    >>> forest.importance_["decrease"].idxmax()
+    'kicks'
+    """
+
+    def __init__(
+        self,
+        n_trees: int = 500,
+        *,
+        features_per_split: int | None = None,
+        importance: bool = True,
+        n_permutations: int = 0,
+        random_state: int | None = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_trees = n_trees
+        self.features_per_split = features_per_split
+        self.importance = importance
+        self.n_permutations = n_permutations
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """Grow the trees. The rows of a group, such as a match, share a bag."""
+        table, labels = training_data(self, zero_empty_columns(X), y)
+        self.classes_, codes = two_classes(labels)
+        self.positive_class_ = self.classes_.tolist()[1]
+        units = checked_groups(groups, table, X, y)
+        self.check_size(table, units)
+        self._constant = table.columns[table.max() == table.min()]
+        values, signs = _as_float32(table), 2.0 * codes - 1
+        self._tie = signs[0]
+
+        grove = self._grow(values, signs, units, self.random_state, self.n_jobs)
+        self.trees_ = grove.trees
+        self._score_out_of_bag(grove, signs, table.index)
+        if self.importance:
+            decrease, z = mean_decrease(grove.drops)
+            self.importance_ = pd.DataFrame(
+                {"decrease": decrease, "z": z}, table.columns
+            )
+        self.p_value_: float | None = None
+        if self.n_permutations:
+            self._test(values, signs, units)
+        return self
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """Return each row's share of the votes for each of ``classes_``."""
+        share = (1 + self._lead(X) / len(self.trees_)) / 2
+        return np.column_stack([1 - share, share])
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Return the class with more votes."""
+        is_positive = self._lead(X) + self._tie / 2 > 0
+        return self.classes_[is_positive.astype(int)]
+
+    def _lead(self, X: Any) -> np.ndarray:
+        X = zero_empty_columns(X, getattr(self, "_constant", []))
+        values = _as_float32(new_data(self, X))
+        return sum((vote(tree, values) for tree in self.trees_), np.zeros(len(values)))
+
+    def check_size(self, table: pd.DataFrame, units: np.ndarray) -> None:
+        """Refuse bad settings, or a table past the limits, before any tree grows."""
+        require_count(self.n_trees, "n_trees")
+        require_count(self.n_permutations, "n_permutations", least=0)
+        n_rows, n_columns = table.shape
+        per_split = self.features_per_split
+        self.features_per_split_ = (
+            int(n_columns**0.5) if per_split is None else per_split
+        )
+        require_count(self.features_per_split_, "features_per_split")
+        for count, limit, what in [
+            (n_columns, MOST_COLUMNS, "columns"),
+            (self.features_per_split_, n_columns, "features per split"),
+            (table.size, MOST_CELLS, "cells (rows times columns)"),
+            (self.n_trees, MOST_TREES, "trees"),
+            (self.n_trees * n_rows, MOST_VOTES, "votes (trees times rows)"),
+            (
+                self.n_trees * self.n_permutations,
+                MOST_SHUFFLED_TREES,
+                "trees to regrow (trees times permutations)",
+            ),
+        ]:
+            require_at_most(count, limit, what, "Use fewer.")
+        if not units.any():
+            raise ValueError(
+                "groups has only one label, so no row could be left out of a bag. "
+                "Give each row's match or player."
+            )
+
+    def _grow(
+        self,
+        values: np.ndarray,
+        signs: np.ndarray,
+        units: np.ndarray,
+        seed: int | None,
+        n_jobs: int | None = 1,
+    ) -> Grove:
+        settings = self.n_trees, self.features_per_split_, self.importance
+        return grow(values, signs, units, *settings, seed, n_jobs)
+
+    def _score_out_of_bag(self, grove: Grove, signs: np.ndarray, rows: Any) -> None:
+        counts = pd.RangeIndex(1, self.n_trees + 1, name="trees")
+        curve, correct = _accuracy_by_trees(grove, signs)
+        self.oob_accuracy_by_trees_ = pd.Series(curve, counts, name="accuracy")
+        self.oob_accuracy_ = float(curve[-1])
+        trees, lead = grove.left_out.sum(axis=0), grove.votes.sum(axis=0)
+        share = (1 + lead / trees.clip(1)) / 2
+        oob = pd.DataFrame({"trees": trees, "share": share, "correct": correct}, rows)
+        self.oob_, self.n_never_out_ = oob[trees > 0], int((trees == 0).sum())
+
+    def _test(self, values: np.ndarray, signs: np.ndarray, units: np.ndarray) -> None:
+        """Regrow the whole forest on shuffled labels, to see what chance gives."""
+
+        def by_chance(seed: np.random.SeedSequence) -> np.ndarray:
+            rng = np.random.default_rng(seed)
+            shuffled = shuffle_labels(signs, units, rng)
+            grove = self._grow(values, shuffled, units, int(rng.integers(2**63)))
+            accuracy = _accuracy_by_trees(grove, shuffled)[0][-1]
+            return np.r_[accuracy, mean_decrease(grove.drops)[0]]
+
+        seeds = spawn_seeds(self.random_state, self.n_permutations)
+        null = np.array(parallel_map(by_chance, seeds, self.n_jobs, "Permutations"))
+        self.p_value_ = float(p_value(self.oob_accuracy_, null[:, 0]))
+        if self.importance:
+            decrease = self.importance_["decrease"]
+            self.importance_["p_value"] = p_value(decrease, null[:, 1:])
+            self.importance_["p_adjusted"] = adjusted_p_values(decrease, null[:, 1:])
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
+
+
+def partial_dependence(
+    model: Any, X: Any, feature: Any, values: Any = None
+) -> pd.Series:
+    """Return the mean vote for the positive class, with one column set to each value.
+
+    The other columns stay as they are. By default the values are up to 25 of the
+    column's own, evenly spread from its smallest to its largest.
+    """
+    table = as_table(X)
+    feature = find_column(table, feature)
+    if values is None:
+        seen = np.unique(table[feature].to_numpy(dtype=float))
+        even = np.linspace(seen[0], seen[-1], 25)
+        values = np.unique(seen[np.searchsorted(seen, even)])
+    copies = pd.concat([table] * len(values), ignore_index=True)
+    copies[feature] = np.repeat(values, len(table))
+    votes = model.predict_proba(copies if table is X else copies.to_numpy())[:, 1]
+    means = votes.reshape(len(values), len(table)).mean(axis=1)
+    return pd.Series(means, pd.Index(values, name=feature), name="share")
+
+
+def checked_groups(groups: Any, table: pd.DataFrame, X: Any, y: Any) -> np.ndarray:
+    """Number the groups of a checked table, if they line up with X and y as given."""
+    units = group_codes(groups, table.index)
+    if isinstance(groups, pd.Series):
+        require_same_rows(X=X, y=y, groups=groups)
+    return units
+
+
+def _as_float32(table: pd.DataFrame) -> np.ndarray:
+    """scikit-learn's trees work in single precision."""
+    too_large = table.columns[table.abs().max() > np.finfo(np.float32).max]
+    if len(too_large):
+        raise ValueError(f"Column {too_large[0]!r} has values too large. Rescale it.")
+    return np.ascontiguousarray(table, dtype=np.float32)
+
+
+def _accuracy_by_trees(grove: Grove, signs: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Return the accuracy as trees are added, and which rows end up correct."""
+    judged = np.logical_or.accumulate(grove.left_out)
+    if not judged.any():
+        raise ValueError("No row was ever out of the bag. Use more trees.")
+    lead = grove.votes.cumsum(axis=0, dtype=np.int16)
+    says_positive = lead >= 0 if signs[0] > 0 else lead > 0
+    correct = (says_positive == (signs > 0)) & judged
+    n_judged = judged.sum(axis=1)
+    return correct.sum(axis=1) / np.where(n_judged, n_judged, np.nan), correct[-1]

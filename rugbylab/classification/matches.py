@@ -1,0 +1,318 @@
+"""Check a table of matches, and measure each team against its opponent."""
+
+import re
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from rugbylab.data.checks import (
+    listing,
+    numeric_table,
+    require_at_most,
+    require_complete,
+    row_name,
+)
+from rugbylab.data.columns import find_column, standard_columns
+
+Columns = Mapping[str, Hashable] | None
+
+LABELS = ["season", "match", "team", "result"]
+MOST_ROWS = 8_000
+CLUB, OPPONENT = "club", "opponent"
+RESULTS = {
+    **dict.fromkeys(["win", "won", "w", "1", "1.0", "true"], "win"),
+    **dict.fromkeys(["loss", "lost", "lose", "l", "0", "0.0", "false"], "loss"),
+    **dict.fromkeys(["draw", "drawn", "drew", "tie", "d"], "draw"),
+}
+REVERSED = {"win": "loss", "loss": "win", "draw": "draw"}
+# These are matched against a name written as lower-case words.
+SCORING = (
+    r"\b(points?|pts|scored?|scores|margin|try|tries|conversions?|goals?|bonus)\b"
+    r"|^(for|against|pf|pa|won|win|lost|loss|outcome)$"
+)
+BOOKKEEPING = r"\bid$|^(date|round|week|year|game|fixture|attendance|unnamed \d+)$"
+
+
+@dataclass(frozen=True, repr=False)
+class Matches:
+    """A checked table of matches. Every part has the same rows.
+
+    Attributes
+    ----------
+    labels : DataFrame
+        ``season``, ``match``, ``team`` and ``result`` (win or loss).
+    groups : Series
+        A number for each match, which is different in each season.
+    data : dict
+        The indicators as ``"isolated"`` and, if opponents are known, ``"relative"``.
+    notes : list of str
+        Everything that was left out, and why.
+    """
+
+    labels: pd.DataFrame
+    groups: pd.Series
+    data: dict[str, pd.DataFrame]
+    notes: list[str]
+
+
+def to_relative(matches: pd.DataFrame, columns: Columns = None) -> pd.DataFrame:
+    """Replace each team's figures with its own minus its opponent's.
+
+    Examples
+    --------
+    >>> both = {"match": [1, 1], "team": ["A", "B"], "metres": [500, 620]}
+    >>> to_relative(pd.DataFrame(both))
+       match team  metres
+    0      1    A    -120
+    1      1    B     120
+    """
+    table = standard_columns(matches, ["match", "team"], ["season", "result"], columns)
+    groups = _match_numbers(table)
+    alone = np.bincount(groups)[groups] == 1
+    if alone.any():
+        raise ValueError(
+            f"Match {listing(table['match'][alone])} has no row for the opponent. Add "
+            "it, or remove the match."
+        )
+    names = [name for name in _numeric_columns(table) if name not in LABELS]
+    own = numeric_table(table[names], "The table")
+    difference = _minus_opponent(own, groups)
+    for name in names:
+        is_whole = table[name].dtype.kind in "iub" and difference[name].notna().all()
+        table[name] = difference[name].astype(int if is_whole else float)
+    return table
+
+
+def from_club_sheet(sheet: pd.DataFrame, columns: Columns = None) -> pd.DataFrame:
+    """Turn a club's sheet, with one row a match, into a row for each team.
+
+    Columns such as ``kicks_for`` and ``kicks_against`` become one, ``kicks``. Where
+    a column has no partner, the opponent's row is empty.
+
+    Examples
+    --------
+    >>> sheet = {"result": ["W"], "kicks for": [28], "kicks against": [21]}
+    >>> from_club_sheet(pd.DataFrame(sheet))
+       match      team result  kicks
+    0      1      club    win     28
+    0      1  opponent   loss     21
+    """
+    sheet = standard_columns(sheet, ["result"], ["season", "match", "team"], columns)
+    if "match" not in sheet:
+        sheet["match"] = np.arange(1, len(sheet) + 1)
+    sheet["result"] = _results(sheet)
+    pairs = _for_and_against(sheet)
+    ours = sheet.drop(columns=[against for _, against in pairs.values()])
+    ours = ours.rename(columns={own: name for name, (own, _) in pairs.items()})
+    ours["team"] = CLUB
+    labels = [name for name in LABELS if name in ours]
+    ours = ours[labels + [name for name in ours if name not in labels]]
+    if not pairs:
+        return ours
+    theirs = ours[labels].assign(team=OPPONENT, result=ours["result"].map(REVERSED))
+    for name, (_, against) in pairs.items():
+        theirs[name] = sheet[against]
+    in_turn = np.argsort(np.tile(np.arange(len(sheet)), 2), kind="stable")
+    return pd.concat([ours, theirs]).iloc[in_turn]
+
+
+def prepare_matches(
+    table: pd.DataFrame,
+    indicators: Sequence[Hashable] | None = None,
+    columns: Columns = None,
+) -> Matches:
+    """Check a league's table or a club's sheet, and make both kinds of data.
+
+    Draws are left out. If one team plays in every match, only its rows are kept:
+    otherwise a model could score well just by recognising that team's style.
+
+    Parameters
+    ----------
+    table : DataFrame
+        A row for each team in each match, with ``match``, ``team`` and ``result``.
+        Or a club's sheet: a row a match, with ``result``.
+    indicators : list, optional
+        By default, every column of numbers that isn't named like a score or a label.
+    columns : dict, optional
+        Your names for the standard columns, as in ``{"match": "Fixture"}``.
+    """
+    require_at_most(len(table), MOST_ROWS, "rows", "Use fewer seasons.")
+    table = standard_columns(table, ["result"], ["season", "match", "team"], columns)
+    if table.columns.has_duplicates:
+        numeric_table(table)  # refuses them, by name
+    if _is_club_sheet(table):
+        table = from_club_sheet(table)
+    table = standard_columns(table, ["match", "team"])
+    table["result"] = _results(table)
+    groups = _match_numbers(table)
+    _require_opposite_results(table, groups)
+    names, notes = _choose_indicators(table, indicators)
+    if not names:
+        raise ValueError(" ".join(["The table has no indicators to analyse.", *notes]))
+
+    is_draw = (table["result"] == "draw").to_numpy()
+    if is_draw.any():
+        notes.append(f"Drawn matches left out: {len(np.unique(groups[is_draw]))}.")
+    keep = ~is_draw
+    appearances = table["team"].value_counts(sort=False)
+    if (appearances == groups.max() + 1).any():
+        club = appearances.idxmax()
+        keep &= (table["team"] == club).to_numpy()
+        who = "the club" if club == CLUB else repr(str(club))
+        notes.append(f"Every match involves {who}, so only its results are analysed.")
+
+    isolated = numeric_table(table[names], "The table of indicators")
+    if len(empty := isolated.columns[isolated[keep].isna().all()]) and keep.any():
+        notes.append(f"Left out for being empty: {listing(empty, 50)}.")
+        isolated = isolated.drop(columns=empty)
+    require_complete(isolated[keep], "The table")
+    data = {"isolated": isolated[keep]}
+    relative = _relative_data(isolated, groups, keep, notes)
+    if relative is not None:
+        data["relative"] = relative
+    labels = table.reindex(columns=LABELS)[keep]
+    if "season" not in table:
+        labels["season"] = 1
+    return Matches(labels, pd.Series(groups[keep], labels.index), data, notes)
+
+
+def _is_club_sheet(table: pd.DataFrame) -> bool:
+    keys = [name for name in ("season", "match") if name in table]
+    repeats = "match" in table and table.duplicated(keys).any()
+    if "team" not in table and repeats:
+        raise ValueError(
+            "Some matches have more than one row, but there is no column 'team'. Say "
+            "which it is with columns={'team': 'your name'}. On a club's own sheet, "
+            "give each match its own label."
+        )
+    if "team" not in table or table["team"].nunique() == 1:
+        return True
+    return not repeats and bool(_for_and_against(table))
+
+
+def _minus_opponent(own: pd.DataFrame, groups: np.ndarray) -> pd.DataFrame:
+    """Subtract the other row of each match. A row with no opponent gives NaN."""
+    rows = np.arange(len(own))
+    other = np.bincount(groups, rows).astype(int)[groups] - rows
+    is_paired = np.bincount(groups)[groups] == 2
+    return own - np.where(is_paired[:, None], own.to_numpy()[other], np.nan)
+
+
+def _relative_data(
+    own: pd.DataFrame, groups: np.ndarray, keep: np.ndarray, notes: list[str]
+) -> pd.DataFrame | None:
+    relative = _minus_opponent(own, groups)[keep]
+    unpaired = relative.columns[relative.isna().all()]
+    if len(unpaired) == relative.shape[1]:
+        notes.append("No relative analysis: the opponents' figures are not given.")
+        return None
+    if len(unpaired):
+        notes.append(
+            f"No opponent's figure, so used as they are: {listing(unpaired, 50)}."
+        )
+        relative[unpaired] = own.loc[keep, unpaired].to_numpy()
+    gaps = relative.isna().any(axis=1).to_numpy()
+    if gaps.any():
+        raise ValueError(
+            f"{gaps.sum()} rows lack the opponent's row or some of its figures, the "
+            f"first being {row_name(relative, int(gaps.argmax()))}. Fill them in, or "
+            "remove those matches and report how many you removed."
+        )
+    return relative
+
+
+def _results(table: pd.DataFrame) -> pd.Series:
+    results = table["result"].astype(str).str.strip().str.casefold().map(RESULTS)
+    if results.isna().any():
+        first = int(results.isna().argmax())
+        raise ValueError(
+            f"Column 'result', {row_name(table, first)}: "
+            f"{str(table['result'].iloc[first])!r} is not a result. Type win, loss or "
+            "draw, or remove the match if it wasn't played."
+        )
+    return results
+
+
+def _match_numbers(table: pd.DataFrame) -> np.ndarray:
+    """Number the matches from 0. Refuse one with three rows, or a team twice."""
+    if table.empty:
+        raise ValueError("The table of matches has no rows.")
+    keys = [name for name in ("season", "match") if name in table]
+    require_complete(table[[*keys, "team"]], "The table")
+    labels = table[[*keys, "team"]].reset_index(drop=True)
+    groups = labels.groupby(keys, sort=False).ngroup().to_numpy()
+    sizes = np.bincount(groups)[groups]
+    wrong = (sizes > 2) | labels.duplicated(keep=False).to_numpy()
+    if wrong.any():
+        first = int(wrong.argmax())
+        raise ValueError(
+            f"Match {str(table['match'].iloc[first])!r} has {sizes[first]} rows, "
+            f"starting at {row_name(table, first)}. A match has one row for each of "
+            "its two teams. Remove any repeat, and give each match its own label."
+        )
+    return groups
+
+
+def _require_opposite_results(table: pd.DataFrame, groups: np.ndarray) -> None:
+    lead = table["result"].map({"win": 1, "draw": 0, "loss": -1}).to_numpy(dtype=float)
+    wrong = ((np.bincount(groups, lead) != 0) & (np.bincount(groups) == 2))[groups]
+    if wrong.any():
+        raise ValueError(
+            f"The two results of match {listing(table['match'][wrong].unique())} "
+            "disagree. Give a win and a loss, or two draws."
+        )
+
+
+def _words(name: Hashable) -> str:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name))
+    return " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
+
+
+def _for_and_against(sheet: pd.DataFrame) -> dict[str, tuple[Hashable, Hashable]]:
+    """Map each indicator's name to its two columns."""
+    by_words = {_words(column): column for column in sheet}
+    pairs = {}
+    for words, against in by_words.items():
+        if words.endswith(" against"):
+            stem = words.removesuffix(" against")
+            own = by_words.get(f"{stem} for", by_words.get(stem))
+            if own is not None:
+                pairs[re.sub(r"(?i)[\W_]*against\W*$", "", str(against))] = own, against
+    return pairs
+
+
+def _numeric_columns(table: pd.DataFrame) -> list[Hashable]:
+    """A column with any number in it counts, so that a stray word is refused later."""
+    return [
+        name
+        for name, cells in table.items()
+        if cells.dtype.kind in "biuf"
+        or cells.isin([True, False]).any()
+        or pd.to_numeric(cells.astype(str), errors="coerce").notna().any()
+    ]
+
+
+def _choose_indicators(
+    table: pd.DataFrame, indicators: Sequence[Hashable] | None
+) -> tuple[list[Hashable], list[str]]:
+    others = table.drop(columns=LABELS, errors="ignore")
+    if isinstance(indicators, str):
+        raise ValueError(f"indicators must be a list, as in [{indicators!r}].")
+    if indicators is not None:
+        return [find_column(others, name) for name in indicators], []
+    numbers = _numeric_columns(others)
+    scores = [name for name in numbers if re.search(SCORING, _words(name))]
+    labels = [
+        name
+        for name in others
+        if name not in numbers or re.search(BOOKKEEPING, _words(name))
+    ]
+    reasons = {"giving the result away": scores, "being text or a label": labels}
+    notes = [
+        f"Left out for {reason}: {listing(names, 50)}."
+        for reason, names in reasons.items()
+        if names
+    ]
+    return [name for name in others if name not in scores + labels], notes

@@ -1,0 +1,78 @@
+"""Is one model more accurate than another, on the same matches?"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from rugbylab.classification.folds import group_codes
+from rugbylab.classification.metrics import CROSS_VALIDATION_INFLATION
+from rugbylab.data.checks import require_same_rows
+
+
+class McNemar(NamedTuple):
+    """The rows that only the first model got right (B), only the second (C), a test."""
+
+    only_first: int
+    only_second: int
+    chi_squared: float
+    p_value: float
+
+
+def mcnemar(first: Any, second: Any) -> McNemar:
+    """Compare two models by χ² = (B − C)² / (B + C), treating rows as independent.
+
+    ``first`` and ``second`` say whether each model got each row right.
+
+    Examples
+    --------
+    >>> mcnemar([1, 1, 1, 1, 0, 1], [0, 0, 0, 1, 1, 1]).chi_squared  # (3 − 1)² / 4
+    1.0
+    """
+    gain = _gain(first, second)
+    b, c = int((gain > 0).sum()), int((gain < 0).sum())
+    chi_squared = (b - c) ** 2 / (b + c) if b + c else 0.0
+    return McNemar(b, c, chi_squared, float(stats.chi2.sf(chi_squared, df=1)))
+
+
+def sign_flip_test(
+    first: Any, second: Any, groups: Any, *, cross_validated: bool = False
+) -> float:
+    """Return a two-sided p-value for the gap in accuracy, counting each match once.
+
+    If the models are equally good, each match's gap was as likely to go the other
+    way. The p-value is exact: it covers every way of flipping those signs.
+
+    Predictions from folds or out of the bag are linked, because each match helps to
+    judge the others. ``cross_validated=True`` allows for that as
+    `accuracy_interval` does, by doubling the variance of the flips.
+
+    Examples
+    --------
+    The first model wins three matches outright. Two of eight flips are so lopsided:
+
+    >>> sign_flip_test([1] * 6, [0] * 6, groups=[1, 1, 2, 2, 3, 3])
+    0.25
+    """
+    gain = _gain(first, second)
+    units = group_codes(groups, pd.RangeIndex(len(gain)))
+    require_same_rows(first=first, second=second, groups=groups)
+    gaps = np.bincount(units, gain).astype(int)
+    chances = np.ones(1)  # of each possible total, from the lowest to the highest
+    for gap in np.abs(gaps[gaps != 0]):
+        chances = (np.pad(chances, (0, 2 * gap)) + np.pad(chances, (2 * gap, 0))) / 2
+    totals = np.arange(len(chances)) - len(chances) // 2
+    stretch = CROSS_VALIDATION_INFLATION**0.5 if cross_validated else 1
+    return min(1.0, float(chances[stretch * np.abs(totals) >= abs(gaps.sum())].sum()))
+
+
+def _gain(first: Any, second: Any) -> np.ndarray:
+    require_same_rows(first=first, second=second)
+    both = np.array([np.asarray(first), np.asarray(second)])
+    if both.ndim != 2 or not np.isin(both, [0, 1]).all():
+        raise ValueError(
+            "Give True or False for each row: whether the model got it right, as in "
+            "predicted == actual."
+        )
+    return both[0].astype(int) - both[1].astype(int)
