@@ -11,8 +11,11 @@ from scipy import stats
 
 from rugbylab.data import (
     example_file,
+    gps_quality,
     load,
+    movement,
     planted_transitions,
+    read_gps,
     simulate_drill_tracks,
     simulate_match_tracks,
 )
@@ -40,6 +43,17 @@ def test_the_raw_file_is_what_the_simulator_gives():
     assert made.splitlines()[:9] == bundled.splitlines()[:9]
     tables = [pd.read_csv(io.StringIO(text), skiprows=8) for text in (made, bundled)]
     pd.testing.assert_frame_equal(*tables, rtol=0, atol=2e-7)
+
+
+def test_reading_the_raw_file_gives_back_the_track_without_its_faults():
+    fixes = read_gps(example_file("transition_game.csv"))
+    found = movement(fixes).set_index("time")
+    truth = simulate_drill_tracks(1, ["Transition game"]).loc[found.index]
+    for name, error in {"step": 0.2, "load": 0.05, "heart_rate": 0}.items():
+        assert (found[name] - truth[name]).abs().max() <= error
+    lost = [*range(62, 68), 131, 132, 133, 330]
+    assert found["step"][lost].isna().all() and found["step"].isna().sum() < 16
+    assert found["track"].nunique() == 2 and gps_quality(fixes)["usable"].all()
 
 
 @settings(max_examples=10)

@@ -23,11 +23,11 @@ STATE_NAMES = ["walk", "contact", "jog", "run", "sprint"]
 # Step (m) and load (AU) are gamma, and the turning angle is von Mises about 0.
 DRILL_STATES = pd.DataFrame(
     {
-        "step_mean": [0.7, 1.2, 2.2, 3.9, 6.6],
-        "step_sd": [0.45, 0.7, 0.6, 0.8, 0.9],
-        "angle_concentration": [0.8, 0.3, 4.0, 8.0, 40.0],
-        "load_mean": [0.05, 0.35, 0.17, 0.36, 0.7],
-        "load_sd": [0.03, 0.16, 0.06, 0.11, 0.17],
+        ("step", "mean"): [0.7, 1.2, 2.2, 3.9, 6.6],
+        ("step", "sd"): [0.45, 0.7, 0.6, 0.8, 0.9],
+        ("angle", "concentration"): [0.8, 0.3, 4.0, 8.0, 40.0],
+        ("load", "mean"): [0.05, 0.35, 0.17, 0.36, 0.7],
+        ("load", "sd"): [0.03, 0.16, 0.06, 0.11, 0.17],
     },
     index=STATE_NAMES,
 )
@@ -232,13 +232,13 @@ def _tracks(
         now = state[second] = (dice > below).sum(axis=1)
 
     def gamma(stream: str) -> np.ndarray:
-        mean, sd = (states[f"{stream}_{x}"].to_numpy()[state] for x in ("mean", "sd"))
+        mean, sd = (states[stream, x].to_numpy()[state] for x in ("mean", "sd"))
         return rng.gamma((mean / sd) ** 2, sd**2 / mean)
 
     # Rounded as a device would, but never to 0, which a gamma distribution can't give.
     step = (pace * gamma("step")).round(2).clip(0.01)
     load = gamma("load").round(3).clip(0.001)
-    turn = rng.vonmises(0, states["angle_concentration"].to_numpy()[state])
+    turn = rng.vonmises(0, states["angle", "concentration"].to_numpy()[state])
     x, y, angle = walk(step, turn, rng)
     time, track = np.indices(state.shape)
     columns = {

@@ -7,6 +7,7 @@ from scipy.interpolate import CubicSpline
 
 HERTZ = 10
 CORNER = (-1.5, 53.5)  # the longitude and latitude given to x = y = 0
+DRIFT = 1.0  # m: every fix is out by this much, in a direction that slowly turns
 START = pd.Timestamp("2024-01-13 10:00:00")
 PREAMBLE = """\
 # GPSports Console Export : simulated by rugbylab
@@ -24,7 +25,7 @@ FAULTS = {
     "position frozen": (62, 68),
     "position zero": (131, 134),
     "no heart rate": (170, 185),
-    "no rows": (240, 270),
+    "no rows": (240, 255),
     "position spike": (330, 330.3),
 }
 LOAD_RESET = 380
@@ -34,7 +35,7 @@ def raw_export(track: pd.DataFrame) -> str:
     """Return the text of a 10 Hz file, in the GPSports Console layout, with `FAULTS`.
 
     ``track`` is one track of `simulate_drill_tracks`. At each whole second, the file
-    has that track's position and its load so far.
+    has that track's position, give or take `DRIFT`, and its load so far.
     """
     seconds = np.arange(HERTZ * (len(track) - 1) + 1) / HERTZ
 
@@ -47,6 +48,7 @@ def raw_export(track: pd.DataFrame) -> str:
 
     path = CubicSpline(track["time"], track[["x", "y"]])
     place, speed = path(seconds), np.hypot(*path(seconds, 1).T)
+    place += DRIFT * np.column_stack([np.sin(seconds / 30), np.cos(seconds / 30)])
     acceleration = np.gradient(speed, seconds)
     frozen, lost = during("position frozen"), during("position zero")
     place[frozen] = place[frozen.argmax()]
