@@ -9,6 +9,7 @@ from pandas.testing import assert_frame_equal
 from pyproj import Geod
 
 from rugbylab.data import (
+    example_file,
     gps_quality,
     join_match_events,
     load,
@@ -18,6 +19,7 @@ from rugbylab.data import (
     usable_fixes,
 )
 from rugbylab.data.gps import exports
+from rugbylab.data.simulate.tracks import simulate_drill_tracks
 
 SPEED, RADIUS, LOAD = 4.0, 20.0, 0.5  # anticlockwise round a circle; load per second
 STEP = 2 * RADIUS * np.sin(SPEED / RADIUS / 2)
@@ -373,3 +375,12 @@ def test_the_football_files():
     assert len(quality) == 6 and quality["usable"].all()
     first = quality.loc["U18_ID1", ["samples", "seconds", "distance"]]
     assert first.tolist() == pytest.approx([35_128, 4_005, 2_287], abs=1.5)
+
+
+def test_the_bundled_export_gives_the_track_that_it_was_made_from():
+    truth = simulate_drill_tracks(1, ["Transition game"]).set_index("time")
+    moves = movement(read_gps(example_file("transition_game.csv")))
+    moves = moves.set_index(moves["time"].round().astype(int))
+    assert moves["track"].nunique() == 2 and 0.02 < moves["step"].isna().mean() < 0.05
+    errors = (moves["step"] - truth["step"]).abs()
+    assert errors.median() < 0.1 and errors.max() < 1

@@ -296,3 +296,10 @@ def test_any_countrys_numbers_come_back(
     table = read_table(path)
     assert table["load"].tolist() == [round(number, decimals) for number in numbers]
     assert set(table["player"]) == {"Seán"}
+
+
+def test_a_stray_cell_far_down_a_sheet_is_refused(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        book.add_worksheet().write(1_000_000, 9, "x")
+    with pytest.raises(ValueError, match="far below"):
+        read_table(tmp_path / "a.xlsx")

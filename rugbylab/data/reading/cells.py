@@ -128,7 +128,9 @@ def _open_workbook(path: Path, name: str | None) -> Sheet:
             f"This cannot be opened as a workbook ({error}). Open it in Excel, remove "
             "any password, and save it again as .xlsx or CSV."
         ) from None
-    require_at_most(sheet.height * sheet.width, MOST_CELLS, "cells", SPLIT_IT)
+    last_row, last_column = sheet.end or (0, 0)
+    fix = "Delete anything far below or beside the table, or save the sheet as CSV."
+    require_at_most((last_row + 1) * (last_column + 1), MOST_CELLS // 10, "cells", fix)
     rows = sheet.to_python(skip_empty_area=False)
     values = pd.DataFrame(rows, dtype=object).to_numpy(copy=True)
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:

@@ -1,0 +1,1 @@
+"""Widgets and exercises for lesson 10, on your own data."""
