@@ -9,6 +9,14 @@ from rugbylab.hmm.comparison import Comparison, akaike_weights, compare_models
 from rugbylab.hmm.diagnostics import autocorrelation
 from rugbylab.hmm.distributions import gamma_density, normal_density, vonmises_density
 from rugbylab.hmm.estimator import HMM
+from rugbylab.hmm.profiles import (
+    closest_mix,
+    cumulative_time,
+    mix_profile,
+    profile_distance,
+    time_in_state,
+    training_against_matches,
+)
 from rugbylab.hmm.recursions import (
     Forward,
     forward,
@@ -30,15 +38,21 @@ __all__ = [
     "Forward",
     "akaike_weights",
     "autocorrelation",
+    "closest_mix",
     "compare_models",
+    "cumulative_time",
     "dwell_times",
     "forward",
     "gamma_density",
+    "mix_profile",
     "normal_density",
     "positions",
+    "profile_distance",
     "simulate_states",
     "smooth",
     "stationary_distribution",
+    "time_in_state",
+    "training_against_matches",
     "transition_logits",
     "transition_matrix",
     "viterbi",

@@ -74,14 +74,15 @@ def compare_models(
         for subset in subsets:
             model = HMM(count, covariates=list(subset), **settings)
             training = model._training(movement, columns)
-            start, starts = searched[count - 1]
+            found = searched[count - 1]._replace(is_surplus=False)  # the table shows it
+            start = found.parameters
             if subset:
                 nested = [
                     fitted[each] for each in combinations(subset, len(subset) - 1)
                 ]
                 parent = max(nested, key=lambda each: each.log_likelihood_)
                 start = adapt(parent._parameters, parent._terms, training)
-            fitted[subset] = model._finish(training, start, starts)
+            fitted[subset] = model._finish(training, start, found)
             models[int(count), " + ".join(subset) or "none"] = model
     return Comparison(_table(models), models)
 

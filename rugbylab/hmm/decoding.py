@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from rugbylab.hmm import kernels
-from rugbylab.hmm.distributions import GammaWithZeros
+from rugbylab.hmm.distributions import GammaWithZeros, VonMises
 from rugbylab.hmm.likelihood import Parameters, Rows, densities_and_chains
 
 
@@ -30,7 +30,8 @@ def pseudo_residuals(
     """Return rows by streams: where each value fell in its forecast, as a z-score.
 
     The forecast mixes the states' distributions by their probabilities given the
-    earlier rows. Residuals stop at about ±8, where the arithmetic runs out.
+    earlier rows. Residuals stop at about ±8, where the arithmetic runs out. An exact
+    about-turn has none, because it is both the lowest angle and the highest.
     """
     blocks = densities_and_chains(parameters, rows)
     predicted = np.vstack(
@@ -43,6 +44,8 @@ def pseudo_residuals(
             # All zeros tie, so spread them at random over the share that they fill.
             is_zero = rows.values[name] == 0
             place[is_zero] *= rng.random(is_zero.sum())
+        if isinstance(stream, VonMises):
+            place[np.abs(np.abs(rows.values[name]) - np.pi) < 1e-4] = np.nan
         places.append(place)
     return ndtri(np.column_stack(places).clip(1e-15, 1 - 1e-15))
 

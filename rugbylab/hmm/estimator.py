@@ -27,7 +27,7 @@ from rugbylab.hmm.fitting import Training, adapt, record_of
 from rugbylab.hmm.given import given_parameters
 from rugbylab.hmm.likelihood import Parameters, Rows, log_likelihood, off_diagonal
 from rugbylab.hmm.recursions import positions
-from rugbylab.hmm.starts import search
+from rugbylab.hmm.starts import Found, search
 from rugbylab.hmm.tracks import MOST_ROWS, Tracks
 from rugbylab.hmm.transitions import (
     dwell_times,
@@ -84,7 +84,8 @@ class HMM(BaseEstimator):
         The log-likelihood, without covariates, that a short climb from each start
         reached, and whether one of its states collapsed onto a single value.
     problems_ : list of str
-        The fit's warnings: not converged, or a nearly empty or collapsed state.
+        The fit's warnings: not converged, too many states, or an empty or
+        collapsed one.
     n_rows_, n_tracks_, interval_
         What was fitted, and the seconds from one row to the next.
 
@@ -134,11 +135,12 @@ class HMM(BaseEstimator):
         """
         training = self._training(movement, columns)
         if start is None:
-            *_, (best, starts) = self._search(training)
+            *_, found = self._search(training)
+            best = found.parameters
             if training.covariates:
                 plain = training.without_covariates().climb(best, self.max_iter)
                 best = adapt(plain.parameters, [], training)
-            return self._finish(training, best, starts)
+            return self._finish(training, best, found)
         check_is_fitted(start)
         if start.n_states != self.n_states:
             raise ValueError(
@@ -152,7 +154,7 @@ class HMM(BaseEstimator):
         require_count(self.max_iter, "max_iter")
         return Training(movement, self.n_states, self.streams, self.covariates, columns)
 
-    def _search(self, training: Training) -> Iterator[tuple[Parameters, pd.DataFrame]]:
+    def _search(self, training: Training) -> Iterator[Found]:
         return search(
             training.rows,
             self.n_states,
@@ -162,10 +164,10 @@ class HMM(BaseEstimator):
         )
 
     def _finish(
-        self, training: Training, start: Parameters, starts: pd.DataFrame | None = None
+        self, training: Training, start: Parameters, found: Found | None = None
     ) -> Self:
         fit = training.climb(start, self.max_iter)
-        record = record_of(fit, training, starts)
+        record = record_of(fit, training, found)
         self._adopt(storage.Saved(fit.parameters, training.covariates, record, {}))
         # Standard errors take as long as the fit, so they wait until they're wanted.
         self._fitted_to = (replace(training.rows), training.groups)
@@ -213,7 +215,8 @@ class HMM(BaseEstimator):
         """Write the model and its standard errors as JSON, with no rows of data."""
         check_is_fitted(self)
         spreads = self._spreads() if self._saved.record else {}
-        storage.write(path, replace(self._saved, spreads=spreads))
+        settings = {name: getattr(self, name) for name in storage.SETTINGS}
+        storage.write(path, replace(self._saved, spreads=spreads, settings=settings))
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
@@ -222,7 +225,7 @@ class HMM(BaseEstimator):
 
     @classmethod
     def _from_saved(cls, saved: storage.Saved) -> Self:
-        model = cls(saved.parameters.n_states)
+        model = cls(saved.parameters.n_states, **saved.settings)
         model._adopt(saved)
         model.streams, model.covariates = dict(model.streams_), list(model.typical_)
         return model
@@ -333,8 +336,11 @@ class HMM(BaseEstimator):
         drawn = decoding.draw(self._parameters, blank, random_state)
         if {"step", "angle"} <= set(drawn):
             pieces = np.split(np.arange(len(blank)), np.flatnonzero(blank.starts)[1:])
-            path = [positions(drawn["step"][at], drawn["angle"][at]) for at in pieces]
-            drawn["x"], drawn["y"] = np.vstack(path).T
+            ends = [positions(drawn["step"][at], drawn["angle"][at]) for at in pieces]
+            # As in movement(), a row's position is where its step begins.
+            drawn["x"], drawn["y"] = np.vstack(
+                [np.r_[[[0, 0]], e[:-1]] for e in ends]
+            ).T
         restored = {name: tracks.restore(values) for name, values in drawn.items()}
         return rows.assign(**{**(fixed or {}), **restored})
 
@@ -395,10 +401,10 @@ class HMM(BaseEstimator):
     def intervals(self, by: str | None = None) -> pd.DataFrame:
         """Return every parameter's ``estimate``, ``se`` and 95% interval.
 
-        Each interval is the widest of those that take the rows, the players and the
-        sessions as the independent unit, and the column ``by`` says which. Players
-        and sessions count if the table labelled three or more. ``by="rows"`` gives
-        momentuHMM's intervals, which are too narrow when players differ.
+        Intervals allow for the differences between players and between sessions, if
+        the table labelled three or more of them. The column ``by`` names the main
+        source of doubt, and the argument keeps one source only. ``by="rows"``
+        gives momentuHMM's intervals, which are too narrow when players differ.
         """
         spreads = self._spreads(by)
         table = delta_method(

@@ -18,7 +18,7 @@ from rugbylab.hmm.covariates import (
 from rugbylab.hmm.distributions import GammaWithZeros
 from rugbylab.hmm.likelihood import Parameters, Rows, expected_counts
 from rugbylab.hmm.optimise import Climber, Fit, coarse_streams
-from rugbylab.hmm.starts import by_speed
+from rugbylab.hmm.starts import Found, by_speed
 from rugbylab.hmm.storage import Record
 from rugbylab.hmm.tracks import LABELS, USUAL_STREAMS, Tracks
 
@@ -78,11 +78,7 @@ class Training:
         design = design_matrix(self.covariates, table)
         require_separable(design, self.covariates)
         self.rows = Rows(values, families, design, tracks.starts)
-        self.groups = {
-            name: _group_numbers(tracks, name)
-            for name in LABELS
-            if name in tracks.table
-        }
+        self.groups = _groups(tracks)
         self.notes += [
             f"{count:,} empty cells of {name!r} took their track's last value."
             for name, count in filled.items()
@@ -107,10 +103,16 @@ class Training:
         )
 
 
-def _group_numbers(tracks: Tracks, label: str) -> np.ndarray:
-    """Number the players or sessions. An unlabelled track is a group of its own."""
-    numbers = pd.factorize(tracks.table[label])[0]
-    return np.where(numbers < 0, -1 - tracks.track, numbers)
+def _groups(tracks: Tracks) -> dict[str, np.ndarray]:
+    """Number the players and sessions. An unlabelled track is a group of its own."""
+    groups: dict[str, np.ndarray] = {}
+    for label in LABELS:
+        if label in tracks.table and tracks.table[label].notna().any():
+            numbers = pd.factorize(tracks.table[label])[0]
+            numbers = np.where(numbers < 0, -1 - tracks.track, numbers)
+            if not any(np.array_equal(numbers, other) for other in groups.values()):
+                groups[label] = numbers
+    return groups
 
 
 def adapt(
@@ -147,9 +149,9 @@ def _standardising(covariates: Sequence[Covariate]) -> dict[str, tuple[float, fl
     }
 
 
-def record_of(fit: Fit, training: Training, starts: pd.DataFrame | None) -> Record:
+def record_of(fit: Fit, training: Training, found: Found | None) -> Record:
     """Write down how a fit went, with a sentence for each problem."""
-    n_rows, problems = len(training.rows), []
+    n_rows, problems, notes = len(training.rows), [], list(training.notes)
     visits = fit.counts.moves[0].sum(axis=0)
     if not fit.converged:
         problems.append(
@@ -167,6 +169,16 @@ def record_of(fit: Fit, training: Training, starts: pd.DataFrame | None) -> Reco
             f"State {state} has collapsed onto a single value, which inflates the "
             "likelihood. Look for repeated or rounded values, or use fewer states."
         )
+    if found and found.is_surplus:
+        problems.append(
+            f"The data doesn't support {len(visits)} states: BIC prefers fewer. State "
+            f"{visits.argmin()} is the emptiest, with {visits.min() / n_rows:.1%} of "
+            "the rows."
+        )
+    if found and 0 < (count := found.starts["collapsed"].sum()) < len(found.starts):
+        notes.append(
+            f"Starts set aside because a state collapsed onto one value: {count}."
+        )
     return Record(
         fit.counts.log_likelihood,
         fit.converged,
@@ -176,6 +188,6 @@ def record_of(fit: Fit, training: Training, starts: pd.DataFrame | None) -> Reco
         training.interval,
         (visits / n_rows).tolist(),
         problems,
-        training.notes,
-        [] if starts is None else starts.reset_index().to_numpy().tolist(),
+        notes,
+        found.starts.reset_index().to_numpy().tolist() if found else [],
     )

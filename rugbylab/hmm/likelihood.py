@@ -194,7 +194,8 @@ def expected_counts(parameters: Parameters, rows: Rows) -> Counts:
         by_term = [block.design.T @ m.reshape(len(m), -1) for m in (moves, due)]
         total = np.log(evidence).sum() + log_factor
         parts.append((total, block.statistics @ smoothed, *by_term, began))
-    total, totals, moves, due, began = (sum(part) for part in zip(*parts, strict=True))
+    sums = (np.sum(part, axis=0) for part in zip(*parts, strict=True))
+    total, totals, moves, due, began = sums
     shape = parameters.beta.shape
     return Counts(
         float(total),

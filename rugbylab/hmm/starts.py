@@ -6,6 +6,7 @@ model is usually the best start for the next.
 
 from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,10 +21,18 @@ SAMPLE_ROWS = 20_000  # starts climb on this many, and are then scored on all ro
 STRETCH_ROWS = 100
 
 
+class Found(NamedTuple):
+    """The best start for some number of states."""
+
+    parameters: Parameters
+    starts: pd.DataFrame  # how high each start got
+    is_surplus: bool  # whether BIC prefers fewer states
+
+
 def search(
     rows: Rows, n_states: int, n_restarts: int, seed: int | None, n_jobs: int | None
-) -> Iterator[tuple[Parameters, pd.DataFrame]]:
-    """For 1, 2... n_states, yield the best start, and how high each start got."""
+) -> Iterator[Found]:
+    """For 1, 2... n_states, yield the best of the starts."""
     rows = rows.without_covariates()
     climber = Climber(_sample(rows), whole=rows)
     ranks = pd.DataFrame(climber.rows.values)
@@ -33,6 +42,7 @@ def search(
     places = ranks.rank(pct=True).ffill().fillna(0.5).to_numpy()
 
     best = Parameters(climber.pooled, np.zeros((1, 1, 1)), np.zeros(1))
+    lowest_bic = np.inf
     for count, child in enumerate(spawn_seeds(seed, n_states), start=1):
         bands = np.minimum(places[:, 0] * count, count - 1).astype(int)
         starts = {"equal bands": from_labels(climber, bands, count)}
@@ -52,10 +62,11 @@ def search(
             index=pd.Index(starts, name="start"),
         )
         # A collapsed state wins on likelihood and means nothing, so it comes last.
-        best = by_speed(
-            ends[np.lexsort((-table["log_likelihood"], table["collapsed"]))[0]]
-        )
-        yield best, table
+        winner = np.lexsort((-table["log_likelihood"], table["collapsed"]))[0]
+        best, height = by_speed(ends[winner]), table["log_likelihood"].iloc[winner]
+        bic = -2 * height + np.log(len(rows)) * len(best.vector())
+        yield Found(best, table, bic > lowest_bic)
+        lowest_bic = min(lowest_bic, bic)
 
 
 def from_labels(climber: Climber, labels: np.ndarray, n_states: int) -> Parameters:

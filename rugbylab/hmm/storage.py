@@ -2,7 +2,7 @@
 
 import json
 import tempfile
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from rugbylab.hmm.likelihood import Parameters
 from rugbylab.hmm.uncertainty import Spread
 
 FORMAT, VERSION = "rugbylab.hmm", 1
+SETTINGS = ("n_restarts", "max_iter", "random_state")
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Saved:
     covariates: list[Covariate]
     record: Record | None
     spreads: dict[str, Spread]
+    settings: dict[str, Any] = field(default_factory=dict)
 
 
 def write(path: str | Path, saved: Saved) -> None:
@@ -47,6 +49,7 @@ def write(path: str | Path, saved: Saved) -> None:
     content = {
         "format": FORMAT,
         "version": VERSION,
+        "settings": saved.settings,
         "streams": {
             name: {
                 "family": stream.name,
@@ -66,7 +69,9 @@ def write(path: str | Path, saved: Saved) -> None:
     }
     with tempfile.TemporaryDirectory(dir=Path(path).parent) as folder:
         draft = Path(folder) / "model.json"
-        draft.write_text(json.dumps(content, allow_nan=False) + "\n", encoding="utf-8")
+        # A setting may be one of NumPy's integers, which json doesn't know.
+        text = json.dumps(content, allow_nan=False, default=int)
+        draft.write_text(text + "\n", encoding="utf-8")
         draft.replace(path)
 
 
@@ -113,7 +118,8 @@ def _parse(content: dict[str, Any]) -> Saved:
         for name, spread in content["spreads"].items()
     }
     record = content["record"] and Record(**content["record"])
-    return Saved(parameters, covariates, record, spreads)
+    settings = {name: content["settings"][name] for name in SETTINGS}
+    return Saved(parameters, covariates, record, spreads, settings)
 
 
 def _array(values: Any, *shape: int) -> np.ndarray:

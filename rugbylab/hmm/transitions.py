@@ -46,8 +46,8 @@ def transitions_at(design: np.ndarray, beta: np.ndarray) -> np.ndarray:
     states, with zeros on each diagonal.
     """
     # With the rows side by side in memory, NumPy sums over the states much faster.
-    logits = np.tensordot(beta, design.T, axes=(0, 0))
-    return transition_matrix(logits.transpose(2, 0, 1))
+    logits = beta.reshape(len(beta), -1).T @ design.T
+    return transition_matrix(logits.T.reshape(len(design), *beta.shape[1:]))
 
 
 def stationary_distribution(matrix: ArrayLike) -> np.ndarray:

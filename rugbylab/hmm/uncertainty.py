@@ -2,12 +2,13 @@
 
 The inverse Hessian is right if every player moves by one and the same model. Real
 players differ, and so do sessions, and then a million rows from six players are
-nearer to six observations than to a million. So the errors are also worked out from
-how far the estimates would move without each player, and without each session, and
-the widest interval is the one reported.
+nearer to six observations than to a million. So the intervals are widened by how
+far the estimates would move without each player, and without each session.
 """
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -24,13 +25,14 @@ from rugbylab.hmm.likelihood import (
 from rugbylab.parallel import parallel_map
 
 FEWEST_GROUPS = 3
+NUDGE = 1e-4  # of a standard error
 
 
 class Spread(NamedTuple):
-    """The covariance of the working parameters, from ``count`` independent units."""
+    """The covariance of the working parameters, from so many independent units."""
 
     covariance: np.ndarray
-    count: int | None  # None for rows, of which there are as good as infinitely many
+    n_units: int | None  # None for rows, of which there are as good as endlessly many
 
 
 def covariances(
@@ -40,33 +42,53 @@ def covariances(
     n_jobs: int | None = None,
 ) -> dict[str, Spread]:
     """Return the covariance by "rows", and by each set of group numbers."""
-    counts, vector = expected_counts(parameters, rows), parameters.vector()
-    unit, here = rough_errors(parameters, counts), gradient(parameters, counts)
-
-    def slope(nudge: np.ndarray, rows: Rows = rows) -> np.ndarray:
-        moved = parameters.at(vector + nudge)
-        return gradient(moved, expected_counts(moved, rows))
-
-    # The Hessian is how the exact gradient changes as each parameter is nudged.
-    nudged = parallel_map(slope, list(np.diag(1e-4 * unit)), n_jobs, "Standard errors")
-    curvature = (here - np.array(nudged)) * unit / 1e-4
-    sizes, directions = np.linalg.eigh((curvature + curvature.T) / 2)
+    unit = rough_errors(parameters, expected_counts(parameters, rows))
+    slope, curvature = _slope_and_curvature(parameters, unit, rows, n_jobs)
+    sizes, directions = np.linalg.eigh(curvature)
     # A flat direction, such as a move that never happens, gets a huge variance.
-    root = unit[:, None] * directions / np.sqrt(np.maximum(np.abs(sizes), 1e-6))
-    inverse = root @ root.T
+    root = directions / np.sqrt(np.maximum(np.abs(sizes), 1e-6))
+    spreads = {"rows": Spread(np.outer(unit, unit) * (root @ root.T), None)}
 
-    spreads = {"rows": Spread(inverse, None)}
     for name, labels in groups.items():
-        members = list(pd.Series(labels).groupby(labels).indices.values())
-        if len(members) < FEWEST_GROUPS:
-            continue
-        # One Newton step towards the fit without each group: a quick jackknife.
-        pulls = np.array([slope(0 * vector, rows.take(each)) for each in members])
-        shares = np.array([len(each) / len(rows) for each in members])
-        shifts = (pulls - shares[:, None] * here) @ inverse / (1 - shares[:, None])
-        covariance = shifts.T @ shifts * (len(members) - 1) / len(members)
-        spreads[name] = Spread(covariance, len(members))
+        members = pd.Series(labels).groupby(labels).indices.values()
+        if (count := len(members)) >= FEWEST_GROUPS:
+            work = partial(_shift_without, parameters, unit, slope, root)
+            parts = [rows.take(each) for each in members]
+            shifts = np.array(parallel_map(work, parts, n_jobs, f"Errors by {name}"))
+            spreads[name] = Spread(shifts.T @ shifts * (count - 1) / count, count)
     return spreads
+
+
+def _slope_and_curvature(
+    parameters: Parameters, unit: np.ndarray, rows: Rows, n_jobs: int | None = 1
+) -> tuple[np.ndarray, np.ndarray]:
+    """Minus the Hessian is how the exact gradient falls as each parameter is nudged."""
+    nudges = NUDGE * np.vstack([0 * unit, np.diag(unit)])
+    points = [parameters.at(parameters.vector() + nudge) for nudge in nudges]
+    slopes = unit * parallel_map(partial(_slope, rows), points, n_jobs, "Errors")
+    curvature = (slopes[0] - slopes[1:]) / NUDGE
+    return slopes[0], (curvature + curvature.T) / 2
+
+
+def _slope(rows: Rows, parameters: Parameters) -> np.ndarray:
+    return gradient(parameters, expected_counts(parameters, rows))
+
+
+def _shift_without(
+    parameters: Parameters,
+    unit: np.ndarray,
+    slope: np.ndarray,
+    root: np.ndarray,
+    group: Rows,
+) -> np.ndarray:
+    """Take one Newton step towards the fit without a group: a quick jackknife."""
+    group = replace(group)  # a copy, whose blocks are freed on return
+    own_slope, own_curvature = _slope_and_curvature(parameters, unit, group)
+    # In each of these directions, the group holds this share of the information.
+    shares, turn = np.linalg.eigh(root.T @ own_curvature @ root)
+    directions = root @ turn
+    left = np.maximum(1 - shares, 0.05)  # a group may be the only one of its kind
+    return unit * (directions @ ((slope - own_slope) @ directions / left))
 
 
 def delta_method(
@@ -74,30 +96,31 @@ def delta_method(
     parameters: Parameters,
     spreads: Mapping[str, Spread],
 ) -> pd.DataFrame:
-    """Return any function of the parameters, with the widest of its 95% intervals."""
+    """Return any function of the parameters, with its standard error and interval."""
     vector, estimate = parameters.vector(), quantity(parameters).ravel()
-    steps = 1e-4 * np.sqrt(np.diag(spreads["rows"].covariance)).clip(max=1)
+    steps = NUDGE * np.sqrt(np.diag(spreads["rows"].covariance)).clip(max=1)
     changes = [
-        quantity(parameters.at(vector + nudge))
-        - quantity(parameters.at(vector - nudge))
-        for nudge in np.diag(steps)
+        quantity(parameters.at(vector + step)) - quantity(parameters.at(vector - step))
+        for step in np.diag(steps)
     ]
     slopes = np.reshape(changes, (len(vector), -1)) / (2 * steps[:, None])
-    variances = [
-        ((each.covariance @ slopes) * slopes).sum(0) for each in spreads.values()
-    ]
-    errors = np.sqrt(np.maximum(variances, 0))
-    t = np.array(
-        [stdtrit((each.count or np.inf) - 1, 0.975) for each in spreads.values()]
+    variances = np.array(
+        [(each.covariance @ slopes * slopes).sum(axis=0) for each in spreads.values()]
     )
-    widest = (t[:, None] * errors).argmax(axis=0)
-    se = errors[widest, np.arange(len(estimate))]
+    t = np.array([[stdtrit((n or np.inf) - 1, 0.975)] for _, n in spreads.values()])
+    reach = _combined(t**2 * variances)
     return pd.DataFrame(
         {
             "estimate": estimate,
-            "se": se,
-            "lower": estimate - t[widest] * se,
-            "upper": estimate + t[widest] * se,
-            "by": np.array(list(spreads))[widest],
+            "se": _combined(variances),
+            "lower": estimate - reach,
+            "upper": estimate + reach,
+            "by": np.array(list(spreads))[(t**2 * variances).argmax(axis=0)],
         }
     )
+
+
+def _combined(squares: np.ndarray) -> np.ndarray:
+    """To the rows' own square, add whatever each grouping has beyond it."""
+    beyond = np.maximum(squares[1:] - squares[0], 0).sum(axis=0)
+    return np.sqrt(np.maximum(squares[0] + beyond, 0))

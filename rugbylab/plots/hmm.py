@@ -113,10 +113,12 @@ def decoded_track(
     xy = np.column_stack([tracks.column(name, fix) for name in "xy"]).astype(float)
     xy -= np.nanmin(xy, axis=0)
     state = tracks.column("state", fix).to_numpy(dtype=int)
-    ends = np.flatnonzero(~tracks.starts)  # a row's step is the one that arrives there
+    ends = np.flatnonzero(
+        ~tracks.starts
+    )  # each step sets off from the row before its end
     lines = LineCollection(
         list(np.stack([xy[ends - 1], xy[ends]], axis=1)),
-        colors=[state_colour(each) for each in state[ends]],
+        colors=[state_colour(each) for each in state[ends - 1]],
         linewidths=1.6,
         capstyle="round",
     )
@@ -149,16 +151,18 @@ def stationary_probabilities(
     table = model.stationary_curve(covariate, values, at)
     has_levels = isinstance(model.typical_[covariate], str)
     for state, curve in table.groupby("state"):
-        x, style = curve[covariate], {"color": state_colour(state)}
+        x, colour = curve[covariate], state_colour(state)
         if has_levels:
             x = np.arange(len(curve)) + 0.4 * (state / len(model.states_) - 0.4)
             ax.set_xticks(range(len(curve)), plain_names(curve[covariate]))
         line = "o" if has_levels else "-"
-        ax.plot(x, curve["probability"], line, label=f"State {state}", **style)
+        ax.plot(x, curve["probability"], line, label=f"State {state}", color=colour)
         if "lower" in curve and has_levels:
-            ax.vlines(x, curve["lower"], curve["upper"], **style)
+            ax.vlines(x, curve["lower"], curve["upper"], color=colour)
         elif "lower" in curve:
-            ax.fill_between(x, curve["lower"], curve["upper"], alpha=0.2, lw=0, **style)
+            ax.fill_between(
+                x, curve["lower"], curve["upper"], alpha=0.2, lw=0, color=colour
+            )
     ax.set(xlabel=_label(covariate), ylabel="Stationary probability", ylim=(0, None))
     if legend:
         ax.legend(loc="upper left", bbox_to_anchor=(1, 1))

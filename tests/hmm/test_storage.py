@@ -1,0 +1,87 @@
+"""Saving and loading, with a file of version 1 that every release must read."""
+
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from pandas.testing import assert_frame_equal
+
+from rugbylab.hmm import HMM
+
+REFERENCE = Path(__file__).parents[1] / "reference" / "hmm"
+VERSION_1 = Path(__file__).with_name("model_version_1.json")
+DATA = pd.read_csv(REFERENCE / "data.csv")
+
+
+def test_a_file_of_version_1_still_gives_the_reference_results():
+    model = HMM.load(VERSION_1)
+    assert model.score(DATA) == pytest.approx(-5793.357, abs=1e-3)
+    assert (
+        model.predict(DATA) == pd.read_csv(REFERENCE / "decoded.csv")["viterbi"]
+    ).all()
+    se = model.intervals().loc[("step", "mean", "0"), "se"]
+    assert se == pytest.approx(0.006256, rel=2e-3)
+
+
+def test_everything_survives_a_round_trip(tmp_path):
+    zeros = pd.read_csv(REFERENCE / "zeros.csv")
+    table = zeros.assign(
+        player=zeros["track"], role=(zeros["track"] % 2).map({0: "pívot", 1: "wing"})
+    )
+    model = HMM(2, covariates=["heart_rate", "role"], n_restarts=1, random_state=7).fit(
+        table
+    )
+    model.save(tmp_path / "model.json")
+    again = HMM.load(tmp_path / "model.json")
+    assert again.summary() == model.summary() and again.bic_ == model.bic_
+    assert (again.n_restarts, again.random_state) == (1, 7)
+    for result in (
+        lambda m: m.intervals(),
+        lambda m: m.starts_,
+        lambda m: m.stationary_curve("role"),
+        lambda m: m.residuals(table),
+    ):
+        assert_frame_equal(result(again), result(model), check_exact=True)
+
+
+def test_a_model_from_given_parameters_is_saved_too(tmp_path):
+    model = HMM.from_parameters({"step": {"mean": [1], "sd": [1]}}, [[1]])
+    model.save(tmp_path / "given.json")
+    assert HMM.load(tmp_path / "given.json").score(DATA) == model.score(DATA)
+
+
+def test_a_failed_save_leaves_the_old_file_whole(tmp_path, monkeypatch):
+    path, model = tmp_path / "model.json", HMM.load(VERSION_1)
+    path.write_text("old")
+
+    def fill_the_disk(self, text, **_):
+        self.write_bytes(text[:10].encode())
+        raise OSError("No space left")
+
+    monkeypatch.setattr(Path, "write_text", fill_the_disk)
+    with pytest.raises(OSError, match="No space"):
+        model.save(path)
+    assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
+
+
+def edited(**changes):
+    return json.dumps(json.loads(VERSION_1.read_text()) | changes).encode()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (VERSION_1.read_bytes()[:900], "cut short"),
+        (b"\x80\x04K\x01.", "not a saved HMM"),  # a pickle of the number 1
+        (b"[]", "not a saved HMM"),
+        (edited(version=2), "newer rugbylab"),
+        (edited(beta=[[[0]]]), "damaged"),
+        (edited(initial_logits=[0, None, 0]), "damaged"),
+    ],
+    ids=["truncated", "pickle", "other JSON", "newer", "wrong shape", "missing number"],
+)
+def test_a_bad_file_is_refused(tmp_path, content, message):
+    (tmp_path / "model.json").write_bytes(content)
+    with pytest.raises(ValueError, match=message):
+        HMM.load(tmp_path / "model.json")
