@@ -114,6 +114,7 @@ AMBIGUOUS = [
     ("a,b\nx,01/02/24\n", "day_first=", {"day_first": False}, pd.Timestamp(2024, 1, 2)),
     ("T\n\na,b\nx,DNP\ny,2\nz,3\n", "row 4: 'DNP'.*missing=", {"missing": "dnp"}, 3),
     ("a,b\nx,DNP\ny,2\nz,3\n", r"text=\['b'\]", {"text": ["B"]}, "3"),
+    ("Team:,A\nBy:,B\n\na,b\nx,1\ny,2\n", "header_row=4", {"header_row": 4}, 2),
     ("a,2023,2024\nx,1,2\n", "header_row=1", {"header_row": 1}, 2),
     ("a,b\n,kg\nx,90\ny,80\n", r"header_row=\[1, 2\]", {"header_row": [1, 2]}, 80),
     (

@@ -2,8 +2,10 @@
 
 import csv
 import io
+import itertools
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,6 +13,7 @@ from typing import Any
 import clevercsv
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from charset_normalizer import from_bytes
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
@@ -24,6 +27,7 @@ WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 # Left to choose among all code pages, the detector reads a British £ as a Polish Ł.
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 INVISIBLE = "\x00\x1a\u200b\ufeff"
+ROW, BATCH = pa.list_(pa.large_string()), 500
 
 
 @dataclass
@@ -77,42 +81,45 @@ def _tidy(text: str) -> str:
 
 
 def _split(text: str, separator: str | None) -> Sheet:
-    content = text.encode()
     separator = separator or _find_separator(text)
     if len(separator) != 1:
         raise ValueError(f"separator must be one character, not {separator!r}.")
-    dialect: dict[str, Any] = {"delimiter": separator, "skipinitialspace": True}
+    # Not pandas.read_csv, which pads a short row without a word.
+    rows = pa.chunked_array(_batches(text, separator), ROW).combine_chunks()
+    widths, starts = rows.value_lengths().to_numpy(), rows.offsets.to_numpy()[:-1]
+    most = int(widths.max(initial=0))
+    require_at_most(len(rows) * most, MOST_CELLS, "cells", SPLIT_IT)
+    columns = {
+        n: rows.values.take(pa.array(starts + n, mask=widths <= n)).fill_null("")
+        for n in range(most)
+    }
+    cells = _numbered(pd.DataFrame({n: c.to_pandas() for n, c in columns.items()}))
+    return Sheet(cells, separator, pd.Series(widths[: len(cells)], cells.index))
 
-    # pandas pads a short row without a word, so count each row's cells first.
-    lines = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
-    widths: list[int] = []
-    try:
-        widths.extend(map(len, csv.reader(lines, strict=True, **dialect)))
-        most = max(widths, default=0)
-        require_at_most(len(widths) * most, MOST_CELLS, "cells", SPLIT_IT)
-        if not most:
-            return Sheet(pd.DataFrame())
-        cells = pd.read_csv(
-            io.BytesIO(content),
-            names=range(most),
-            dtype=str,
-            na_filter=False,
-            skip_blank_lines=False,
-            **dialect,
-        )
-    except (csv.Error, pd.errors.ParserError):
-        raise ValueError(
-            f'Row {len(widths) + 1} opens a quotation mark (") that does not close at '
-            "the end of its cell. Close it or remove it, or give the right separator=."
-        ) from None
-    cells = _numbered(cells)
-    return Sheet(cells, separator, widths=pd.Series(np.array(widths), cells.index))
+
+def _batches(text: str, separator: str) -> Iterator[pa.Array]:
+    """Pack a few rows at a time: as Python's strings they take ten times the memory."""
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    for done in itertools.count(0, BATCH):
+        batch: list[list[str]] = []
+        try:
+            batch.extend(itertools.islice(reader, BATCH))
+        except csv.Error:
+            raise ValueError(
+                f'Row {done + len(batch) + 1} opens a quotation mark (") that does not '
+                "close at the end of its cell. Close it or remove it, or give the "
+                "right separator=."
+            ) from None
+        if not batch:
+            return
+        yield pa.array(batch, ROW)
 
 
 def _find_separator(text: str) -> str:
     if stated := re.match(r'"?sep=(.)', text):  # a first line meant for Excel
         return stated[1]
-    sample = "\n".join(text[:50_000].splitlines()[:60])
+    sample = "\n".join(text[:15_000].splitlines()[:60])
     dialect = clevercsv.Detector().detect(sample, delimiters=list(",;\t|"))
     return (dialect and dialect.delimiter) or ";"  # one column: commas are decimal
 

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from rugbylab.data.checks import listing
@@ -89,16 +90,32 @@ def _require_plain_header(cells: pd.DataFrame, row: int) -> None:
         if upper.sum() > max(2, width / 2):
             raise _two_header_rows(row - 1, row)
     if len(below) > 1:
-        text = pd.Series(below.to_numpy().ravel(), dtype=str)
-        is_figure = text.str.fullmatch(FIGURE).to_numpy().reshape(below.shape)
-        numeric = is_figure[1:].mean(axis=0) > 0.5
-        first = below.iloc[0][numeric]
-        is_word = first.str.contains(r"[A-Za-z%]") & ~first.str.match(r"[-+]?[\d.]")
-        words = first[is_word & ~first.str.fullmatch("n/?a|nan|null|#.*", case=False)]
+        _require_no_second_header(names, below)
+
+
+def _require_no_second_header(names: pd.Series, below: pd.DataFrame) -> None:
+    """Look for a row of words above the figures: units, or another table's names."""
+    text = pd.Series(below.to_numpy().ravel(), dtype=str)
+    is_figure = matches(text, FIGURE).to_numpy().reshape(below.shape)
+    is_word = matches(text, r"[^-+\d.#].*") & ~matches(text, "(?i:n/?a|nan|null|[–—?])")
+    words = below.where(is_word.to_numpy().reshape(below.shape)).to_numpy()
+    follows_gap = np.diff(below.index, prepend=names.name) > 1
+    could_head = ~is_figure.any(axis=1) & np.r_[True, follows_gap[1:]]
+    for place in np.flatnonzero(could_head[:-1]):
+        row = below.index[place]
+        if below.loc[row].equals(names):  # left out later, with a warning
+            continue
+        over_figures = words[place, is_figure[place + 1 :].mean(axis=0) > 0.5]
+        found = pd.Series(over_figures, dtype=str).dropna()
         # The same word right across, such as DNP, is a player who did not play.
-        has_unit = words.str.fullmatch(rf"[(\[].*[)\]]|{UNIT}").any()
-        if (words.nunique() > 1 or has_unit) and not is_figure[0].any():
-            raise _two_header_rows(row, below.index[0])
+        is_varied = found.nunique() > 1 or (len(found) == 1 and follows_gap[place])
+        if is_varied and follows_gap[place]:
+            raise ValueError(
+                f"Rows {names.name} and {row} could each hold the column names. Keep "
+                f"one table on a sheet, or say which it is, as in header_row={row}."
+            )
+        if not place and (is_varied or matches(found, rf"[(\[].*|{UNIT}").any()):
+            raise _two_header_rows(names.name, row)
 
 
 def _two_header_rows(upper: int, lower: int) -> ValueError:
@@ -110,10 +127,11 @@ def _two_header_rows(upper: int, lower: int) -> ValueError:
 
 def _names(rows: pd.DataFrame) -> pd.Series:
     """Join the header's rows. A heading over a group of columns goes to them all."""
-    parts = rows.where(rows != "")
+    parts = pd.DataFrame(rows.to_numpy(), dtype=object)
+    parts = parts.where(parts != "")
     if len(rows) > 1 and parts.iloc[0].count() < parts.iloc[-1].count():
         parts.iloc[0] = parts.iloc[0].ffill().where(parts.iloc[1:].notna().any())
-    joined = [" ".join(dict.fromkeys(part.dropna())) for _, part in parts.items()]
+    joined = [" ".join(dict.fromkeys(part)) for part in parts.fillna("").to_numpy().T]
     return pd.Series([" ".join(name.split()) for name in joined], rows.columns)
 
 
@@ -121,13 +139,14 @@ def _extra_rows(sheet: Sheet, filled: pd.DataFrame, header: int) -> list[int]:
     """Find the rows that are not data, and warn of each kind."""
     cells, first = sheet.cells, filled.any().idxmax()
     alike = cells[cells[first] == cells.at[header, first]].loc[header + 1 :]
-    repeats = alike.index[(alike == cells.loc[header]).all(axis=1)]
+    is_repeat = (alike.to_numpy() == cells.loc[header].to_numpy()).all(axis=1)
+    repeats = list(alike.index[is_repeat])
     footnotes = _footnotes(sheet, filled)
     summaries = _summaries(cells, filled.drop(footnotes))
     dashes = [row for row in filled.index[:1] if matches(cells.loc[row], RULE).all()]
     kinds = {
         "holding only dashes": dashes,
-        "repeating the column names": list(repeats),
+        "repeating the column names": repeats,
         "being a summary of the rows above": summaries,
         "being a note below the table": footnotes,
     }

@@ -109,17 +109,18 @@ def _take_off_unit(cells: pd.Series) -> tuple[pd.Series, str]:
 def _own_mark(cells: pd.Series) -> str | None:
     """Return the decimal mark, if a cell of this column can be read only one way."""
     for some in (cells.head(20), cells):  # the first few nearly always tell
-        telling = some[matches(some, ".*[.,].*") & ~matches(some, EITHER_WAY)]
-        if len(telling):
-            return "." if re.fullmatch(GRAMMAR["."], telling.iloc[0]) else ","
+        tells = matches(some, ".*[.,].*") & ~matches(some, EITHER_WAY)
+        if tells.any():
+            return "." if re.fullmatch(GRAMMAR["."], some[tells.idxmax()]) else ","
     return None
 
 
 def _borrowed_mark(cells: pd.Series, seen: set[str], separator: str | None) -> str:
     """Settle a column such as 1,234 from the rest of the file, or refuse to."""
-    unclear = matches(cells, EITHER_WAY)
-    if len(seen) == 1 or not unclear.any():
-        return next(iter(seen)) if len(seen) == 1 else "."
+    if len(seen) == 1:
+        return next(iter(seen))
+    if not (unclear := matches(cells, EITHER_WAY)).any():
+        return "."
     # Commas between cells suggest decimal points, and so does 980 beside 1,234.
     has_commas = cells.str.contains(",", regex=False).any()
     if separator == "," and (not has_commas or cells.str.fullmatch(r"\d{3}").any()):
@@ -146,4 +147,5 @@ def _to_floats(cells: pd.Series, mark: str) -> pd.Series:
         groups = SPACE + ("," if mark == "." else ".")
         cells = cells.str.replace(f"^[+]|[{groups}]", "", regex=True)
         cells = cells.str.replace(",", ".")
-    return cells.astype("float64[pyarrow]").astype(float)
+    numbers = pc.cast(pa.array(cells), pa.float64()).to_numpy()
+    return pd.Series(numbers, cells.index, name=cells.name)

@@ -74,8 +74,8 @@ def read_values(
         else:
             cells = _with_initials(cells, column, missing)
             values[name] = cells if name in text else one_spelling(cells, sheet)
-        marks = column.drop(cells.index) if len(cells) < len(column) else column[:0]
-        if len(marks := marks[marks != ""]):
+        marks = column.drop(cells.index) if len(cells) < len(column) else None
+        if marks is not None and len(marks := marks[marks != ""]):
             sheet.notes.append(
                 f"Read {listing(marks.unique())} in {name!r} as empty: {len(marks)} of "
                 f"{len(column)} cells."
@@ -90,9 +90,8 @@ def _kind(cells: pd.Series) -> str:
     """Go by most of the cells, and refuse the odd one out."""
     name = str(cells.name).lower()
     is_label = LABEL_NAME.fullmatch(name) and not RATE_NAME.fullmatch(name)
-    is_number = matches(plain_signs(cells), NUMBER)
-    if is_number.all():
-        is_code = cells.str.fullmatch(CODE).any() and cells.str.isdigit().all()
+    if are_plain(cells) or (is_number := matches(plain_signs(cells), NUMBER)).all():
+        is_code = cells.str.isdigit().all() and matches(cells, CODE).any()
         has_letters = is_label and cells.str.contains(r"[A-Za-z](?:\d|$)").any()
         return "text" if is_code or has_letters else "number"
     if cells.str.lower().isin(["true", "false"]).all():
@@ -144,5 +143,6 @@ def _narrowed(numbers: pd.Series, name: str, sheet: Sheet) -> pd.Series:
         sheet.notes.append(f"Read the numbers in {name!r} as Excel's dates.")
         dates = EXCEL_DAY_0 + pd.to_timedelta(numbers, unit="D")
         return dates.dt.round("ms").dt.as_unit("us")
-    is_whole = (numbers.abs() < 2**53) & (numbers == numbers.round())
+    values = numbers.to_numpy()
+    is_whole = (abs(values) < 2**53) & (values == values.round())
     return numbers.astype("int64") if is_whole.all() else numbers
