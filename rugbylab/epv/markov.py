@@ -5,7 +5,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from rugbylab.data.checks import require_at_most
-from rugbylab.epv.tables import SET, group_numbers, next_plays
+from rugbylab.epv.tables import SET, group_numbers, previous_plays
 
 MOST_STATES = 2_000
 
@@ -19,8 +19,8 @@ def transition_matrix(plays: pd.DataFrame) -> pd.DataFrame:
     zone, labels = pd.factorize(plays["zone"], sort=True)
     n, labels = len(labels), pd.Index(list(labels), name="zone")
     require_at_most(n, MOST_STATES, "zones", "Use larger zones.")
-    following = next_plays(group_numbers(plays, SET))
-    moves = (zone * n + zone[following])[following >= 0]
+    before = previous_plays(group_numbers(plays, SET))
+    moves = (zone[before] * n + zone)[before >= 0]
     counts = np.bincount(moves, minlength=n * n).reshape(n, n)
     shares = counts / np.bincount(zone)[:, None]
     return pd.DataFrame(shares, labels, labels.rename("next zone"))

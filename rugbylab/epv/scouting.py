@@ -1,6 +1,6 @@
 """How well do a team's previous matches forecast where its next points come from?"""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 
 import numpy as np
 import pandas as pd
@@ -42,7 +42,8 @@ def next_match_divergences(
         As in `kl_divergence`.
     other_teams : bool
         Scout the wrong team on purpose: take Q from each other team in turn. A
-        team has shown a style only as far as its own matches beat this baseline.
+        team has shown a style only as far as its own matches beat this baseline,
+        though one that scores a lot also gains from having more to go on.
 
     Returns
     -------
@@ -109,6 +110,7 @@ def reproducibility(
     *,
     smoothing: float = 0.0,
     other_teams: bool = False,
+    team: Hashable | None = None,
 ) -> pd.DataFrame:
     """Summarise `next_match_divergences`, as in the paper's Table 2 and Figure 3.
 
@@ -116,11 +118,16 @@ def reproducibility(
     that are finite, and ``kl`` is the mean of those. Both are found for each team,
     and then given as the mean and SD over teams. ``compared`` counts comparisons,
     and ``left_out`` those that couldn't be made because a side had no points.
+    Name a ``team`` to summarise the forecasts of its matches only.
     """
     lengths = _as_list(previous)
     each = next_match_divergences(
         match_epv, lengths, smoothing=smoothing, other_teams=other_teams
     )
+    if team is not None:
+        if team not in team_labels(match_epv)[1]:
+            raise ValueError(f"There is no team called {team!r} in this table.")
+        each = each[each["team"] == team]
     kl, is_finite = each["kl"], np.isfinite(each["kl"])
     figures = pd.DataFrame(
         {"finite": (100.0 * is_finite).where(kl.notna()), "kl": kl.where(is_finite)}

@@ -84,10 +84,12 @@ def team_styles(
     seeds = spawn_seeds(random_state, -(-n_permutations // BATCH))
     work = partial(_shuffled_gaps, totals, team)
     null = np.vstack(parallel_map(work, seeds, n_jobs, "Shuffling teams"))
-    real = _team_shares(totals, team[None])
+    real = _pool(totals, team[None])
     p = adjusted_p_values(_gaps(real)[0], null[:n_permutations])
 
-    shares = pd.DataFrame(real[0], names, scoring.columns)
+    shares = pd.DataFrame(
+        real[0] / real[0].sum(axis=1)[:, None], names, scoring.columns
+    )
     spread = shares.std()
     return Styles(
         shares=shares,
@@ -98,27 +100,28 @@ def team_styles(
     )
 
 
-def _team_shares(totals: np.ndarray, deals: np.ndarray) -> np.ndarray:
-    """For each way to deal matches to teams, find every team's reward distribution."""
+def _pool(totals: np.ndarray, deals: np.ndarray) -> np.ndarray:
+    """For each way to deal the matches to the teams, add up every team's matches."""
     (n_deals, n_rows), n_teams = deals.shape, deals.max() + 1
     owner = (deals + n_teams * np.arange(n_deals)[:, None]).T.ravel()
     starts = n_deals * np.arange(n_rows + 1)
     pooled = sparse.csc_array((np.ones(len(owner)), owner, starts)) @ totals
-    shares = pooled / pooled.sum(axis=1, keepdims=True)
-    return shares.reshape(n_deals, n_teams, -1)
+    return pooled.reshape(n_deals, n_teams, -1)
 
 
-def _gaps(shares: np.ndarray) -> np.ndarray:
-    """How far each share is from the teams' mean.
+def _gaps(pooled: np.ndarray) -> np.ndarray:
+    """How far each team's total in each zone is from what the league's shares give.
 
-    Roots even out the noise, so that a thin zone's flukes can't drown the rest.
+    Roots even out the noise. Without them, flukes in a thin zone would drown the
+    rest, and a team that seldom scores would seem to have a style.
     """
-    roots = np.sqrt(shares)
-    return np.abs(roots - roots.mean(axis=1, keepdims=True)).reshape(len(shares), -1)
+    league = pooled[0].sum(axis=0) / pooled[0].sum()
+    expected = pooled.sum(axis=2, keepdims=True) * league
+    return np.abs(np.sqrt(pooled) - np.sqrt(expected)).reshape(len(pooled), -1)
 
 
 def _shuffled_gaps(
     totals: np.ndarray, team: np.ndarray, seed: np.random.SeedSequence
 ) -> np.ndarray:
     deals = np.random.default_rng(seed).permuted(np.tile(team, (BATCH, 1)), axis=1)
-    return _gaps(_team_shares(totals, deals))
+    return _gaps(_pool(totals, deals))

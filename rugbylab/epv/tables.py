@@ -34,9 +34,15 @@ def check_table(
     require_at_most(len(table), MOST_PLAYS, "rows", "Analyse fewer seasons at once.")
     optional = [name for name in STANDARD if name not in required]
     table = standard_columns(table, required, optional, columns)
-    require_complete(table[list(required)], "The table")
-    numbers = [name for name in required if name in NUMBERS]
-    return table.assign(**numeric_table(table[numbers])) if numbers else table
+    # Most tables have no gaps and plain numbers, and need no closer look.
+    if any(table[name].hasnans for name in required):
+        require_complete(table[list(required)], "The table")
+    odd = [n for n in required if n in NUMBERS and not _is_plain(table[n].to_numpy())]
+    return table.assign(**numeric_table(table[odd])) if odd else table
+
+
+def _is_plain(numbers: np.ndarray) -> bool:
+    return numbers.dtype in (np.int64, np.float64) and bool(np.isfinite(numbers).all())
 
 
 def group_numbers(table: pd.DataFrame, names: Sequence[str]) -> np.ndarray:
@@ -49,19 +55,19 @@ def group_numbers(table: pd.DataFrame, names: Sequence[str]) -> np.ndarray:
     return numbers
 
 
-def next_plays(sets: np.ndarray) -> np.ndarray:
-    """Find the row of the next play in the same set, or −1 where the set ends.
+def previous_plays(sets: np.ndarray) -> np.ndarray:
+    """Find the row of the play before in the same set, or −1 where a set begins.
 
     Examples
     --------
-    >>> next_plays(np.array(["a", "b", "a", "a"])).tolist()
-    [2, -1, 3, -1]
+    >>> previous_plays(np.array(["a", "b", "a", "a"])).tolist()
+    [-1, -1, 0, 2]
     """
     order = np.argsort(sets, kind="stable")
     in_order = sets[order]
-    following = np.full(len(sets), -1)
-    following[order[:-1]] = np.where(in_order[1:] == in_order[:-1], order[1:], -1)
-    return following
+    before = np.full(len(sets), -1)
+    before[order[1:]] = np.where(in_order[1:] == in_order[:-1], order[:-1], -1)
+    return before
 
 
 def from_percentages(
@@ -97,9 +103,9 @@ def attack_one_way(plays: pd.DataFrame, columns: Columns = None) -> pd.DataFrame
     plays = check_table(plays, [*SET, "half", "x", "y"], columns)
     x, y = plays["x"].to_numpy(), plays["y"].to_numpy()
     spells = group_numbers(plays, ["match", "team", "half"])
-    following = next_plays(group_numbers(plays, SET))
-    carried = (following >= 0) & (spells[following] == spells)
-    gains = pd.Series(np.where(carried, x[following] - x, 0))
+    before = previous_plays(group_numbers(plays, SET))
+    carried = (before >= 0) & (spells[before] == spells)
+    gains = pd.Series(np.where(carried, x - x[before], 0))
     net_gain = gains.groupby(spells).transform("sum").to_numpy()
     if (net_gain == 0).any():
         first = int((net_gain == 0).argmax())

@@ -5,7 +5,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from rugbylab.data.checks import require_at_most, require_same_rows, row_name
-from rugbylab.epv.tables import group_numbers, next_plays
+from rugbylab.epv.tables import group_numbers, previous_plays
 
 MOST_PLAYS_IN_A_SET = 1_000
 MOST_TOTALS = 30_000_000
@@ -35,17 +35,15 @@ def discounted_returns(
     require_same_rows(rewards=rewards, sets=sets)
     R = np.asarray(rewards, dtype=float)
     labels = np.zeros(len(R)) if sets is None else np.asarray(sets)
-    # The next play, read backwards, is the play before.
-    backwards = next_plays(labels[::-1])[::-1]
-    before = np.where(backwards < 0, -1, len(R) - 1 - backwards)
+    before = previous_plays(labels)
 
     # Most rewards are 0, so walk back from the few that aren't, all at once.
     G, at = np.zeros(len(R)), np.flatnonzero(R)
     credit = R[at]
     for _ in range(MOST_PLAYS_IN_A_SET):
         G[at] += credit
-        goes_on = before[at] >= 0
-        at, credit = before[at][goes_on], discount * credit[goes_on]
+        at = before[at]
+        at, credit = at[at >= 0], discount * credit[at >= 0]
         if not len(at):
             return G
     raise ValueError(
@@ -68,12 +66,12 @@ def zone_values(returns: ArrayLike, zones: ArrayLike) -> pd.Series:
         raise ValueError("zones has empty cells. Give every play a zone.")
     labels = zone.categories.rename("zone")
     total = np.bincount(zone.codes, np.asarray(returns, dtype=float), len(labels))
-    visits = pd.Series(np.bincount(zone.codes, minlength=len(labels)), labels)
-    return (total / visits.where(visits > 0)).rename("value")
+    visits = np.bincount(zone.codes, minlength=len(labels))
+    return pd.Series(total / np.where(visits > 0, visits, np.nan), labels, name="value")
 
 
 def totals_by_zone(
-    groups: np.ndarray, zones: pd.Series, amounts: ArrayLike
+    groups: np.ndarray, zones: ArrayLike, amounts: ArrayLike
 ) -> np.ndarray:
     """Add up amounts, by group (rows, numbered from 0) and by zone (columns)."""
     zone = pd.Categorical(zones)
@@ -101,16 +99,17 @@ def match_epv(plays: pd.DataFrame) -> pd.DataFrame:
     """
     row = pd.factorize(group_numbers(plays, ["match", "team"]))[0]
     first = np.flatnonzero(np.diff(np.maximum.accumulate(row), prepend=-1))
-    zones = plays["zone"].astype("category")
-    table = pd.DataFrame(
+    if "date" in plays:
+        order = np.argsort(_match_dates(plays["date"], first, row), stable=True)
+        first, row = first[order], np.argsort(order)[row]
+    zones, names = pd.Categorical(plays["zone"]), ["team", "match"]
+    labels = [plays[name].array[first] for name in names]
+    return pd.DataFrame(
         totals_by_zone(row, zones, plays["return"]),
-        index=pd.MultiIndex.from_frame(plays[["team", "match"]].iloc[first]),
-        columns=zones.cat.categories.rename("zone"),
+        index=pd.MultiIndex.from_arrays(labels, names=names),
+        columns=zones.categories.rename("zone"),
         copy=False,
     )
-    if "date" not in plays:
-        return table
-    return table.iloc[np.argsort(_match_dates(plays["date"], first, row), stable=True)]
 
 
 def _match_dates(dates: pd.Series, first: np.ndarray, row: np.ndarray) -> np.ndarray:

@@ -145,6 +145,7 @@ def zone_numbers(zones: str | Zones, ax: Axes | None = None) -> Axes:
     outline_zones(zones, ax, BLUE).set_linewidth(1.5)
     box = {"facecolor": "white", "pad": 0.5, "linewidth": 0}
     for zone, x, y in zone_middles(zones).itertuples(index=False):
+        x = x or 5  # a label on the try line would be lost among the posts
         ax.text(x, y, plain(zone), ha="center", va="center", size=8.5, bbox=box)
     _say_if_assumed(zones, ax)
     return ax

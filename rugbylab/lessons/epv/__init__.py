@@ -1,0 +1,1 @@
+"""Widgets and exercises for lesson 06, on expected possession value."""

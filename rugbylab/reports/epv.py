@@ -1,0 +1,300 @@
+"""What is the ball worth, and who attacks where? The page of the EPV template."""
+
+import warnings
+from collections.abc import Hashable, Mapping
+
+import pandas as pd
+
+from rugbylab import epv
+from rugbylab.data.checks import listing
+from rugbylab.data.columns import standard_columns
+from rugbylab.data.public.premiership import as_plays
+from rugbylab.epv.intervals import FEWEST_MATCHES
+from rugbylab.epv.tables import SET, STANDARD, check_table, group_numbers
+from rugbylab.plots import epv as maps
+from rugbylab.plots import kl as plots
+from rugbylab.reports.page import Report, p_text
+
+CITATION = "Sawczuk, Palczewska and Jones (2021), PLoS ONE 16(11), e0259536"
+KINDS = ["plays", "league events", "union events", "premiership phases"]
+PERCENTAGES = {"try lines": (0, 100), "dead-ball lines": (-10, 110)}
+SMOOTHING = 0.05
+FEWEST_SETS = 30  # for a zone to be named in the summary
+MOST_STYLE_MAPS = 12
+HEADINGS = {
+    "value": "Points",
+    "lower": "95% from",
+    "upper": "95% to",
+    "visits": "Plays",
+}
+
+
+def prepare_plays(
+    table: pd.DataFrame,
+    *,
+    kind: str = "plays",
+    columns: Mapping[str, Hashable] | None = None,
+    has_coordinates: bool = True,
+    percentages: str | None = None,
+    changes_ends: bool = False,
+) -> tuple[pd.DataFrame, list[str]]:
+    """Turn a club's table into plays in metres. Also return notes of what changed."""
+    if kind not in KINDS:
+        raise ValueError(f"KIND must be one of {listing(KINDS)}, not {kind!r}.")
+    if percentages and percentages not in PERCENTAGES:
+        raise ValueError(f"PERCENTAGES must be None, or one of {listing(PERCENTAGES)}.")
+    columns, notes = columns or {}, []
+    table = as_plays(table) if kind == "premiership phases" else table
+    renames = {ours: name for ours, name in columns.items() if name not in (None, ours)}
+    plays = standard_columns(table, [], STANDARD, renames)
+    if columns.get("team", "team") is None:
+        plays = plays.assign(team="Our team")
+    if kind.endswith("events"):
+        rewards = epv.UNION_REWARDS if "union" in kind else epv.LEAGUE_REWARDS
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", UserWarning)
+            plays = epv.attacking_sets(plays, rewards)
+        notes += [str(warning.message) for warning in caught]
+    plays = _without_gaps(plays, ["x", "y"] if has_coordinates else ["zone"], notes)
+    if percentages:
+        plays = epv.from_percentages(plays, PERCENTAGES[percentages])
+        notes.append(f"Coordinates were percentages between the {percentages}.")
+    if changes_ends:
+        plays = epv.attack_one_way(plays)
+        notes.append(f"{plays['turned'].sum():,} plays were turned to attack one way.")
+    return plays, notes
+
+
+def _without_gaps(
+    plays: pd.DataFrame, place: list[str], notes: list[str]
+) -> pd.DataFrame:
+    plays = check_table(standard_columns(plays, ["reward", *place]), SET)
+    if blank := plays["reward"].isna().sum():
+        notes.append(f"{blank:,} empty rewards were read as 0.")
+        plays = plays.assign(reward=plays["reward"].astype(object).fillna(0))
+    # The whole set goes: the play without a position may be the one that scored.
+    sets = group_numbers(plays, SET)
+    gaps = plays[place].isna().any(axis=1).groupby(sets).transform("any").to_numpy()
+    if gaps.any():
+        notes.append(
+            f"Sets left out for a play with no position: {len(set(sets[gaps])):,} "
+            f"({gaps.sum():,} plays)."
+        )
+    return check_table(plays[~gaps], ["reward", *place])
+
+
+def epv_report(
+    plays: pd.DataFrame,
+    source: str,
+    notes: list[str] | None = None,
+    *,
+    zones: str | epv.Zones | None = "EPV-13",
+    discount: float = 1.0,
+    team: Hashable | None = None,
+    random_state: int = 0,
+) -> Report:
+    """Value the zones, and ask how well one team, or each team, can be forecast."""
+    model = epv.EPV(zones, discount).fit(plays)
+    plays, teams = model.plays_, model.match_epv_.index.unique("team")
+    if team is not None and team not in teams:
+        raise ValueError(
+            f"There is no team {team!r}. Choose from {listing(teams, 30)}."
+        )
+    if not (plays["reward"] > 0).any():
+        raise ValueError("No play has a reward. Give each scoring play its points.")
+    report = Report("What is the ball worth, and where does it come from?", source)
+    report.notes = [
+        f"The analysis has {len(plays):,} plays in {plays['match'].nunique():,} "
+        f"matches, by {len(teams)} {'team' if len(teams) == 1 else 'teams'}.",
+        *(notes or []),
+    ]
+    union = epv.layout("union-24")
+    picture = union if model.values_.index.isin(union.labels).all() else model.zones_
+    if model.zones_ is not None:
+        _add_coordinates(report, plays)
+    _add_values(report, model, picture, random_state)
+    _add_scouting(report, model, team)
+    _add_styles(report, model, picture, team, random_state)
+    report.summary.append(
+        "These figures describe what happened. They don't show what would happen if a "
+        "team attacked, or defended, somewhere else."
+    )
+    report.methods = " ".join(
+        [
+            f"Each of {len(model.values_)} zones was valued by its mean return over "
+            f"every visit, with a discount factor of {discount:g}, after {CITATION}.",
+            report.methods.strip(),
+            f"The random seed was {random_state}.",
+        ]
+    )
+    return report
+
+
+def _add_coordinates(report: Report, plays: pd.DataFrame) -> None:
+    from_own_half = (plays.loc[plays["reward"] > 0, "x"] < 50).mean()
+    if from_own_half > 0.3:
+        report.summary.append(
+            f"Check the coordinates before reading on: {from_own_half:.0%} of scoring "
+            "plays began in the team's own half. If teams change ends in this file, "
+            "set CHANGES_ENDS, or every figure below is wrong."
+        )
+    report.add_section(
+        "Where were the plays?",
+        "Every team attacks to the right, so most scores should begin near that line.",
+    )
+    report.add_figure(maps.play_locations(plays), "The plays and scores on the pitch.")
+
+
+def _places(model: epv.EPV) -> pd.Series:
+    """Name each zone as a coach would."""
+    if model.zones_ is None:
+        return "the zone " + model.values_.index.to_series().astype(str).map(repr)
+    x, y = (column for _, column in model.zones_.describe().items())
+    number = x.index.astype(str)
+    return "zone " + number + " (" + x + " m up the pitch, " + y + " m across)"
+
+
+def _add_values(
+    report: Report, model: epv.EPV, picture: epv.Zones | None, seed: int
+) -> None:
+    report.add_section(
+        "What is the ball worth?",
+        "A zone's value is the points that followed a play there, in the same "
+        "possession, on average. It is over all the teams in the file.",
+    )
+    if picture is not None:
+        report.add_figure(maps.zone_map(model.values_, picture), "The value by zone.")
+    if unvisited := (model.visits_ == 0).sum():
+        report.notes.append(f"Zones never visited, which have no value: {unvisited}.")
+    if model.plays_["match"].nunique() < FEWEST_MATCHES:
+        report.summary.append(
+            f"With fewer than {FEWEST_MATCHES} matches there are no intervals, and the "
+            "values are only rough."
+        )
+        table = pd.concat([model.values_, model.visits_], axis=1)
+    else:
+        table = model.intervals(random_state=seed)
+        report.add_figure(maps.value_intervals(table), "Each zone's 95% interval.")
+        report.summary.append(_best_and_worst(table, _places(model)))
+        report.methods += (
+            " Standard errors came from 1,000 resamples of whole matches, and 95% "
+            "intervals from the Clopper-Pearson formula at the sample size they imply."
+        )
+        _add_tackles(report, model, seed)
+    table = table.filter(list(HEADINGS)).rename(columns=HEADINGS)
+    if model.zones_ is not None:
+        table = model.zones_.describe().join(table)
+    report.add_table("Zone values", table, decimals=2)
+
+
+def _best_and_worst(table: pd.DataFrame, places: pd.Series) -> str:
+    busy = table[table["sets"] >= FEWEST_SETS]
+    if len(busy) < 2:
+        return "Too few zones have enough plays to compare. Use larger zones."
+    best, worst = busy["value"].idxmax(), busy["value"].idxmin()
+    rivals = (busy["upper"] >= busy.loc[best, "lower"]).sum() - 1
+    if rivals == len(busy) - 1:
+        return "There is no evidence that any zone is worth more than another."
+    return (
+        f"A play was worth most in {places[best]}, at {busy.loc[best, 'value']:.1f} "
+        f"points, and least in {places[worst]}, at {busy.loc[worst, 'value']:.1f}."
+    ) + (f" Other zones too close to the best to call: {rivals}." if rivals else "")
+
+
+def _add_tackles(report: Report, model: epv.EPV, seed: int) -> None:
+    if "tackle" not in model.plays_:
+        return
+    if model.plays_["tackle"].isna().any():
+        report.notes.append("Values by tackle were skipped: it has empty cells.")
+        return
+    table = model.intervals("tackle", random_state=seed)[list(HEADINGS)]
+    report.add_table("Values by tackle", table.rename(columns=HEADINGS), decimals=2)
+
+
+def _add_scouting(report: Report, model: epv.EPV, team: Hashable | None) -> None:
+    table = model.match_epv_
+    own = table if team is None else table.loc[[team]]
+    scored = (own.sum(axis=1) > 0).groupby("team").sum()
+    if scored.max() < 4:
+        report.notes.append("Forecasts were skipped: they need 4 matches with a score.")
+        return
+    previous = range(1, min(10, scored.max() // 2) + 1)
+    curves = {"Own matches": epv.reproducibility(own, previous, smoothing=SMOOTHING)}
+    try:
+        curves["Other teams'"] = epv.reproducibility(
+            table, previous, smoothing=SMOOTHING, other_teams=True, team=team
+        )
+    except ValueError as reason:
+        report.notes.append(f"The forecast from other teams was skipped. {reason}")
+    kl = pd.DataFrame({name: curve["kl"] for name, curve in curves.items()})
+    mine = kl["Own matches"]
+    enough = (mine <= mine.min() + 0.1 * (mine.max() - mine.min())).idxmax()
+    report.summary.append(
+        f"To forecast where {'a team' if team is None else team} will get its value, "
+        f"watching {enough} previous {'match' if enough == 1 else 'matches'} gave nine "
+        f"tenths or more of the benefit seen from watching up to {previous[-1]}."
+    )
+    report.add_section(
+        "How many matches should a scout watch?",
+        "Lower is a better forecast of the next match. If other teams' matches do as "
+        "well as a team's own, the forecast knows the sport and not the team.",
+    )
+    report.add_figure(plots.kl_curves(curves), "Forecast error by matches watched.")
+    report.add_table("KL divergence", kl, decimals=2)
+    if scoreless := len(own) - scored.sum():
+        report.notes.append(
+            f"Matches not forecast, because the team didn't score: {scoreless}."
+        )
+    report.methods += (
+        " Each match's reward distribution was compared with that of the previous "
+        f"matches by KL divergence, with {SMOOTHING:.0%} of the forecast spread evenly."
+    )
+
+
+def _add_styles(
+    report: Report,
+    model: epv.EPV,
+    picture: epv.Zones | None,
+    team: Hashable | None,
+    seed: int,
+) -> None:
+    try:
+        styles = epv.team_styles(model.match_epv_, random_state=seed)
+    except ValueError as reason:
+        report.notes.append(f"Teams' styles were skipped. {reason}")
+        return
+    if styles.left_out:
+        report.notes.append(f"Teams that never scored: {listing(styles.left_out, 30)}.")
+    ranked = styles.p_adjusted.min(axis=1).sort_values(kind="stable").index
+    teams = [name for name in ranked if team in (None, name)]
+    found, places = styles.findings(), _places(model)
+    found = found[found.index.isin(teams, level="team")]
+    clearest = found.sort_values("p_adjusted", kind="stable").groupby("team").head(1)
+    report.summary += [
+        f"{name} got {row['share']:.0%} of its value from {places[zone]}, where the "
+        f"average team got {row['league']:.0%} ({p_text(row['p_adjusted'])})."
+        for (name, zone), row in clearest.iterrows()
+    ] or [
+        f"There is no evidence that {'any team' if team is None else team} attacks "
+        "through different zones from the rest. A mild style can hide in one season."
+    ]
+    report.add_section(
+        "Who attacks where?",
+        "A positive z-score (red) means that a team got more of its value from a zone "
+        "than the others did. Only a starred or listed zone is more than luck.",
+    )
+    if picture is not None and teams:
+        axes = plots.style_maps(
+            styles, picture, sorted(teams[:MOST_STYLE_MAPS], key=str)
+        )
+        report.add_figure(axes[0], "Each team's z-scores by zone.")
+        if len(teams) > MOST_STYLE_MAPS:
+            report.notes.append(f"The {MOST_STYLE_MAPS} most unusual teams are mapped.")
+    if len(found):
+        report.add_table("Zones that beat chance", found)
+    report.tables["Z-scores"] = styles.z
+    report.methods += (
+        " Teams' shares by zone were tested with 999 permutations of team labels over "
+        "matches, adjusted for all teams and zones by the max-T method, at the 0.05 "
+        f"level. Scoreless matches ({styles.n_scoreless}) were left out of that test."
+    )

@@ -1,0 +1,95 @@
+"""The EPV template on what one club has: one team's 25 matches."""
+
+import nbformat
+import numpy as np
+import pandas as pd
+import pytest
+
+from rugbylab.data import load
+from rugbylab.data.downloads import fetch
+from rugbylab.data.simulate.league import simulate_league
+from rugbylab.folders import NOTEBOOKS
+from rugbylab.reports import page
+from rugbylab.reports.epv import epv_report, prepare_plays
+
+
+@pytest.fixture(scope="module")
+def season():
+    return load("league_season")
+
+
+@pytest.fixture
+def club(season):
+    return season[(season["team"] == "Team A") & (season["match"] <= 150)]
+
+
+def page_for(table, team=None, **settings):
+    plays, notes = prepare_plays(table, **settings)
+    return epv_report(plays, "Simulated", notes, team=team)
+
+
+def test_one_team_gets_values_and_forecasts_and_reasons_for_the_rest(club):
+    sheet = club.drop(columns="team").rename(columns={"match": "Game", "x": "X"})
+    report = page_for(sheet, columns={"match": "game", "team": None, "x": "x"})
+    assert "80 to 100 m" in report.summary[0]
+    assert list(report.tables["KL divergence"]) == ["Own matches"]
+    notes = " ".join(report.notes)
+    assert "25 matches, by 1 team." in notes
+    assert "there is one team" in notes and "at least 3 teams" in notes
+
+
+def test_a_club_that_codes_its_opponents_too(season, club):
+    report = page_for(season[season["match"].isin(club["match"])], team="Team A")
+    assert report.tables["KL divergence"].loc[1].notna().all()
+    assert "no evidence that Team A" in report.summary[-2]
+
+
+def test_two_matches_get_rough_values(club):
+    report = page_for(club[club["match"] <= 12])
+    assert "only rough" in report.summary[0]
+    assert list(report.tables) == ["Zone values"]
+
+
+def test_a_planted_style_is_reported_and_none_is_invented(season):
+    assert page_for(season, team="Team F").summary[-2].startswith("Team F got")
+    assert "no evidence that any team" in page_for(simulate_league()).summary[-2]
+
+
+def test_percentages_and_changed_ends(club):
+    turn = club["half"] == 2
+    x, y = club["x"].mask(turn, 100 - club["x"]), club["y"].mask(turn, 68 - club["y"])
+    export = club.assign(x=(x + 10) / 1.2, y=y / 0.68)
+    report = page_for(export, percentages="dead-ball lines", changes_ends=True)
+    assert report.tables["Zone values"].equals(page_for(club).tables["Zone values"])
+    with pytest.raises(ValueError, match="off the pitch"):
+        page_for(export)
+    wrong = page_for(club.assign(x=x.clip(upper=100), y=y))
+    assert wrong.summary[0].startswith("Check the coordinates")
+
+
+def test_empty_cells_are_counted(club):
+    sheet = club.assign(reward=club["reward"].replace(0, np.nan), y=club["y"] * 1.0)
+    sheet.loc[21, "y"] = np.nan  # the last of the ten plays of the first scoring set
+    plays, notes = prepare_plays(sheet)
+    assert plays["reward"].sum() == club["reward"].sum() - 6
+    assert "empty rewards were read as 0" in notes[0] and "1 (10 plays)" in notes[1]
+
+
+def test_events_become_plays():
+    events = pd.DataFrame({"team": list("AAB"), "event": ["play", "try", "try"]})
+    plays, notes = prepare_plays(events.assign(match=1, x=9, y=9), kind="union events")
+    assert plays["reward"].tolist() == [5] and "1 scores (5 points)" in notes[0]
+
+
+@pytest.mark.needs_data("premiership")
+def test_the_published_premiership_file_needs_only_the_first_cell(monkeypatch):
+    monkeypatch.setattr(page, "display", lambda *_, **__: None)
+    monkeypatch.setattr("rugbylab.lessons.set_up", lambda: None)
+    cells = nbformat.read(NOTEBOOKS / "templates" / "epv.ipynb", as_version=4).cells
+    first, *rest = (cell.source for cell in cells if cell.cell_type == "code")
+    names = {}
+    exec(first, names)
+    names.update(FILE=fetch("premiership")[0], KIND="premiership phases", ZONES=None)
+    exec("\n".join(rest), names)
+    summary = names["report"].summary
+    assert "5m-Goal (opp), Centre" in summary[0] and "no evidence" in summary[2]
