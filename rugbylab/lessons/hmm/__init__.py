@@ -1,0 +1,1 @@
+"""Widgets and exercises for lesson 08, on hidden Markov models."""

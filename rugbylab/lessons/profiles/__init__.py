@@ -1,0 +1,1 @@
+"""Widgets and exercises for lesson 09, on load profiles."""

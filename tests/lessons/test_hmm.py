@@ -1,0 +1,87 @@
+"""The numbers that lesson 08's argument rests on."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+
+from rugbylab.lessons.hmm import exercises, widgets
+
+
+@pytest.mark.parametrize(
+    ("prose", "output"),
+    [
+        ("Three times the unit", "transition_game 1 3 0.07 0.04 True"),
+        ("about nine times as typical", "4 m 0.03 0.26 2 m 0.26 0.13 5 m 0.01 0.17"),
+        ("0.189 | (0.625, 0.375)", "Evidence 0.1891, so (slow, fast) = [0.625 0.375]"),
+        ("0.062 | (0.109, 0.891)", "After the last step: [0.109 0.891]"),
+        ("= 0.00070", "fast 0.00070"),
+        ("best path is fast, fast, fast", "Viterbi path: [1 1 1]"),
+        ("with the load of a run", "1 1.2 0.72 0.31 0.34 0.16"),
+        ("found what was planted", "Right in 98% of seconds"),
+        ("holds its planted value", "3 4.0 3.8 4.3 3.9 4 6.7 6.3 7.2 6.6"),
+        ("A walk lasts about 11 s", "[11.0, 7.0, 5.0, 5.0, 5.0]"),
+        ("two of them are sprints", "0 0.86 0.13 1 2.2 0.17 2 4 0.36 3 6.4 0.69 4 7.1"),
+        ("It converged, gave no warning", "Converged: True, yet lower by about 4,300"),
+        ("from thousands to 15", "[8757, 6647, 3431, 15] AIC chooses 6"),
+        ("P03 and P05 do mostly", "4 0.02 0.02 0.06 0.02 0.03 0.01 5 0.05 0.05 0.02"),
+    ],
+)
+def test_prose_agrees_with_output(pinned, prose, output):
+    pinned("08_hidden_markov_models", prose, output)
+
+
+def move(explorer, **values):
+    for name, value in values.items():
+        explorer.controls[name].value = value
+    return explorer.text
+
+
+def test_a_threshold_calls_most_contact_rest():
+    assert "86% of contact as rest" in widgets.set_a_threshold().text
+
+
+def test_the_suggested_states_beat_the_challenge():
+    slow, fast = {"slow_mean": 0.9, "slow_sd": 0.7}, {"fast_mean": 5.7, "fast_sd": 1.7}
+    text = move(widgets.shape_the_states(), **slow, **fast, share=0.4)
+    assert -2360 < -int(text[-6:-1].replace(",", "")) < -2340
+
+
+def test_tripling_both_switches_keeps_the_long_run_share():
+    text = move(widgets.edit_the_matrix(), start=0.3, stop=0.9)
+    assert "= 1.1 s" in text and "(0.30 + 0.90) = 0.25" in text
+
+
+def test_the_same_step_is_read_in_two_ways():
+    explorer = widgets.step_through_forward()
+    assert "(0.109, 0.891). Log-likelihood so far = −6.88" in explorer.text
+    assert "(0.137, 0.863)" in move(explorer, second=5)
+    assert "(0.766, 0.234)" in move(explorer, second=8)
+
+
+def test_the_true_memory_decodes_best():
+    explorer = widgets.decode_a_track()
+    for stay, right in [(0.5, "86%"), (0.9, "95%"), (0.9999, "88%")]:
+        assert f"{right} are right" in move(explorer, stay=stay)
+
+
+def test_staying_fast_beats_all_seven_other_paths():
+    densities = [[0.03, 0.26], [0.26, 0.13], [0.01, 0.17]]
+    scores = {
+        (a, b, c): np.prod(
+            [row[s] for row, s in zip(densities, (a, b, c), strict=True)]
+        )
+        * ([0.75, 0.25][a] * widgets.G[a, b] * widgets.G[b, c])
+        for a, b, c in product([0, 1], repeat=3)
+    }
+    assert max(scores, key=scores.get) == (1, 1, 1)
+    assert exercises.path_score.check(scores[1, 0, 1])
+    assert round(scores[1, 1, 1] / scores[1, 0, 1]) == 8
+    assert round(np.log(sum(scores.values())), 2) == -6.88
+
+
+def test_a_transposed_prediction_is_recognised():
+    def attempt(before, G, density):
+        return (G @ before) * density / ((G @ before) @ density)
+
+    assert "order matters" in exercises.forward_step.check(attempt).message

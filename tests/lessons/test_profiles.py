@@ -1,0 +1,74 @@
+"""The numbers that lesson 09's argument rests on."""
+
+import pytest
+
+from rugbylab import hmm
+from rugbylab.data import load
+from rugbylab.lessons.profiles import exercises, widgets
+
+
+@pytest.mark.parametrize(
+    ("prose", "output"),
+    [
+        ("0.20 / (0.20 + 0.30) = 0.40", "Stationary (slow, fast): [0.6 0.4]"),
+        ("take all the weight", "heart_rate 69 0.0 1.0"),
+        ("only 0.8 of the weight", "score_difference + elapsed 89 0.0 0.8"),
+        ("0.283 / √2 = 0.2", "Share 0.4 with an SE of 0.2"),
+        ("Hardly, as the paper", "Held at 110: [0.35, 0.16,"),
+        ("Hardly, as the paper", "Held at 190: [0.35, 0.16,"),
+        ("misses by 11.4 points", "1 of the drills: distance 11.4"),
+        ("more than halve that", "3 of the drills: distance 5.3"),
+        ("add almost nothing", "10 of the drills: distance 5.2"),
+        ("30 of arm wrestle, 12 of Broncos", "'Broncos': 12.0, 'Arm wrestle': 30.0"),
+        ("just as much sprinting", "in training: 6% State 4 of the match model"),
+        ("State 4 fills 6% of both", "in matches: 6%"),
+        ("5.1 m/s, against 6.7", "mean steps: [0.7, 1.2, 2.2, 3.5, 5.1]"),
+        ("about five times", "6%, over 6 m/s 5% Matches: state 4 1%, over 6 m/s 1%"),
+        ("most intervals miss", "76 by second, 193 by player"),
+    ],
+)
+def test_prose_agrees_with_output(pinned, prose, output):
+    pinned("09_load_profiles", prose, output)
+
+
+def test_the_widgets_quick_fit_is_the_lessons_fit():
+    default = hmm.HMM(5, covariates=["heart_rate"]).fit(load("squad_drills"))
+    quick = widgets._model("squad_drills", "heart_rate")
+    assert quick.log_likelihood_ == pytest.approx(default.log_likelihood_, abs=0.01)
+
+
+def test_walking_gives_way_to_sprinting_as_heart_rate_rises():
+    explorer = widgets.raise_the_heart_rate()
+    assert "walk 59%" in explorer.text
+    explorer.controls["rate"].value = 190
+    assert "walk 12%, contact 19%, jog 13%, run 24%, sprint 32%" in explorer.text
+
+
+def test_players_walk_most_when_late_and_behind():
+    explorer, walking = widgets.play_the_match(), {}
+    for lead, played in [(-24, 0), (-24, 100), (24, 100), (24, 0)]:
+        explorer.controls["lead"].value = lead
+        explorer.controls["played"].value = played
+        walking[lead, played] = int(explorer.text.split("%")[0].removeprefix("Walk "))
+    assert max(walking, key=walking.get) == (-24, 100)
+    assert "guessing" in explorer.text
+
+
+def test_the_player_and_the_match_each_double_the_walking():
+    explorer = widgets.compare_players()
+    assert "P01's minutes: walk 3.7" in explorer.text
+    assert "P02's minutes: walk 7.5" in explorer.text
+    explorer.controls["match"].value = "Match 2"
+    assert "P01's minutes: walk 8.2" in explorer.text
+
+
+def test_the_coachs_session_meets_the_challenge():
+    explorer = widgets.design_a_session()
+    for drill, minutes in zip(widgets.SESSION, [8, 12, 0, 0, 30], strict=True):
+        explorer.controls[drill].value = minutes
+    assert "= 5.3 percentage points" in explorer.text
+
+
+def test_the_librarys_weights_pass_the_exercise():
+    assert exercises.akaike.check(hmm.akaike_weights)
+    assert not exercises.akaike.check(lambda aic: aic / aic.sum())
