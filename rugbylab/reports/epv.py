@@ -110,6 +110,7 @@ def epv_report(
     ]
     union = epv.layout("union-24")
     picture = union if model.values_.index.isin(union.labels).all() else model.zones_
+    _check_rewards(report, plays)
     if model.zones_ is not None:
         _add_coordinates(report, plays)
     _add_values(report, model, picture, random_state)
@@ -128,6 +129,16 @@ def epv_report(
         ]
     )
     return report
+
+
+def _check_rewards(report: Report, plays: pd.DataFrame) -> None:
+    scoring = plays[plays["reward"] > 0]
+    if again := scoring.duplicated(SET).sum():
+        report.summary.append(
+            f"Check the rewards before reading on: {again:,} of {len(scoring):,} are "
+            "in a set that had already scored, which inflates the values. Put the "
+            "points on the scoring play only, and start a new possession after it."
+        )
 
 
 def _add_coordinates(report: Report, plays: pd.DataFrame) -> None:

@@ -67,6 +67,11 @@ def test_percentages_and_changed_ends(club):
     assert wrong.summary[0].startswith("Check the coordinates")
 
 
+def test_points_repeated_on_every_play_are_noticed(club):
+    totals = club.groupby(["match", "possession"])["reward"].transform("sum")
+    assert page_for(club.assign(reward=totals)).summary[0].startswith("Check the rew")
+
+
 def test_empty_cells_are_counted(club):
     sheet = club.assign(reward=club["reward"].replace(0, np.nan), y=club["y"] * 1.0)
     sheet.loc[21, "y"] = np.nan  # the last of the ten plays of the first scoring set

@@ -122,7 +122,11 @@ def smooth_the_forecast() -> Explorer:
 def scout_a_team() -> Explorer:
     """How many matches should a scout watch, and does it matter whose?"""
     season = load("league_season")
-    layouts = {"Ten lanes": LANES, "EPV-13": "EPV-13", "EPV-9": "EPV-9"}
+    layouts: dict[str, str | epv.Zones] = {
+        "Ten lanes": LANES,
+        "EPV-13": "EPV-13",
+        "EPV-9": "EPV-9",
+    }
     tables = {name: epv.EPV(z).fit(season).match_epv_ for name, z in layouts.items()}
 
     @cache
