@@ -86,6 +86,8 @@ class HMM(BaseEstimator):
     problems_ : list of str
         The fit's warnings: not converged, too many states, or an empty or
         collapsed one.
+    notes_ : list of str
+        What was filled in, left out or set aside.
     n_rows_, n_tracks_, interval_
         What was fitted, and the seconds from one row to the next.
 
@@ -255,6 +257,7 @@ class HMM(BaseEstimator):
             columns=[f"{i}->{j}" for i in states for j in states if i != j],
         ).rename_axis(index="term", columns="move")
         self.problems_ = record.problems if record else []
+        self.notes_ = record.notes if record else []
         self.initial_ = pd.Series(saved.parameters.initial, states, name="initial")
         self.n_parameters_ = len(saved.parameters.vector())
         self.interval_ = (record and record.interval) or 1.0
@@ -398,19 +401,22 @@ class HMM(BaseEstimator):
         seconds = dwell_times(self.transition_matrix(at)) * self.interval_
         return pd.Series(seconds, self.states_.index, name="seconds")
 
-    def intervals(self, by: str | None = None) -> pd.DataFrame:
-        """Return every parameter's ``estimate``, ``se`` and 95% interval.
+    def intervals(self, by: str | None = None, level: float = 0.95) -> pd.DataFrame:
+        """Return every parameter's ``estimate``, ``se`` and confidence interval.
 
         Intervals allow for the differences between players and between sessions, if
         the table labelled three or more of them. The column ``by`` names the main
         source of doubt, and the argument keeps one source only. ``by="rows"``
         gives momentuHMM's intervals, which are too narrow when players differ.
         """
+        if not 0 < level < 1:
+            raise ValueError(f"level must be between 0 and 1, not {level!r}.")
         spreads = self._spreads(by)
         table = delta_method(
             lambda p: np.append(_natural(p), self._coefficients(p)),
             self._parameters,
             spreads,
+            level,
         )
         labels = [(*key, str(i)) for key in self.states_ for i in self.states_.index]
         labels += [("transition", *key) for key in self.coefficients_.stack().index]

@@ -14,6 +14,7 @@ from rugbylab.hmm.distributions import Distribution, family_of
 MOST_ROWS = 100_000_000
 USUAL_STREAMS = {"step": "gamma", "angle": "vonmises", "load": "gamma"}
 LABELS = ["player", "session"]
+PLACES = ["track", "time", *LABELS]
 
 
 class Tracks:
@@ -38,11 +39,10 @@ class Tracks:
         if not isinstance(movement, pd.DataFrame) or movement.empty:
             raise ValueError("Give a movement table with some rows: see movement().")
         require_at_most(len(movement), MOST_ROWS, "rows", "Take a sample of tracks.")
-        wanted = list(dict.fromkeys(["time", *LABELS, *names]))
-        wanted = [name for name in wanted if name != "track"]
-        table = standard_columns(movement, ["track"], wanted, columns)
-        self.others = table.columns
-        table = table[["track", *(name for name in wanted if name in table)]]
+        table, self.others = (
+            _needed_columns(movement, names, columns or {}),
+            movement.columns,
+        )
         for name in table.columns.intersection(["track", "time"]):
             _refuse_rows(table[name], table[name].isna(), "is empty. Fill it in")
 
@@ -153,6 +153,18 @@ class Tracks:
         restored = np.empty_like(values)
         restored[self.order] = values
         return restored
+
+
+def _needed_columns(
+    movement: pd.DataFrame, names: Sequence[str], columns: Mapping[str, str]
+) -> pd.DataFrame:
+    """Look the model's names up separately, as "Time" may be a covariate too."""
+    own = [name for name in dict.fromkeys(names) if name not in PLACES]
+    for_own = {name: columns[name] for name in own if name in columns}
+    for_places = {name: columns[name] for name in columns if name not in own}
+    places = standard_columns(movement, PLACES[:1], PLACES[1:], for_places)
+    values = standard_columns(movement, [], own, for_own)
+    return pd.concat([places.filter(PLACES), values.filter(own)], axis=1)
 
 
 def _refuse_rows(column: pd.Series, is_bad: Any, problem: str) -> None:

@@ -95,6 +95,7 @@ def delta_method(
     quantity: Callable[[Parameters], np.ndarray],
     parameters: Parameters,
     spreads: Mapping[str, Spread],
+    level: float = 0.95,
 ) -> pd.DataFrame:
     """Return any function of the parameters, with its standard error and interval."""
     vector, estimate = parameters.vector(), quantity(parameters).ravel()
@@ -107,7 +108,8 @@ def delta_method(
     variances = np.array(
         [(each.covariance @ slopes * slopes).sum(axis=0) for each in spreads.values()]
     )
-    t = np.array([[stdtrit((n or np.inf) - 1, 0.975)] for _, n in spreads.values()])
+    freedom = np.array([[(each.n_units or np.inf) - 1] for each in spreads.values()])
+    t = stdtrit(freedom, (1 + level) / 2)
     reach = _combined(t**2 * variances)
     return pd.DataFrame(
         {

@@ -30,7 +30,7 @@ from rugbylab.plots.theme import (
 LABELS = {
     "step": "Step (m)",
     "angle": "Turning angle (radians)",
-    "load": "Load per step",
+    "load": "Load",
     "heart_rate": "Heart rate",
 }
 MOST_POINTS = 2_000

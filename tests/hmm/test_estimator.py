@@ -163,6 +163,13 @@ def test_no_transition_crosses_a_gap(table, model):
     assert abs(model.score(gapped) - model.score(table)) > 0.1
 
 
+def test_time_can_be_a_covariate_and_still_put_the_rows_in_order(table):
+    shuffled = table.sample(frac=1, random_state=0).rename(columns={"time": "Time"})
+    ours = HMM(2, covariates=["Time"]).fit(shuffled).log_likelihood_
+    in_order = HMM(2, covariates=["time"]).fit(table).log_likelihood_
+    assert ours == pytest.approx(in_order, abs=1e-3)
+
+
 def test_gaps_in_a_covariate_take_their_own_tracks_last_value(table, model):
     is_gap = table["time"].isin([0, 1, 50, 51])
     gapped = table.assign(heart_rate=table["heart_rate"].mask(is_gap))

@@ -74,6 +74,11 @@ def test_transition_matrices_and_stationary_distributions():
         assert_allclose(curve["probability"], theirs["stationary"], atol=1e-4)
 
 
+def test_another_level_uses_its_own_normal_quantile():
+    found = fitted("null").intervals(level=0.99)
+    assert_allclose(found["upper"] - found["estimate"], 2.575829 * found["se"], 1e-6)
+
+
 def test_decoded_states_and_residuals():
     data, theirs = (pd.read_csv(REFERENCE / f) for f in ["data.csv", "decoded.csv"])
     model = fitted("heart_rate")

@@ -1,0 +1,353 @@
+"""What were the players doing, second by second? The page of the GPS template."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from rugbylab import hmm
+from rugbylab.data import gps_quality, movement
+from rugbylab.data.checks import listing, require_count
+from rugbylab.hmm.uncertainty import FEWEST_GROUPS
+from rugbylab.plots import hmm as plots
+from rugbylab.plots import profiles as profile_plots
+from rugbylab.reports.page import Report
+from rugbylab.reports.sources import describe_source
+
+CITATION = (
+    "Watson et al. (2025), Research Quarterly for Exercise and Sport 96(1), 34-52"
+)
+COVARIATES = {"heart_rate": "heart rate", "minutes": "time into the recording"}
+UNITS = {"heart_rate": "beats a minute", "minutes": "minutes"}
+MOST_GROUPS_DRAWN = 24
+MOST_PLAYERS_DRAWN = 3
+UNLIKE_LOADS = 5  # units whose load per metre differs this many times aren't alike
+
+Files = str | Path | Sequence[str | Path]
+Labels = Mapping[str, tuple[str, str]]
+
+
+def describe_files(files: Files) -> str:
+    """Name a file, a folder or a list of them."""
+    paths = [files] if isinstance(files, str | Path) else list(files)
+    if len(paths) == 1:
+        return describe_source(paths[0])
+    return f"Data: {listing(Path(path).name for path in paths)}"
+
+
+def gps_report(
+    fixes: pd.DataFrame,
+    source: str,
+    *,
+    n_states: int = 4,
+    labels: Labels | None = None,
+    covariates: Sequence[str] = (),
+    matches: Sequence[str] = (),
+    random_state: int = 0,
+) -> Report:
+    """Check the recordings, fit one model to all that pass, and profile them.
+
+    ``labels`` gives a recording's player and session, and ``matches`` names the
+    sessions that are matches.
+    """
+    require_count(n_states, "n_states", least=2)
+    report = Report("What were the players doing, second by second?", source)
+    report.notes += fixes.attrs.get("notes", [])
+    quality = gps_quality(fixes)
+    moves = _labelled(
+        report, _usable_movement(report, fixes, quality), labels or {}, quality
+    )
+    model = hmm.HMM(
+        n_states,
+        _streams(report, moves),
+        _recorded(report, moves, covariates),
+        random_state=random_state,
+    )
+    with warnings.catch_warnings():  # the page reports the fit's problems itself
+        warnings.simplefilter("ignore", UserWarning)
+        states = model.fit(moves).predict(moves)
+        names = [f"State {state}" for state in range(n_states)]
+        _add_states(report, model, moves, states)
+        _add_players(report, moves, states, names)
+        _add_sessions(report, moves, states, names, matches)
+        for covariate in model.typical_:
+            _add_covariate(report, model, covariate, moves)
+        _add_checks(report, model, moves, quality)
+    report.summary += [f"Caution: {problem}" for problem in model.problems_]
+    report.summary.append(
+        "The states were learnt from these recordings, so don't compare them with "
+        "those on another page. To compare sessions, analyse their files together."
+    )
+    report.notes += model.notes_
+    report.methods = _methods(model)
+    return report
+
+
+def _usable_movement(
+    report: Report, fixes: pd.DataFrame, quality: pd.DataFrame
+) -> pd.DataFrame:
+    reasons = quality.loc[~quality["usable"], "reason"]
+    failed = "; ".join(f"{name} ({reason})" for name, reason in reasons.items())
+    if len(reasons) == len(quality):
+        raise ValueError(f"No recording is fit to analyse: {failed}.")
+    moves = movement(fixes[~fixes["track"].isin(reasons.index)])
+    report.notes.insert(
+        0,
+        f"The analysis has {len(moves) / 60:,.0f} minutes from "
+        f"{len(quality) - len(reasons)} of {len(quality)} recordings. The step is "
+        f"missing in {moves['step'].isna().sum():,} of those seconds.",
+    )
+    if failed:
+        report.notes.append(f"Recordings left out: {failed}.")
+    began = moves.groupby("recording")["time"].transform("min")
+    return moves.assign(minutes=(moves["time"] - began) / 60)
+
+
+def _labelled(
+    report: Report, moves: pd.DataFrame, labels: Labels, quality: pd.DataFrame
+) -> pd.DataFrame:
+    """Take each label from the user, or else from the file, or else make one."""
+    if unknown := [name for name in labels if name not in quality.index]:
+        raise ValueError(
+            f"There is no recording {listing(unknown)} among {listing(quality.index)}."
+        )
+    if any(isinstance(pair, str) or len(pair) != 2 for pair in labels.values()):
+        raise ValueError('Give each recording two labels, as in ("P01", "Match").')
+    given = pd.DataFrame(list(labels.values()), list(labels), ["player", "session"])
+    given = given.reindex(moves["recording"]).set_axis(moves.index).astype("str")
+    known = given.fillna(moves.reindex(columns=given.columns).astype("str"))
+    if known["player"].isna().any() and moves["recording"].nunique() > 1:
+        report.notes.append("Each unlabelled recording is taken as a different player.")
+    return moves.assign(
+        player=known["player"].fillna(moves["recording"]),
+        session=known["session"].fillna("Unlabelled"),
+    )
+
+
+def _streams(report: Report, moves: pd.DataFrame) -> dict[str, str]:
+    """Use load only if every unit measures it alike, or states would follow units."""
+    streams = {"step": "gamma", "angle": "vonmises"}
+    sums = moves.reindex(columns=["load", "step"]).groupby(moves["recording"]).sum()
+    per_metre = sums["load"] / sums["step"]
+    if per_metre.min() == 0:
+        lacking = listing(per_metre.index[per_metre == 0])
+        report.notes.append(f"Load was not used, because it is absent from {lacking}.")
+    elif per_metre.max() > UNLIKE_LOADS * per_metre.min():
+        report.notes.append(
+            f"Load was not used, because {per_metre.idxmax()} and {per_metre.idxmin()} "
+            "seem to measure it in different units."
+        )
+    else:
+        streams["load"] = "gamma"
+    return streams
+
+
+def _recorded(
+    report: Report, moves: pd.DataFrame, covariates: Sequence[str]
+) -> list[str]:
+    names = [covariates] if isinstance(covariates, str) else list(covariates)
+    if unknown := [name for name in names if name not in COVARIATES]:
+        raise ValueError(f"{listing(unknown)} is not one of {listing(COVARIATES)}.")
+    counts = moves.reindex(columns=names).groupby(moves["track"]).count()
+    for name in counts.columns[(counts == 0).any()]:
+        names.remove(name)
+        report.notes.append(
+            f"The effect of {COVARIATES[name]} was skipped, because it is absent from "
+            f"{listing(counts.index[counts[name] == 0])}."
+        )
+    return names
+
+
+def _add_states(
+    report: Report, model: hmm.HMM, moves: pd.DataFrame, states: pd.Series
+) -> None:
+    turns = np.degrees(moves["angle"].abs())
+    table = pd.DataFrame(
+        {
+            "Time (%)": 100 * states.value_counts(normalize=True),
+            "Speed (m/s)": moves["step"].groupby(states).mean(),
+            "Usual turn (°)": turns.groupby(states).median(),
+            "Visit (s)": model.dwell_times(),
+        }
+    ).rename_axis("State")
+    if "load" in model.streams_:
+        table["Load per second"] = moves["load"].groupby(states).mean()
+    for state, (share, speed, turn, visit, *_) in table.dropna(
+        subset="Time (%)"
+    ).iterrows():
+        report.summary.append(
+            f"State {state}: {_in_words(speed, turn)} ({speed:.1f} m/s). It takes "
+            f"{share:.0f}% of the time, for about {visit:.0f} s at a stretch."
+        )
+    report.add_section(
+        "The kinds of movement",
+        "Each second is put in one state, judged with the seconds around it. The grey "
+        "bars are all the seconds, and each curve is one state's part of them.",
+    )
+    figure = plots.all_densities(model, moves)
+    report.add_figure(figure.axes[0], "Each state's steps, turns and any load.")
+    report.add_table("States", table, decimals=1 + ("load" in model.streams_))
+
+
+def _in_words(speed: float, turn: float) -> str:
+    """A rough name for a state, from its mean speed and its median turn."""
+    if not speed >= 0.4:
+        return "standing about"
+    paces = {0.8: "shuffling", 1.8: "walking", 3.3: "jogging", 5.5: "running"}
+    pace = next((name for top, name in paces.items() if speed < top), "sprinting")
+    return f"{pace} pace, " + ("mostly straight" if turn < 15 else "changing direction")
+
+
+def _add_players(
+    report: Report, moves: pd.DataFrame, states: pd.Series, names: list[str]
+) -> None:
+    profiles = hmm.time_in_state(moves, states, "player", names=names)
+    fastest = 100 * profiles["share", names[-1]]
+    if len(fastest) > 1:
+        report.summary.append(
+            f"Time in the fastest state runs from {fastest.min():.0f}% "
+            f"({fastest.idxmin()}) to {fastest.max():.0f}% ({fastest.idxmax()}). That "
+            "describes these recordings, and is not a test of fitness or effort."
+        )
+    report.add_section(
+        "Player by player",
+        "The bars share out each player's time. A 95% interval is drawn only for a "
+        "player with several sessions.",
+    )
+    _add_profiles(report, profiles, "player")
+
+    shown = moves["recording"].isin(moves["recording"].unique()[:MOST_PLAYERS_DRAWN])
+    first = moves[shown].assign(player=moves["recording"], session="")
+    report.add_section(
+        "When and where",
+        f"For up to {MOST_PLAYERS_DRAWN} recordings: the minutes built up in each "
+        "state, so that a steep line is a busy spell, and the first 500 s of the path.",
+    )
+    axes = profile_plots.cumulative_grid(first, states[shown], names)
+    report.add_figure(axes[0, 0], "Time so far in each state, through each recording.")
+    axes = profile_plots.track_grid(first, states[shown], names)
+    report.add_figure(axes[0, 0], "The start of each path, coloured by state.")
+
+
+def _add_profiles(report: Report, profiles: pd.DataFrame, by: str) -> None:
+    drawn = profile_plots.state_shares(profiles.head(MOST_GROUPS_DRAWN))
+    if len(profiles) > MOST_GROUPS_DRAWN:
+        drawn.set_xlabel(f"The first {MOST_GROUPS_DRAWN} of {len(profiles)}")
+    report.add_figure(drawn, f"The share of time in each state, by {by}.")
+    minutes = profiles["minutes"].rename_axis(index=None, columns=None)
+    report.add_table(f"Minutes by {by}", minutes, decimals=1)
+
+
+def _add_sessions(
+    report: Report,
+    moves: pd.DataFrame,
+    states: pd.Series,
+    names: list[str],
+    matches: Sequence[str],
+) -> None:
+    matches = [matches] if isinstance(matches, str) else list(matches)
+    profiles = hmm.time_in_state(moves, states, "session", names=names)
+    if unknown := [name for name in matches if name not in profiles.index]:
+        raise ValueError(
+            f"There is no usable session {listing(unknown)} among "
+            f"{listing(profiles.index)}. Label each recording with its session."
+        )
+    if len(profiles) > 1:
+        report.add_section(
+            "Session by session", "The lines are 95% intervals over players."
+        )
+        _add_profiles(report, profiles, "session")
+    drills = profiles["share"].drop(matches)
+    if not matches or drills.empty:
+        report.notes.append(
+            "No mix of drills was worked out: that needs drills and a match."
+        )
+        return
+    minutes = profiles["minutes"].loc[matches].sum()
+    match = minutes / minutes.sum()
+    mix = hmm.closest_mix(drills, match).sort_values(ascending=False)
+    mixed = hmm.mix_profile(drills, mix)
+    parts = ", ".join(
+        f"{share:.0%} {name}" for name, share in mix[mix >= 0.005].items()
+    )
+    report.summary.append(
+        f"The session most like a match would be {parts}. It differs from the matches "
+        f"by up to {100 * (mixed - match).abs().max():.0f} percentage points in a "
+        "state. The mix is tuned to these recordings, so expect a looser fit next time."
+    )
+    both = pd.DataFrame({"Matches": match, "Closest mix": mixed}).T
+    report.add_table("Closest mix of drills (%)", 100 * both, decimals=0)
+
+
+def _add_covariate(
+    report: Report, model: hmm.HMM, covariate: str, moves: pd.DataFrame
+) -> None:
+    words, fastest = COVARIATES[covariate], len(model.states_) - 1
+    n_tests = model.coefficients_.drop("intercept").size
+    slopes = model.intervals(level=1 - 0.05 / n_tests).loc["transition", covariate]
+    if moves["player"].nunique() < FEWEST_GROUPS:
+        finding = f"Too few players to test whether movement changes with {words}."
+    elif (slopes["lower"] * slopes["upper"] > 0).any():
+        ends = moves[covariate].quantile([0.1, 0.9])
+        low, high = (
+            f"{model.stationary({covariate: x})[fastest]:.0%} at {x:.0f}" for x in ends
+        )
+        finding = (
+            f"In these sessions, there is evidence that movement changes with {words}. "
+            f"The fastest state's share goes from {low} to {high} {UNITS[covariate]}."
+        )
+    else:
+        finding = f"There is no evidence that movement changes with {words}."
+    report.summary.append(finding)
+    report.add_section(
+        f"Movement and {words}",
+        "Each line is the share of time that a state would settle at, with a 95% band. "
+        "This shows what goes together, not what causes what.",
+    )
+    drawn = plots.stationary_probabilities(model, covariate)
+    report.add_figure(drawn, f"Each state's long-run share against {words}.")
+
+
+def _add_checks(
+    report: Report, model: hmm.HMM, moves: pd.DataFrame, quality: pd.DataFrame
+) -> None:
+    r = hmm.autocorrelation(model.residuals(moves)["step"], moves, 1)["r"].iloc[0]
+    report.add_section(
+        "For the analyst: checks",
+        "If the model were exactly right, the dots would lie on the line and the bars "
+        f"in the grey band. One second's step residual has r = {r:.2f} with the next. "
+        "Above 0, speed changes more smoothly than the states allow, and intervals "
+        f"from fewer than {FEWEST_GROUPS} players are too narrow.",
+    )
+    figure = plots.residual_checks(model, moves)
+    report.add_figure(figure.axes[0], "QQ plots and autocorrelations of the residuals.")
+    estimates = model.intervals().drop("transition", errors="ignore")
+    report.add_table("State parameters", estimates.drop(columns="by"))
+    shown = ["hz", "seconds", "gaps", "jumps", "distance", "top_speed", "usable"]
+    report.add_table("Recordings", quality[shown].rename_axis(None), decimals=1)
+
+
+def _methods(model: hmm.HMM) -> str:
+    load = " and load (gamma)" if "load" in model.streams_ else ""
+    text = (
+        "Positions were projected to UTM and resampled to 1 Hz. Dropouts and "
+        "impossible speeds were treated as missing, and recordings with more than 10% "
+        f"missing were excluded. After {CITATION}, a hidden Markov model with "
+        f"{model.n_states} states was fitted to step length (gamma), turning angle "
+        f"(von Mises){load}, with a zero mass for any gamma variable that had zeros. "
+        "The number of states was set by the analyst. The likelihood was maximised "
+        f"from {len(model.starts_)} starting values (seed {model.random_state}; "
+        f"log-likelihood {model.log_likelihood_:,.1f}), and states were decoded by "
+        "the Viterbi algorithm. Intervals for the parameters combine the inverse "
+        "Hessian with a jackknife over players and over sessions, where there were "
+        f"{FEWEST_GROUPS} or more."
+    )
+    if model.typical_:
+        covariates = " and ".join(COVARIATES[name] for name in model.typical_)
+        text += (
+            f" Transitions depended on {covariates} through a multinomial logit, whose "
+            "slopes were tested at the 0.05 level with Bonferroni's correction."
+        )
+    return text

@@ -1,0 +1,95 @@
+"""The GPS template on what one club has: a few files, not all of them good."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from rugbylab.data import example_file, read_gps
+from rugbylab.hmm import HMM
+from rugbylab.reports.gps import describe_files, gps_report
+
+STATES = {
+    "step": {"mean": [0.6, 4.0], "sd": [0.3, 0.8]},
+    "angle": {"concentration": [1, 30]},
+    "load": {"mean": [0.05, 0.4], "sd": [0.03, 0.1]},
+}
+
+
+def recording(name, seed, effect=0.0, leaving=0.1):
+    """Fixes at 1 Hz from a planted model, in which heart rate has this effect."""
+    truth = HMM.from_parameters(
+        STATES,
+        [[1 - leaving, leaving], [0.2, 0.8]],
+        effects={"heart_rate": [[0, effect], [-effect, 0]]},
+        typical={"heart_rate": 140},
+    )
+    time = np.arange(400.0)
+    rate = 140 + 30 * np.sin(time / 40)
+    rows = pd.DataFrame({"track": name, "time": time, "heart_rate": rate})
+    moves = truth.simulate(rows, random_state=seed)
+    return moves[[*rows, "x", "y"]].assign(
+        load=moves["load"].cumsum().shift(fill_value=0)
+    )
+
+
+def page_for(*recordings, **settings):
+    return gps_report(
+        pd.concat(recordings, ignore_index=True), "Simulated", n_states=2, **settings
+    )
+
+
+@pytest.mark.parametrize(
+    ("effect", "verdict"), [(0.04, "there is evidence"), (0, "There is no evidence")]
+)
+def test_a_planted_effect_is_reported_and_noise_is_not(effect, verdict):
+    squad = [recording(f"P0{n}", n, effect) for n in range(6)]
+    report = page_for(*squad, covariates=["heart_rate"])
+    assert verdict in " ".join(report.summary)
+    assert "running pace, mostly straight (4.0 m/s)" in report.summary[1]
+    assert report.tables["Minutes by player"].sum(axis=None) == pytest.approx(39.9)
+
+
+def test_the_mix_of_drills_lies_between_an_easy_and_a_hard_one():
+    sessions = {"easy": 0.01, "hard": 0.5, "game": 0.12}
+    files = [recording(name, 1, leaving=p) for name, p in sessions.items()]
+    labels = {name: ("=1+1", name.title()) for name in sessions}
+    report = page_for(*files, labels=labels, matches=["Game"])
+    both = report.tables["Closest mix of drills (%)"]
+    assert np.allclose(both.loc["Matches"], both.loc["Closest mix"], atol=0.01)
+    assert any("% Easy" in line and "% Hard" in line for line in report.summary)
+    assert list(report.tables["Minutes by player"].index) == ["=1+1"]
+
+
+def test_what_is_left_out_is_named():
+    still = recording("in the bag", 0).assign(x=0.0, y=0.0)
+    other_make = (
+        recording("other make", 1).eval("load = load * 30").drop(columns="heart_rate")
+    )
+    report = page_for(
+        recording("good", 2), still, other_make, covariates=["heart_rate"]
+    )
+    notes = " ".join(report.notes)
+    assert "2 of 3 recordings" in notes and "in the bag (the unit never moved)" in notes
+    assert "different units" in notes and "heart rate was skipped" in notes
+
+
+def test_the_bundled_file_is_labelled_simulated_and_one_player_is_not_tested():
+    file = example_file("transition_game.csv")
+    report = gps_report(
+        read_gps(file), describe_files([file]), covariates=["heart_rate"]
+    )
+    assert report.source.startswith("Simulated data")
+    assert "Too few players" in " ".join(report.summary)
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"labels": {"unit_8": ("P01", "Match")}}, "no recording 'unit_8'"),
+        ({"labels": {"unit_7": "P01"}}, "two labels"),
+        ({"covariates": ["score"]}, "'score' is not one of"),
+    ],
+)
+def test_a_mistake_in_the_first_cell_is_named(settings, message):
+    with pytest.raises(ValueError, match=message):
+        page_for(recording("unit_7", 0), **settings)
