@@ -23,6 +23,7 @@ from rugbylab.data.checks import (
 )
 from rugbylab.data.columns import find_column, standard_columns
 from rugbylab.hmm.estimator import HMM
+from rugbylab.hmm.tracks import Tracks
 
 MOST_PROFILE_STATES = 100
 MOST_PROFILES = 100_000
@@ -71,20 +72,21 @@ def time_in_state(
     2      0.00  1.00
     """
     movement = standard_columns(movement, ["track", "time"], UNITS, columns)
-    seconds = _seconds_in_each_state(movement, states, names)
+    state, labels = _checked_states(movement, states, names)
+    interval = Tracks(movement[["track", "time"]], []).interval or 1.0
     groups = [_labels(movement, name) for name in _as_list(by)]
-    grouped = seconds.groupby(groups, sort=False)
+    grouped = groups[0].groupby(groups, sort=False)
     require_at_most(grouped.ngroups, MOST_PROFILES, "groups", "Choose a coarser by=.")
-    total, group = grouped.sum(), grouped.ngroup().to_numpy()
-    share = total.div(total.sum(axis=1), axis=0)
-    parts = [_jackknife(seconds, group, unit) for unit in _units(movement, units)]
-    se, lower, upper = _interval(share.to_numpy(), parts)
+    group = grouped.ngroup().to_numpy()
+    counts = _count(group, state, len(labels))
+    share = counts / counts.sum(axis=1, keepdims=True)
+    parts = [_jackknife(counts, group, unit, state) for unit in _units(movement, units)]
+    se, lower, upper = _interval(share, parts)
     tables = {"share": share, "se": se, "lower": lower, "upper": upper}
+    tables["minutes"] = counts * interval / 60
+    index = grouped.size().index
     return pd.concat(
-        {
-            name: pd.DataFrame(values, total.index, total.columns)
-            for name, values in {**tables, "minutes": total / 60}.items()
-        },
+        {name: pd.DataFrame(values, index, labels) for name, values in tables.items()},
         axis=1,
     )
 
@@ -107,9 +109,11 @@ def cumulative_time(
     [0.0, 1.0, 2.0, 2.0]
     """
     movement = standard_columns(movement, ["track", "time"], columns=columns)
-    seconds = _seconds_in_each_state(movement, states, names)
-    order = np.argsort(movement["time"].to_numpy(), kind="stable")
-    so_far = seconds.iloc[order].groupby(_recordings(movement)[order]).cumsum()
+    state, labels = _checked_states(movement, states, names)
+    interval = Tracks(movement[["track", "time"]], []).interval or 1.0
+    order = np.argsort(movement["time"].to_numpy(dtype=float), kind="stable")
+    seconds = pd.DataFrame(interval * np.eye(len(labels))[state[order]], order, labels)
+    so_far = seconds.groupby(_recordings(movement)[order]).cumsum()
     return so_far.sort_index().set_axis(movement.index)
 
 
@@ -200,9 +204,10 @@ def closest_mix(
     fix = "Choose from fewer drills, lower most_drills, or leave it out."
     require_at_most(math.comb(len(gaps), size), MOST_DRILL_SETS, "sets of drills", fix)
     sets = map(list, combinations(range(len(gaps)), size))
-    best = min(sets, key=lambda chosen: _nearest_to_zero(gaps[chosen])[1])
+    mixes = ((*_nearest_to_zero(gaps[chosen]), chosen) for chosen in sets)
+    shares, _, best = min(mixes, key=lambda mix: mix[1])
     weights = np.zeros(len(gaps))
-    weights[best] = _nearest_to_zero(gaps[best])[0]
+    weights[best] = shares
     return pd.Series(weights, drills.index, name="share of session")
 
 
@@ -230,7 +235,7 @@ def _gaps(drills: pd.DataFrame, target: pd.Series) -> np.ndarray:
             f"{listing(goal.index)}. Decode both with one model, and give "
             "time_in_state the same names= each time."
         )
-    return (drills - goal[drills.columns]).to_numpy()
+    return drills.to_numpy() - goal.reindex(drills.columns).to_numpy()
 
 
 def _shares(profiles: pd.DataFrame, name: str) -> pd.DataFrame:
@@ -240,7 +245,8 @@ def _shares(profiles: pd.DataFrame, name: str) -> pd.DataFrame:
     table = numeric_table(profiles, name)
     require_complete(table, name)
     # The allowance is for shares that were rounded to two decimals.
-    wrong = ((table.sum(axis=1) - 1).abs() > 0.03) | (table < 0).any(axis=1)
+    values = table.to_numpy()
+    wrong = (np.abs(values.sum(axis=1) - 1) > 0.03) | (values < 0).any(axis=1)
     if wrong.any():
         raise ValueError(
             f"The shares of {listing(table.index[wrong])} must be 0 or more and add "
@@ -249,10 +255,10 @@ def _shares(profiles: pd.DataFrame, name: str) -> pd.DataFrame:
     return table
 
 
-def _seconds_in_each_state(
+def _checked_states(
     movement: pd.DataFrame, states: ArrayLike, names: Names
-) -> pd.DataFrame:
-    """Put each row's duration in its own state's column, and 0 in the others."""
+) -> tuple[np.ndarray, pd.Index]:
+    """Return each row's state, and the name of each state."""
     require_same_rows(movement=movement, states=states)
     codes = np.asarray(states)
     is_whole = codes.ndim == 1 and codes.dtype.kind in "iu"
@@ -266,25 +272,13 @@ def _seconds_in_each_state(
     labels = pd.Index(range(count) if names is None else names, name="state")
     if len(labels) < count or labels.has_duplicates:
         raise ValueError(f"names must give each of the {count} states its own name.")
-    seconds = np.zeros((len(codes), len(labels)))
-    seconds[np.arange(len(codes)), codes] = _row_durations(movement)
-    return pd.DataFrame(seconds, columns=labels)
+    return codes.astype(int), labels
 
 
-def _row_durations(movement: pd.DataFrame) -> np.ndarray:
-    """A row lasts its track's usual interval, so that a gap is nobody's time."""
-    time = numeric_table(movement[["time"]].reset_index(drop=True), "movement")
-    require_complete(time, "movement")
-    track = pd.Series(pd.factorize(_labels(movement, "track"))[0])
-    intervals = time["time"].sort_values(kind="stable").groupby(track).diff()
-    if (intervals == 0).any():
-        first = movement["track"].iloc[(intervals == 0).idxmax()]
-        raise ValueError(
-            f"Track {str(first)!r} has two rows with the same time. Give each "
-            "recording its own track label."
-        )
-    usual = intervals.groupby(track).median()
-    return usual.fillna(usual.median()).fillna(1).to_numpy()[track]
+def _count(group: np.ndarray, state: np.ndarray, n_states: int) -> np.ndarray:
+    """Return groups by states: how many rows each has."""
+    size = (group.max() + 1) * n_states
+    return np.bincount(group * n_states + state, minlength=size).reshape(-1, n_states)
 
 
 def _as_list(names: str | Sequence[str]) -> list[str]:
@@ -319,12 +313,13 @@ def _units(movement: pd.DataFrame, units: str | Sequence[str]) -> list[np.ndarra
 
 
 def _jackknife(
-    seconds: pd.DataFrame, group: np.ndarray, unit: np.ndarray
+    counts: np.ndarray, group: np.ndarray, unit: np.ndarray, state: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return each share's variance, from leaving out each unit in turn, and its df."""
-    each = seconds.groupby([group, unit]).sum()
-    rest = each.groupby(level=0).transform("sum") - each
-    without = rest.div(rest.sum(axis=1), axis=0).groupby(level=0)
+    cell, pairs = pd.factorize(unit * len(counts) + group)  # one unit in one group
+    owner = pairs % len(counts)
+    rest = pd.DataFrame(counts[owner] - _count(cell, state, counts.shape[1]))
+    without = rest.div(rest.sum(axis=1), axis=0).groupby(owner)
     df = without.size().to_numpy()[:, None] - 1
     return df * without.var(ddof=0).fillna(0).to_numpy(), df
 

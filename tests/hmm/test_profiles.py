@@ -236,7 +236,7 @@ GOAL = TWO.mean()
         (lambda: time_in_state(ROWS, [0, 1, 1], "drill"), "1 in 'drill'"),
         (lambda: time_in_state(ROWS, [0, 1, 1], "player"), "no column 'player'"),
         (lambda: time_in_state(ROWS, [0, 1, 1], units=[]), "units must"),
-        (lambda: time_in_state(ROWS.assign(time=0), [0, 1, 1]), "same time"),
+        (lambda: time_in_state(ROWS.assign(time=0), [0, 1, 1]), "comes twice"),
         (lambda: closest_mix(100 * TWO, GOAL), "add up to 1"),
         (lambda: closest_mix(TWO, GOAL.rename({"run": "jog"})), "different states"),
         (lambda: closest_mix(time_in_state(ROWS, [0, 1, 1]), GOAL), "more than shares"),
