@@ -11,6 +11,7 @@ from numba import boolean, float64, int64, njit, types
 # Naming the types compiles each loop once, whatever an array's layout in memory.
 VECTOR, TABLE, STACK = (types.Array(float64, n, "A", readonly=True) for n in (1, 2, 3))
 INDEXES, FLAGS = (types.Array(kind, 1, "A", readonly=True) for kind in (int64, boolean))
+RESULT = float64[:, ::1]  # a table that forward_loop made
 CHAIN = (STACK, INDEXES, FLAGS, VECTOR)  # G, which, starts, initial
 
 
@@ -43,7 +44,7 @@ def forward_loop(
     return predicted, filtered, evidence
 
 
-@njit((TABLE, TABLE, *CHAIN, float64[:, :, :]), cache=True, error_model="numpy")
+@njit((RESULT, RESULT, *CHAIN, float64[:, :, :]), cache=True, error_model="numpy")
 def backward_loop(
     predicted: np.ndarray,
     filtered: np.ndarray,
@@ -59,22 +60,25 @@ def backward_loop(
     Returns the state probabilities, and how many chains began in each state.
     """
     n_rows, n_states = filtered.shape
-    smoothed, began = filtered.copy(), np.zeros(n_states)
-    surprise = np.empty(n_states)
+    smoothed, began = np.empty(filtered.shape), np.zeros(n_states)
+    now, surprise = filtered[-1].copy(), np.empty(n_states)
     for t in range(n_rows - 1, -1, -1):
-        m, is_first = np.uint64(which[t]), starts[t]
+        m, row, previous = np.uint64(which[t]), np.uint64(t), np.uint64(max(t - 1, 0))
+        is_first = starts[row]
         for j in range(n_states):
-            surprise[j] = smoothed[t, j] / max(predicted[t, j], 1e-300)
+            smoothed[row, j] = now[j]
+            surprise[j] = now[j] / max(predicted[row, j], 1e-300)
         for i in range(n_states):
-            before, total = initial[i] if is_first else filtered[t - 1, i], 0.0
+            before, total = initial[i] if is_first else filtered[previous, i], 0.0
             for j in range(n_states):
                 move = before * G[m, i, j] * surprise[j]
                 moves[m, i, j] += move
                 total += move
-            if is_first:
-                began[i] += total
-            else:
-                smoothed[t - 1, i] = total
+            now[i] = total
+        if is_first:  # the row before ends another chain, and nothing comes after it
+            for i in range(n_states):
+                began[i] += now[i]
+                now[i] = filtered[previous, i]
     return smoothed, began
 
 

@@ -21,7 +21,7 @@ from rugbylab.hmm.distributions import Distribution
 from rugbylab.hmm.recursions import Chain
 from rugbylab.hmm.transitions import transition_matrix, transitions_at
 
-BLOCK_ROWS = 5_000  # few enough for the working to stay in the processor's cache
+BLOCK_ROWS = 20_000  # few enough for the working to stay in the processor's cache
 
 
 @dataclass(frozen=True)
