@@ -66,6 +66,12 @@ def rates(counts: Confusion) -> dict[str, float]:
     }
 
 
+def chance_agreement(counts: Confusion) -> float:
+    """Return the accuracy expected if the same calls were scattered at random."""
+    tp, fp, fn, tn = counts
+    return _share((tp + fn) * (tp + fp) + (tn + fp) * (tn + fn), sum(counts) ** 2)
+
+
 def kappa(counts: Confusion) -> float:
     """Return Cohen's kappa: how far accuracy gets from chance towards perfection.
 
@@ -74,10 +80,7 @@ def kappa(counts: Confusion) -> float:
     >>> round(kappa(Confusion(tp=45, fp=10, fn=15, tn=30)), 3)
     0.49
     """
-    tp, fp, fn, tn = counts
-    n = tp + fp + fn + tn
-    observed = _share(tp + tn, n)
-    chance = _share((tp + fn) * (tp + fp) + (tn + fp) * (tn + fn), n**2)
+    observed, chance = rates(counts)["accuracy"], chance_agreement(counts)
     return _share(observed - chance, 1 - chance)
 
 
@@ -159,6 +162,25 @@ def accuracy_interval(
     if cross_validated:
         worth /= CROSS_VALIDATION_INFLATION
     return clopper_pearson(accuracy * worth, worth, level)
+
+
+def balanced_accuracy(
+    correct: Any, actual: Any, groups: Any, level: float = 0.95
+) -> tuple[float, float, float]:
+    """Return the mean of each class's cross-validated accuracy, and its interval.
+
+    Guessing scores a half, however unequal two classes are. The classes' own
+    intervals are combined by Newcombe's method: square the margins, and add.
+    """
+    require_same_rows(correct=correct, actual=actual, groups=groups)
+    correct, actual = pd.Series(correct, dtype=float), np.asarray(actual)
+    units, limits = group_codes(groups, correct.index), []
+    for label in np.unique(actual):
+        right, whose = correct[actual == label], units[actual == label]
+        limits.append([right.mean(), *accuracy_interval(right, whose, level=level)])
+    each, low, high = np.transpose(limits) / len(limits)
+    below, above = np.linalg.norm([each - low, high - each], axis=1)
+    return float(each.sum()), float(each.sum() - below), float(each.sum() + above)
 
 
 def _share(part: float, whole: float) -> float:

@@ -28,7 +28,8 @@ def merit_along_search(model: CFS, ax: Axes | None = None) -> Axes:
     step = model.trace_["best_merit"].idxmax()
     ax.plot(step, model.merit_, "*", color=RED, markersize=15, label=best)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    ax.set(xlabel="Step of the search", ylabel="Merit", ylim=(0, None))
+    ax.set(xlabel="Step of the search", ylabel="Merit")
+    ax.set_ylim(0, 1.1 * model.merit_ or 1)
     ax.legend(loc="lower right")
     return ax
 

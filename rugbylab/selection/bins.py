@@ -9,7 +9,7 @@ from rugbylab.data.checks import numeric_table, require_same_rows
 from rugbylab.selection.information import MISSING, entropy
 from rugbylab.selection.inputs import class_codes
 
-CELLS_AT_ONCE = 50_000  # columns are cut in batches that fit the processor's cache
+CELLS_AT_ONCE = 12_000  # columns are cut in batches that fit the processor's cache
 
 
 def information_gain(below: ArrayLike, above: ArrayLike) -> np.ndarray:
@@ -100,11 +100,14 @@ def _best_cuts(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Say which pieces are worth cutting, and where."""
     is_class = (classes == np.arange(n_classes)[:, None, None]) & ~np.isnan(pieces)
-    so_far = is_class.cumsum(axis=2)  # classes by pieces by rows
+    so_far = is_class.cumsum(axis=2, dtype="int32")  # classes by pieces by rows
     can_cut = np.diff(pieces, axis=1, append=np.nan) > 0  # between different values
     n_tried = can_cut.sum(axis=1)
+    # The best cut never divides a run of one class (Fayyad and Irani's theorem).
+    same_class = classes[:, 1:-2] == classes[:, 2:-1]
+    can_cut[:, 1:-2] &= ~(same_class & can_cut[:, :-3] & can_cut[:, 2:-1])
     below = so_far.reshape(n_classes, -1).compress(can_cut.ravel(), axis=1)
-    above = so_far[:, :, -1].repeat(n_tried, axis=1) - below
+    above = so_far[:, :, -1].repeat(can_cut.sum(axis=1), axis=1) - below
     gains = np.zeros(pieces.shape)
     gains[can_cut] = information_gain(below, above).round(12)  # so that ties tie
 

@@ -13,7 +13,11 @@ from sklearn.utils.validation import check_is_fitted
 
 from rugbylab.data.checks import as_table, require_at_most
 from rugbylab.selection.bins import cut_points, discretise
-from rugbylab.selection.information import count_tables, symmetrical_uncertainty
+from rugbylab.selection.information import (
+    count_tables,
+    rows_in_bins,
+    symmetrical_uncertainty,
+)
 from rugbylab.selection.inputs import class_codes, training_data
 from rugbylab.selection.subsets import Redundancy, best_first, locally_predictive
 
@@ -34,23 +38,27 @@ def uncertainties(
     table = as_table(X)
     values, cuts_in_order = table.to_numpy(float), [cuts[name] for name in table]
     is_cut = np.array([len(found) > 0 for found in cuts_in_order])
-    binned = [discretise(values[:, j], cuts_in_order[j]) for j in is_cut.nonzero()[0]]
-    bins = np.array(binned, dtype=int).reshape(-1, len(values))
+    bins = np.zeros(values.T.shape, dtype="int16")
+    for j in np.flatnonzero(is_cut):
+        bins[j] = discretise(values[:, j], cuts_in_order[j])
+    marks = rows_in_bins(bins)
+    cut_marks = marks.compress(is_cut, axis=1)
 
     def with_every_column(a: np.ndarray) -> np.ndarray:
         su = np.zeros(len(is_cut))  # a column in one bin tells nothing
         # Single precision, as in WEKA, also stops rounding error from breaking ties.
-        su[is_cut] = symmetrical_uncertainty(count_tables(a, bins)).astype("float32")
+        su[is_cut] = np.float32(symmetrical_uncertainty(count_tables(a, cut_marks)))
         return np.where(su < 1e-6, 0, su)
 
     @cache
     def redundancy(j: int) -> np.ndarray:
-        su = with_every_column(discretise(values[:, j], cuts_in_order[j]))
+        su = with_every_column(marks[: len(cuts_in_order[j]) + 2, j])
         su[su == 0] = 1  # WEKA's way of keeping uncut columns out
         su[j] = 1
         return su
 
-    return with_every_column(class_codes(y)[1]), redundancy
+    class_marks = rows_in_bins(class_codes(y)[1][None, :])
+    return with_every_column(class_marks[:, 0]), redundancy
 
 
 class CFS(SelectorMixin, BaseEstimator):
@@ -93,7 +101,8 @@ class CFS(SelectorMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Choose the columns of X that best tell the classes in y apart."""
-        if len(shape := getattr(X, "shape", ())) == 2:
+        shape: Any = getattr(X, "shape", ())
+        if len(shape) == 2:
             require_at_most(shape[1], MOST_COLUMNS, "columns", "Leave some out.")
             require_at_most(shape[0] * shape[1], MOST_CELLS, "cells", "Use a sample.")
         table, y = training_data(self, X, y)

@@ -2,9 +2,9 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import entr
 
 MISSING = -1  # the bin of an empty cell
+TINY = 1e-300  # stands in for 0 in a logarithm or a divisor, so that 0·log(0) is 0
 
 
 def entropy(counts: ArrayLike) -> np.ndarray:
@@ -18,9 +18,10 @@ def entropy(counts: ArrayLike) -> np.ndarray:
     0.811
     """
     counts = np.asarray(counts, dtype=float)
-    if not (counts >= 0).all():
+    if not counts.min(initial=0) >= 0:
         raise ValueError("Entropy needs counts or shares: none negative or empty.")
-    return entr(_shares(counts, axis=0)).sum(axis=0) / np.log(2)  # entr is −p·ln(p)
+    p = _shares(counts, axis=0)
+    return 0 - (p * np.log2(np.maximum(p, TINY))).sum(axis=0)
 
 
 def symmetrical_uncertainty(table: ArrayLike) -> np.ndarray:
@@ -41,22 +42,33 @@ def symmetrical_uncertainty(table: ArrayLike) -> np.ndarray:
         raise ValueError("Give a table of counts, as pd.crosstab(a, b) makes.")
     apart = entropy(table.sum(axis=1)) + entropy(table.sum(axis=0))
     together = entropy(table.reshape(len(table) * table.shape[1], *table.shape[2:]))
-    return 2 * np.maximum(apart - together, 0) / np.where(apart > 0, apart, 1)
+    return 2 * np.maximum(apart - together, 0) / np.maximum(apart, TINY)
+
+
+def rows_in_bins(bins: np.ndarray) -> np.ndarray:
+    """Mark the rows in each bin of each column, packing 64 rows into one number.
+
+    ``bins`` is columns by rows. The result is bins by columns by packed rows, and
+    its first bin holds the empty cells.
+    """
+    padded = np.pad(bins, [(0, 0), (0, -bins.shape[1] % 64)], constant_values=-2)
+    every_bin = range(MISSING, bins.max(initial=0) + 1)
+    return np.array([np.packbits(padded == b, axis=1) for b in every_bin]).view(
+        "uint64"
+    )
 
 
 def count_tables(a: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """Cross-tabulate the bins in ``a`` against those in each row of ``others``.
+    """Cross-tabulate one column against several, all from `rows_in_bins`.
 
     An empty cell is shared out among the bins in proportion to the known cells,
     as WEKA does.
     """
-    # One more bin each way, at the front, collects the empty cells.
-    shape = (a.max(initial=0) + 2, others.max(initial=0) + 2, len(others))
-    cells = others * shape[2] + (a + 1) * shape[1] * shape[2]
-    cells += np.arange(shape[2])[:, None] + shape[2]
-    counts = np.bincount(cells.ravel(), minlength=np.prod(shape)).reshape(shape)
-
+    in_both = (np.bitwise_count(rows & others) for rows in a)
+    counts = np.array([found.sum(axis=2, dtype=float) for found in in_both])
     known = counts[1:, 1:]
+    if not (counts[0].any() or counts[:, 0].any()):
+        return known
     no_a, no_b, neither = counts[:1, 1:], counts[1:, :1], counts[0, 0]
     a_shares = _shares(counts[1:].sum(axis=1, keepdims=True), axis=0)
     b_shares = _shares(counts[:, 1:].sum(axis=0, keepdims=True), axis=1)
@@ -64,5 +76,4 @@ def count_tables(a: np.ndarray, others: np.ndarray) -> np.ndarray:
 
 
 def _shares(counts: np.ndarray, axis: int | tuple[int, int]) -> np.ndarray:
-    total = counts.sum(axis=axis, keepdims=True)
-    return counts / np.where(total > 0, total, 1)
+    return counts / np.maximum(counts.sum(axis=axis, keepdims=True), TINY)

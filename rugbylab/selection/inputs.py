@@ -64,8 +64,9 @@ def class_codes(y: Any) -> tuple[np.ndarray, np.ndarray]:
             "or only numbers."
         )
     values = labels.infer_objects().to_numpy()
-    check_classification_targets(values)
-    classes, codes = np.unique(values, return_inverse=True)
+    if values.dtype.kind == "f":  # measurements are not classes
+        check_classification_targets(values)
+    codes, classes = pd.factorize(values, sort=True)
     if len(classes) < 2:
         raise ValueError(
             f"y has only one class, {listing(classes)}, so there is nothing to tell "

@@ -46,7 +46,7 @@ def merit(k: Any, r_cf: Any, r_ff: Any) -> Any:
     >>> print(round(merit(k=4, r_cf=0.5, r_ff=0.3), 3))
     0.725
     """
-    if not (np.min(k) >= 1 and np.min(r_cf) >= 0 and np.min(r_ff) >= 0):
+    if not np.minimum(k - 1, np.minimum(r_cf, r_ff)).min() >= 0:
         raise ValueError("Merit needs k of 1 or more, and correlations without signs.")
     return k * r_cf / np.sqrt(k + k * (k - 1) * r_ff)
 
@@ -56,7 +56,7 @@ def merits_of_children(
 ) -> np.ndarray:
     """Return the merit of a subset with each feature added: −inf for its members."""
     members, k = list(parent), len(parent) + 1
-    overlap = sum((redundancy(j) for j in members), np.zeros(len(relevance)))
+    overlap = sum(map(redundancy, members), np.zeros(len(relevance)))
     # Each pair of members is in the overlap twice, and each member with itself.
     among_members = (overlap[members].sum() - len(members)) / 2
     r_cf = (relevance[members].sum() + relevance) / k

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from rugbylab.classification import Comparison, six_classifiers
+from rugbylab.classification import Comparison, balanced_accuracy, six_classifiers
 
 NAMES = ["Logistic regression", "Naive Bayes", "5-nearest neighbours"]
 
@@ -31,12 +31,13 @@ def hit_rates(n_squads, n_players, most_matches, effect, n_folds=10):
             truth = np.array([clone(m).fit(X, y).score(*new) for m in models.values()])
         gap = fit.difference(results.index[0], results.index[2])
         covers = (results["lower"] <= truth) & (truth <= results["upper"])
+        is_right = fit.predictions_.iloc[:, 0] == y
         hits.append(
             {
                 **covers.droplevel("features"),
                 "difference": gap["lower"] <= truth[0] - truth[2] <= gap["upper"],
                 "best kept": results["contender"].iloc[truth.argmax()],
-                "beats baseline": (results["lower"] > results["baseline"]).any(),
+                "evidence": balanced_accuracy(is_right, y, player)[1] > 0.5,
             }
         )
     return pd.DataFrame(hits).mean()
@@ -44,8 +45,8 @@ def hit_rates(n_squads, n_players, most_matches, effect, n_folds=10):
 
 def test_with_repeated_players_and_no_signal():
     rates = hit_rates(50, n_players=24, most_matches=9, effect=0, n_folds=4)
-    assert rates.drop("beats baseline").min() >= 0.92
-    assert rates["beats baseline"] <= 0.05
+    assert rates.drop("evidence").min() >= 0.92
+    assert rates["evidence"] <= 0.05
 
 
 if __name__ == "__main__":

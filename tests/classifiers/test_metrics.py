@@ -51,6 +51,16 @@ def test_the_interval_covers_with_few_unequal_players(n_players, accuracy):
     assert covered / 400 >= 0.93
 
 
+def test_balanced_accuracy_is_not_fooled_by_a_common_class():
+    actual = np.repeat([0, 1], [180, 20])
+    for predicted in [np.zeros(200), np.arange(200) >= 170]:
+        score, low, high = rc.balanced_accuracy(predicted == actual, actual, None)
+        assert score == pytest.approx(
+            metrics.balanced_accuracy_score(actual, predicted)
+        )
+        assert (low > 0.5) == predicted.any() and low < score < high <= 1
+
+
 @given(st.integers(0, 10_000))
 def test_folds_keep_players_together_and_hold_both_classes(seed):
     player = np.repeat(range(24), np.random.default_rng(seed).integers(1, 9, 24))

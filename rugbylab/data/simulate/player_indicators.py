@@ -1,6 +1,6 @@
 """The 157 indicators of the simulated backs and forwards.
 
-The figures in `PRINTED` are from Tables 2 and 3 of Adeyemo et al. (2024). The paper
+The figures in `PRINTED` are from Tables 2 and 3 of Adeyemo et al. The paper
 doesn't list its other indicators, so their names and sizes are made up.
 """
 

@@ -1,0 +1,1 @@
+"""Widgets and exercises for lesson 01, on correlation-based feature selection."""

@@ -1,0 +1,1 @@
+"""Widgets and exercises for lesson 02, on comparing classifiers."""

@@ -1,0 +1,66 @@
+"""The classifiers template on what one club has: 30 players, a few matches each."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from rugbylab.data.downloads import fetch
+from rugbylab.reports.classifiers import classifiers_report
+from rugbylab.reports.sources import open_table
+
+
+def club(effect, n_players=30):
+    rng, who = np.random.default_rng(0), np.repeat(range(n_players), 4)
+    figures = rng.normal(size=(n_players, 3))[who] + rng.normal(size=(len(who), 3))
+    table = pd.DataFrame(figures, columns=["load", "$x_{$", "<b>"])
+    return table.assign(
+        load=table["load"] + effect * (who < 6),
+        Player=[f"P{n:02}" for n in who],
+        Level=np.where(who < 6, "senior ", "Academy"),
+    )
+
+
+def page_for(table, **changes):
+    settings = {"player": "player", "label": "LEVEL", "classes": ["Academy", "Senior"]}
+    return classifiers_report(table, "Simulated", **settings | changes)
+
+
+def test_a_planted_effect_is_reported_and_what_is_left_out_is_named():
+    table = club(effect=8).assign(venue="Home", constant=1, age=range(120))
+    table.loc[3, "Level"], table.loc[4, "Player"] = "Trialist", None
+    table.loc[5, "<b>"] = np.nan
+    report = page_for(table, ignore="Age")
+    summary, notes = " ".join(report.summary), " ".join(report.notes)
+    assert "better than luck" in summary and "load (higher for Senior)" in summary
+    assert "118 rows and 3 indicators, from 24 Academy and 6 Senior" in notes
+    for note in ["dates: 'venue'", "empty: 'constant'", "neither class: 1", "means: 1"]:
+        assert note in notes
+    assert "6 stratified folds" in report.methods
+
+
+def test_noise_is_reported_as_no_evidence():
+    summary = page_for(club(effect=0)).summary
+    assert "no evidence" in summary[1] and "No indicator" in summary[2]
+
+
+@pytest.mark.parametrize(
+    ("table", "changes", "message"),
+    [
+        (club(0), {"classes": ["Academy", "Pro"]}, "Name two classes.*'senior '"),
+        (club(0), {"indicators": ["lod"]}, r"nearest names.*'load'"),
+        (club(0, n_players=9), {}, "'Academy' has 3 different 'Player'"),
+        (club(0).assign(runs=["DNP"] + [1] * 119), {}, "'runs', row 2: 'DNP'"),
+        (club(0).assign(squad=[1] * 24 + [2] * 96), {}, "'squad' in X matches y"),
+    ],
+)
+def test_mistakes_are_named(table, changes, message):
+    with pytest.raises(ValueError, match=message):
+        page_for(table, **changes)
+
+
+@pytest.mark.needs_data("world-cup")
+def test_one_real_match_file_as_published():
+    table = open_table(fetch("world-cup")[0])
+    report = page_for(table, label="team", classes=["Samoa", "Australia"])
+    assert "36 rows" in report.notes[0]
+    assert any("every indicator is 0 or empty: 2" in note for note in report.notes)
