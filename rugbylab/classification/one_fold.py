@@ -74,7 +74,8 @@ class Trial:
         if self.selector is not None and usable.any():
             if get_tags(self.selector).input_tags.allow_nan:
                 values = self.X.to_numpy()
-            table = pd.DataFrame(values[train], columns=self.X.columns).loc[:, usable]
+            names = self.X.columns.astype(str)  # scikit-learn refuses mixed kinds
+            table = pd.DataFrame(values[train], columns=names).loc[:, usable]
             with warnings.catch_warnings():  # the result counts such folds instead
                 warnings.filterwarnings("ignore", NOTHING_FOUND)
                 chosen[usable] = self._fit(self.selector, table, train).get_support()

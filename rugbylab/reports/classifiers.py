@@ -56,7 +56,8 @@ def classifiers_report(
     players = table[find_column(table, player)]
     names = _indicators(report, table, indicators, [player, label, *_several(ignore)])
     kept = _usable_rows(report, y, players)
-    X, y, players = numeric_table(table.loc[kept, names]), y[kept], players[kept]
+    X = numeric_table(table.loc[kept, names].rename(columns=str))
+    y, players = y[kept], players[kept]
 
     sizes = players.groupby(y).nunique().reindex([negative, positive], fill_value=0)
     if sizes.min() < FEWEST_PLAYERS:

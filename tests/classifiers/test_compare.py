@@ -61,6 +61,7 @@ def test_labels_column_order_and_index_change_nothing():
         quick(y=y.astype("category")),
         quick(X.iloc[:, ::-1]),
         quick(*repeated),
+        quick(X.rename(columns={"high_speed_distance": 2024})),
         quick(X.to_numpy(), y.tolist(), player.tolist()),
     ]:
         assert figures(other) == pytest.approx(figures(fit))
