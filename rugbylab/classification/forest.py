@@ -9,6 +9,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from rugbylab.classification.folds import group_codes
 from rugbylab.classification.forest_trees import (
     Grove,
+    accuracy_by_trees,
     grow,
     mean_decrease,
     shuffle_labels,
@@ -183,7 +184,7 @@ class Forest(ClassifierMixin, BaseEstimator):
 
     def _score_out_of_bag(self, grove: Grove, signs: np.ndarray, rows: Any) -> None:
         counts = pd.RangeIndex(1, self.n_trees + 1, name="trees")
-        curve, correct = _accuracy_by_trees(grove, signs)
+        curve, correct = accuracy_by_trees(grove, signs)
         self.oob_accuracy_by_trees_ = pd.Series(curve, counts, name="accuracy")
         self.oob_accuracy_ = float(curve[-1])
         trees, lead = grove.left_out.sum(axis=0), grove.votes.sum(axis=0)
@@ -198,7 +199,7 @@ class Forest(ClassifierMixin, BaseEstimator):
             rng = np.random.default_rng(seed)
             shuffled = shuffle_labels(signs, units, rng)
             grove = self._grow(values, shuffled, units, int(rng.integers(2**63)))
-            accuracy = _accuracy_by_trees(grove, shuffled)[0][-1]
+            accuracy = accuracy_by_trees(grove, shuffled)[0][-1]
             return np.r_[accuracy, mean_decrease(grove.drops)[0]]
 
         seeds = spawn_seeds(self.random_state, self.n_permutations)
@@ -250,15 +251,3 @@ def _as_float32(table: pd.DataFrame) -> np.ndarray:
     if len(too_large):
         raise ValueError(f"Column {too_large[0]!r} has values too large. Rescale it.")
     return np.ascontiguousarray(table, dtype=np.float32)
-
-
-def _accuracy_by_trees(grove: Grove, signs: np.ndarray) -> tuple[np.ndarray, ...]:
-    """Return the accuracy as trees are added, and which rows end up correct."""
-    judged = np.logical_or.accumulate(grove.left_out)
-    if not judged.any():
-        raise ValueError("No row was ever out of the bag. Use more trees.")
-    lead = grove.votes.cumsum(axis=0, dtype=np.int16)
-    says_positive = lead >= 0 if signs[0] > 0 else lead > 0
-    correct = (says_positive == (signs > 0)) & judged
-    n_judged = judged.sum(axis=1)
-    return correct.sum(axis=1) / np.where(n_judged, n_judged, np.nan), correct[-1]

@@ -135,6 +135,21 @@ def grow(
     return Grove([tree for some in trees for tree in some], *map(np.vstack, arrays))
 
 
+def accuracy_by_trees(grove: Grove, signs: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Return out-of-bag accuracy as trees are added, and which rows end up correct.
+
+    A level vote goes to the first row's class.
+    """
+    judged = np.logical_or.accumulate(grove.left_out)
+    if not judged.any():
+        raise ValueError("No row was ever out of the bag. Use more trees.")
+    lead = grove.votes.cumsum(axis=0, dtype=np.int16)
+    says_positive = lead >= 0 if signs[0] > 0 else lead > 0
+    correct = (says_positive == (signs > 0)) & judged
+    n_judged = judged.sum(axis=1)
+    return correct.sum(axis=1) / np.where(n_judged, n_judged, np.nan), correct[-1]
+
+
 def mean_decrease(drops: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return each column's mean drop over the trees, and z = mean / (SD / √trees).
 

@@ -125,8 +125,9 @@ def prepare_matches(
 ) -> Matches:
     """Check a league's table or a club's sheet, and make both kinds of data.
 
-    Draws are left out. If one team plays in every match, only its rows are kept:
-    otherwise a model could score well just by recognising that team's style.
+    Draws are left out and counted, and so are matches that lack a figure, unless
+    most do. If one team plays in every match, only its rows are kept: otherwise a
+    model could score well just by recognising that team's style.
 
     Parameters
     ----------
@@ -163,15 +164,13 @@ def prepare_matches(
         who = "the club" if club == CLUB else repr(str(club))
         notes.append(f"Every match involves {who}, so only its results are analysed.")
 
-    isolated = numeric_table(table[names], "The table of indicators")
+    isolated = numeric_table(table[names].rename(columns=str), "The table")
     if len(empty := isolated.columns[isolated[keep].isna().all()]) and keep.any():
         notes.append(f"Left out for being empty: {listing(empty, 50)}.")
         isolated = isolated.drop(columns=empty)
-    require_complete(isolated[keep], "The table")
-    data = {"isolated": isolated[keep]}
-    relative = _relative_data(isolated, groups, keep, notes)
-    if relative is not None:
-        data["relative"] = relative
+    data = {"isolated": isolated} | _relative_data(isolated, groups, keep, notes)
+    keep &= _is_complete(table, [*data.values()][-1], groups, keep, notes)
+    data = {kind: figures[keep] for kind, figures in data.items()}
     labels = table.reindex(columns=LABELS)[keep]
     if "season" not in table:
         labels["season"] = 1
@@ -202,35 +201,54 @@ def _minus_opponent(own: pd.DataFrame, groups: np.ndarray) -> pd.DataFrame:
 
 def _relative_data(
     own: pd.DataFrame, groups: np.ndarray, keep: np.ndarray, notes: list[str]
-) -> pd.DataFrame | None:
-    relative = _minus_opponent(own, groups)[keep]
-    unpaired = relative.columns[relative.isna().all()]
+) -> dict[str, pd.DataFrame]:
+    relative = _minus_opponent(own, groups)
+    unpaired = relative.columns[relative[keep].isna().all()]
     if len(unpaired) == relative.shape[1]:
         notes.append("No relative analysis: the opponents' figures are not given.")
-        return None
+        return {}
     if len(unpaired):
         notes.append(
             f"No opponent's figure, so used as they are: {listing(unpaired, 50)}."
         )
-        relative[unpaired] = own.loc[keep, unpaired].to_numpy()
-    gaps = relative.isna().any(axis=1).to_numpy()
-    if gaps.any():
-        raise ValueError(
-            f"{gaps.sum()} rows lack the opponent's row or some of its figures, the "
-            f"first being {row_name(relative, int(gaps.argmax()))}. Fill them in, or "
-            "remove those matches and report how many you removed."
+        relative[unpaired] = own[unpaired].to_numpy()
+    return {"relative": relative}
+
+
+def _is_complete(
+    table: pd.DataFrame,
+    figures: pd.DataFrame,
+    groups: np.ndarray,
+    keep: np.ndarray,
+    notes: list[str],
+) -> np.ndarray:
+    """Mark the rows of matches that have every figure, and name the other matches."""
+    gaps = figures.isna().to_numpy() & keep[:, None]
+    lacking, first_rows = np.unique(groups[gaps.any(axis=1)], return_index=True)
+    if len(lacking):
+        which = listing(table["match"][gaps.any(axis=1)].iloc[first_rows])
+        where = listing(figures.columns[gaps.any(axis=0)])
+        if 2 * len(lacking) > len(np.unique(groups[keep])):
+            raise ValueError(
+                f"Most matches ({len(lacking)}) lack a figure for one of the teams, in "
+                f"{where}. Fill those in, or name the indicators to use."
+            )
+        notes.append(
+            f"Matches left out for lacking a team's figure: {len(lacking)} ({which}), "
+            f"in {where}."
         )
-    return relative
+    return ~np.isin(groups, lacking)
 
 
 def _results(table: pd.DataFrame) -> pd.Series:
     results = table["result"].astype(str).str.strip().str.casefold().map(RESULTS)
     if results.isna().any():
         first = int(results.isna().argmax())
+        cell = table["result"].iloc[first]
         raise ValueError(
             f"Column 'result', {row_name(table, first)}: "
-            f"{str(table['result'].iloc[first])!r} is not a result. Type win, loss or "
-            "draw, or remove the match if it wasn't played."
+            f"{'an empty cell' if pd.isna(cell) else repr(str(cell))} is not a result. "
+            "Type win, loss or draw, or remove the row if it isn't a match played."
         )
     return results
 

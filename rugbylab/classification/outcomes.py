@@ -169,7 +169,7 @@ def _held_back(matches: Matches, season: Hashable) -> tuple[np.ndarray, list[str
     if season is None and len(known) < 2:
         return np.zeros(len(seasons), dtype=bool), []
     season = known[-1] if season is None else season
-    is_test = (seasons == season).to_numpy()
+    is_test = (seasons.astype(str) == str(season)).to_numpy()
     before, after = (matches.groups[rows].nunique() for rows in (~is_test, is_test))
     if not before or after < 2:
         raise ValueError(

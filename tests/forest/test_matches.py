@@ -5,9 +5,15 @@ import statsmodels.api as sm
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rugbylab.classification import from_club_sheet, prepare_matches, to_relative
-from rugbylab.data import load, simulate_club, simulate_matches
-from rugbylab.data.simulate.matches import PENALTIES, PLANTED
+from rugbylab.classification import from_club_sheet, to_relative
+from rugbylab.classification.matches import prepare_matches
+from rugbylab.data import load
+from rugbylab.data.simulate.matches import (
+    PENALTIES,
+    PLANTED,
+    simulate_club,
+    simulate_matches,
+)
 
 LEAGUE, SHEET = load("matches"), load("club_matches")
 
@@ -105,10 +111,9 @@ def changed(table, row, **cells):
         (changed(LEAGUE, [2, 3], result="win"), "match '2' disagree"),
         (changed(LEAGUE, 2, result="postponed"), "row 4: 'postponed'"),
         (changed(LEAGUE, 2, passes="DNP"), "'passes', row 4"),
-        (changed(LEAGUE, 2, passes=None), "1 in 'passes'"),
+        (changed(LEAGUE, range(200), passes=None), "Most matches.*'passes'"),
+        (changed(SHEET, 2, result=None), "row 4: an empty cell"),
         (changed(LEAGUE, 2, match=None), "1 in 'match'"),
-        (changed(SHEET, 2, carries_against=None), "row 4"),
-        (LEAGUE.drop(2), "lack the opponent's row.*row 5"),
         (LEAGUE.rename(columns={"team": "club"}), "no column 'team'"),
         (LEAGUE.rename(columns={"result": "results"}), "nearest names.*'results'"),
         (LEAGUE.rename(columns={"passes": "carries"}), "more than one.*'carries'"),
@@ -120,6 +125,20 @@ def changed(table, row, **cells):
 def test_bad_tables_are_refused(table, message):
     with pytest.raises(ValueError, match=message):
         prepare_matches(table)
+
+
+@pytest.mark.parametrize(
+    ("table", "rows"),
+    [
+        (changed(LEAGUE, 2, carries=None), 296),
+        (LEAGUE.drop(2), 296),
+        (changed(SHEET, 1, carries_against=None), 24),
+    ],
+)
+def test_a_match_that_lacks_a_figure_is_left_out_whole_and_named(table, rows):
+    matches = prepare_matches(table)
+    assert [len(data.dropna()) for data in matches.data.values()] == [rows, rows]
+    assert "figure: 1 ('2'), in 'carries'" in matches.notes[-1]
 
 
 @pytest.mark.needs_data("urc")

@@ -17,11 +17,11 @@ from rugbylab.classification import (
     analyse_matches,
     mcnemar,
     partial_dependence,
-    prepare_matches,
     sign_flip_test,
 )
-from rugbylab.data import load, simulate_club, simulate_matches
-from rugbylab.data.simulate.matches import PLANTED
+from rugbylab.classification.matches import prepare_matches
+from rugbylab.data import load
+from rugbylab.data.simulate.matches import PLANTED, simulate_club, simulate_matches
 from rugbylab.plots import forest as plots
 
 QUICK = {"n_trees": 30, "candidate_trees": 10, "tree_counts": [30, 40]}
@@ -50,7 +50,7 @@ def test_the_later_season_plays_no_part_in_the_models(league):
     table = simulate_matches(96, 300)
     swapped = table["result"].map({"win": "loss", "loss": "win"})
     table["result"] = table["result"].where(table["season"] == 1, swapped)
-    other = analyse_matches(table, FEW, **QUICK | {"n_trees": 100})
+    other = analyse_matches(table, FEW, test_season="2", **QUICK | {"n_trees": 100})
     assert other.importance.equals(league.importance)
     assert other.correct.equals(~league.correct)
     assert np.allclose(other.accuracy["wins"], 1 - league.accuracy["losses"])
