@@ -1,0 +1,1 @@
+"""Widgets and exercises for lesson 04, on random forests."""
