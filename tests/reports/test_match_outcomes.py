@@ -1,0 +1,59 @@
+"""The match outcomes template on what one club has: 25 matches."""
+
+import numpy as np
+import pytest
+
+from rugbylab.data.simulate.matches import simulate_club, simulate_matches
+from rugbylab.reports.match_outcomes import match_outcomes_report
+
+SHEET = simulate_club().filter(regex="result|kicks|offloads")
+
+
+def page_for(table, **changes):
+    settings = {"n_trees": 10, "n_permutations": 39} | changes
+    return match_outcomes_report(table, "Simulated", **settings)
+
+
+def test_a_planted_indicator_is_reported_with_its_direction():
+    sheet = SHEET.copy()
+    sheet["offloads_against"] += 20 * (sheet["result"] == "win")
+    sheet = sheet.rename(columns={"result": "W/L"})
+    report = page_for(sheet, columns={"result": "w/l"})
+    assert "That is evidence" in report.summary[0]
+    assert report.summary[1].startswith("offloads is lower in wins")
+    assert "25 matches and 2 indicators" in report.notes[0]
+
+
+def test_a_strong_clubs_own_style_is_not_taken_for_a_key_to_winning():
+    results = np.random.default_rng(0).permutation(["win"] * 20 + ["loss"] * 5)
+    sheet = SHEET.assign(result=results, offloads_for=SHEET["offloads_for"] + 30)
+    summary = page_for(sheet).summary
+    assert "no firm evidence" in summary[0] and "which gets 80%" in summary[0]
+    assert "no evidence for any one indicator" in summary[1]
+
+
+def test_without_the_opponents_figures_and_with_a_draw_and_a_gap():
+    sheet = SHEET.filter(regex="result|_for").assign(points=1.0, cards=0)
+    sheet.loc[0, "result"], sheet.loc[3, "offloads_for"] = "D", np.nan
+    report = page_for(sheet)
+    notes = " ".join(report.notes)
+    for part in ["23 matches", "No relative", "Drawn", "('4')", "'points'", "'cards'"]:
+        assert part in notes
+    assert list(report.tables["Accuracy"].index) == [
+        "Isolated, full",
+        "Isolated, reduced",
+    ]
+
+
+def test_a_league_is_tested_on_its_later_season():
+    report = page_for(
+        simulate_matches(60, 30), indicators=["Kicks from hand", "passes"]
+    )
+    assert "tested on the 30 of season 2" in " ".join(report.notes)
+    assert report.summary[1].startswith("kicks_from_hand is higher in wins")
+    assert "swapped within each match" in report.methods
+
+
+def test_too_few_permutations_to_find_anything_are_refused():
+    with pytest.raises(ValueError, match="at least 19"):
+        page_for(SHEET, n_permutations=5)
