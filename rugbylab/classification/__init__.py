@@ -1,0 +1,60 @@
+"""Tell two classes apart, and score the result on players or matches not yet seen.
+
+`compare` follows Adeyemo et al., and `analyse_matches` follows Scott et al. (2023).
+"""
+
+from rugbylab.classification.classifiers import six_classifiers
+from rugbylab.classification.comparison import Comparison, compare
+from rugbylab.classification.effects import cohens_d, effect_sizes
+from rugbylab.classification.folds import assign_folds
+from rugbylab.classification.forest import Forest, partial_dependence
+from rugbylab.classification.forest_trees import draw_bag, gini, split_impurity
+from rugbylab.classification.matches import (
+    from_club_sheet,
+    prepare_matches,
+    to_relative,
+)
+from rugbylab.classification.metrics import (
+    Confusion,
+    accuracy_interval,
+    balanced_accuracy,
+    chance_agreement,
+    clopper_pearson,
+    confusion,
+    kappa,
+    rates,
+)
+from rugbylab.classification.outcome_tests import McNemar, mcnemar, sign_flip_test
+from rugbylab.classification.outcomes import MatchAnalysis, analyse_matches
+from rugbylab.classification.tuning import TunedForest
+
+__all__ = [
+    "Comparison",
+    "Confusion",
+    "Forest",
+    "MatchAnalysis",
+    "McNemar",
+    "TunedForest",
+    "accuracy_interval",
+    "analyse_matches",
+    "assign_folds",
+    "balanced_accuracy",
+    "chance_agreement",
+    "clopper_pearson",
+    "cohens_d",
+    "compare",
+    "confusion",
+    "draw_bag",
+    "effect_sizes",
+    "from_club_sheet",
+    "gini",
+    "kappa",
+    "mcnemar",
+    "partial_dependence",
+    "prepare_matches",
+    "rates",
+    "sign_flip_test",
+    "six_classifiers",
+    "split_impurity",
+    "to_relative",
+]

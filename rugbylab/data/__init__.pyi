@@ -1,0 +1,38 @@
+from .catalogue import available, example_file, load
+from .gps.events import join_match_events
+from .gps.exports import read_gps
+from .gps.quality import gps_quality, usable_fixes
+from .gps.steps import movement, step_lengths, turning_angles
+from .reading.tables import read_table
+from .simulate.league import simulate_league
+from .simulate.matches import simulate_club, simulate_matches
+from .simulate.players import planted_truth, simulate_players
+from .simulate.tracks import (
+    planted_transitions,
+    simulate_drill_tracks,
+    simulate_match_tracks,
+)
+from .simulate.training import simulate_training
+
+__all__ = [
+    "available",
+    "example_file",
+    "gps_quality",
+    "join_match_events",
+    "load",
+    "movement",
+    "planted_transitions",
+    "planted_truth",
+    "read_gps",
+    "read_table",
+    "simulate_club",
+    "simulate_drill_tracks",
+    "simulate_league",
+    "simulate_match_tracks",
+    "simulate_matches",
+    "simulate_players",
+    "simulate_training",
+    "step_lengths",
+    "turning_angles",
+    "usable_fixes",
+]
