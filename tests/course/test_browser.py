@@ -56,7 +56,7 @@ def test_a_lesson_runs_with_live_widgets_and_rendered_maths(server, tmp_path):
 
         expect(page.get_by_text("| Idle")).to_be_visible()
         page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
-        page.evaluate("jupyterapp.shell.currentWidget.content.scrollToItem(7)")
+        page.evaluate("jupyterapp.shell.currentWidget.content.scrollToItem(8)")
         picture = lesson.locator("img.widget-image").first
         expect(picture).to_be_visible()
         before = picture.get_attribute("src")
