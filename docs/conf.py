@@ -1,4 +1,4 @@
-"""Build from the top folder: sphinx-build -W -c docs . docs/_build
+"""Build from the top folder: sphinx-build -W -c docs . docs/_build/html
 
 The whole repository is the source, so the same links work on GitHub and on the site.
 """
@@ -12,7 +12,7 @@ exclude_patterns = ["docs/_build", "**.ipynb_checkpoints", ".*"]
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
 
 default_role = "code"
-autodoc_default_options = {"members": True, "imported-members": False}
+autodoc_default_options = {"members": True}
 autodoc_typehints = "none"
 napoleon_use_ivar = True
 napoleon_use_param = False

@@ -1,0 +1,34 @@
+"""The examples in the README and the coursework guide run as written."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def run_example(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(page):
+        text = (ROOT / page).read_text(encoding="utf-8")
+        exec(re.search(r"```python\n(.*?)```", text, re.DOTALL)[1], {})
+
+    return run
+
+
+def test_the_readmes_example(run_example, capsys):
+    run_example("README.md")
+    assert "25.096" in capsys.readouterr().out
+
+
+def test_each_student_gets_their_own_data_and_the_marker_gets_the_truth(run_example):
+    run_example("docs/teaching/coursework.md")
+    answers = pd.read_csv("coursework/marker_only.csv")
+    files = {path.read_text() for path in Path("coursework").glob("simulated_*.csv")}
+    assert len(files) == answers["inertia"].nunique() == 4
+    assert (answers["lower"] > 0).tolist() == answers["truly_improves"].tolist()
+    assert answers["truly_improves"].nunique() == 2
