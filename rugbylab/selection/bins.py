@@ -9,7 +9,7 @@ from rugbylab.data.checks import numeric_table, require_same_rows
 from rugbylab.selection.information import MISSING, entropy
 from rugbylab.selection.inputs import class_codes
 
-CELLS_AT_ONCE = 12_000  # columns are cut in batches that fit the processor's cache
+CELLS_AT_ONCE = 20_000  # columns are cut in batches that fit the processor's cache
 
 
 def information_gain(below: ArrayLike, above: ArrayLike) -> np.ndarray:
@@ -20,7 +20,7 @@ def information_gain(below: ArrayLike, above: ArrayLike) -> np.ndarray:
     >>> round(float(information_gain(below=[4, 1], above=[0, 3])), 3)
     0.549
     """
-    below, above = np.asarray(below), np.asarray(above)
+    below, above = np.asarray(below, float), np.asarray(above, float)
     n_below, n_above = below.sum(axis=0), above.sum(axis=0)
     after = (n_below * entropy(below) + n_above * entropy(above)) / (n_below + n_above)
     return entropy(below + above) - after
@@ -62,7 +62,7 @@ def cut_points(X: Any, y: Any) -> dict[Any, list[float]]:
     step = max(1, CELLS_AT_ONCE // len(table))
     batches = (columns[start : start + step] for start in range(0, len(columns), step))
     cuts = [found for batch in batches for found in _cut_repeatedly(batch, codes)]
-    return dict(zip(table.columns, cuts, strict=True))
+    return dict(zip(table.columns.tolist(), cuts, strict=True))
 
 
 def discretise(values: ArrayLike, cuts: ArrayLike) -> np.ndarray:
@@ -101,7 +101,8 @@ def _best_cuts(
     """Say which pieces are worth cutting, and where."""
     is_class = (classes == np.arange(n_classes)[:, None, None]) & ~np.isnan(pieces)
     so_far = is_class.cumsum(axis=2, dtype="int32")  # classes by pieces by rows
-    can_cut = np.diff(pieces, axis=1, append=np.nan) > 0  # between different values
+    can_cut = np.zeros(pieces.shape, dtype=bool)
+    can_cut[:, :-1] = pieces[:, :-1] < pieces[:, 1:]  # between different values
     n_tried = can_cut.sum(axis=1)
     # The best cut never divides a run of one class (Fayyad and Irani's theorem).
     same_class = classes[:, 1:-2] == classes[:, 2:-1]

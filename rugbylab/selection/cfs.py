@@ -24,6 +24,7 @@ from rugbylab.selection.subsets import Redundancy, best_first, locally_predictiv
 MOST_COLUMNS = 5_000
 MOST_CELLS = 20_000_000
 MOST_CLASSES = 30
+MARKS_AT_ONCE = 30_000  # in a small table, one call serves many columns
 NOTHING_FOUND = "No column tells the classes apart, so CFS has selected nothing."
 
 
@@ -33,32 +34,38 @@ def uncertainties(
     """Bin the columns, then return their relevance and their redundancy.
 
     Both are symmetrical uncertainties. The redundancy is a function of a column's
-    position, so that only the pairs that the search asks for are worked out.
+    position, so that pairs are worked out only when the search asks for them.
     """
     table = as_table(X)
-    values, cuts_in_order = table.to_numpy(float), [cuts[name] for name in table]
-    is_cut = np.array([len(found) > 0 for found in cuts_in_order])
-    bins = np.zeros(values.T.shape, dtype="int16")
-    for j in np.flatnonzero(is_cut):
-        bins[j] = discretise(values[:, j], cuts_in_order[j])
-    marks = rows_in_bins(bins)
-    cut_marks = marks.compress(is_cut, axis=1)
+    values, edges = (
+        table.to_numpy(float),
+        [cuts[name] for name in table.columns.tolist()],
+    )
+    cut = [j for j, found in enumerate(edges) if len(found)]  # the rest tell nothing
+    bins = np.array([discretise(values[:, j], edges[j]) for j in cut], dtype="int16")
+    marks = rows_in_bins(bins.reshape(len(cut), len(values)))
+    step = max(1, MARKS_AT_ONCE // max(1, marks.size))
 
-    def with_every_column(a: np.ndarray) -> np.ndarray:
-        su = np.zeros(len(is_cut))  # a column in one bin tells nothing
+    def with_every_column(some: np.ndarray) -> np.ndarray:
+        su = np.zeros((some.shape[1], len(edges)))
         # Single precision, as in WEKA, also stops rounding error from breaking ties.
-        su[is_cut] = np.float32(symmetrical_uncertainty(count_tables(a, cut_marks)))
+        su[:, cut] = np.float32(symmetrical_uncertainty(count_tables(some, marks)))
         return np.where(su < 1e-6, 0, su)
 
     @cache
-    def redundancy(j: int) -> np.ndarray:
-        su = with_every_column(marks[: len(cuts_in_order[j]) + 2, j])
-        su[su == 0] = 1  # WEKA's way of keeping uncut columns out
-        su[j] = 1
-        return su
+    def batch(start: int) -> np.ndarray:
+        most_cuts = max(len(edges[j]) for j in cut[start : start + step])
+        su = with_every_column(marks[: most_cuts + 2, start : start + step])
+        return np.where(su == 0, 1, su)  # WEKA's way of keeping uncut columns out
 
-    class_marks = rows_in_bins(class_codes(y)[1][None, :])
-    return with_every_column(class_marks[:, 0]), redundancy
+    @cache
+    def redundancy(j: int) -> np.ndarray:
+        if j not in cut:
+            return np.ones(len(edges))
+        number, row = divmod(cut.index(j), step)
+        return batch(number * step)[row]
+
+    return with_every_column(rows_in_bins(class_codes(y)[1][None, :]))[0], redundancy
 
 
 class CFS(SelectorMixin, BaseEstimator):

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 MISSING = -1  # the bin of an empty cell
-TINY = 1e-300  # stands in for 0 in a logarithm or a divisor, so that 0·log(0) is 0
+TINY = 1e-300  # added to keep a count of 0 out of a logarithm or a divisor
 
 
 def entropy(counts: ArrayLike) -> np.ndarray:
@@ -21,7 +21,7 @@ def entropy(counts: ArrayLike) -> np.ndarray:
     if not counts.min(initial=0) >= 0:
         raise ValueError("Entropy needs counts or shares: none negative or empty.")
     p = _shares(counts, axis=0)
-    return 0 - (p * np.log2(np.maximum(p, TINY))).sum(axis=0)
+    return 0 - (p * np.log2(p + TINY)).sum(axis=0)
 
 
 def symmetrical_uncertainty(table: ArrayLike) -> np.ndarray:
@@ -30,7 +30,7 @@ def symmetrical_uncertainty(table: ArrayLike) -> np.ndarray:
     Parameters
     ----------
     table : array of counts, A's bins by B's bins
-        As `pandas.crosstab` makes. A third axis holds several tables.
+        As `pandas.crosstab` makes. Further axes hold several tables.
 
     Examples
     --------
@@ -42,7 +42,7 @@ def symmetrical_uncertainty(table: ArrayLike) -> np.ndarray:
         raise ValueError("Give a table of counts, as pd.crosstab(a, b) makes.")
     apart = entropy(table.sum(axis=1)) + entropy(table.sum(axis=0))
     together = entropy(table.reshape(len(table) * table.shape[1], *table.shape[2:]))
-    return 2 * np.maximum(apart - together, 0) / np.maximum(apart, TINY)
+    return 2 * np.maximum(apart - together, 0) / (apart + TINY)
 
 
 def rows_in_bins(bins: np.ndarray) -> np.ndarray:
@@ -58,14 +58,14 @@ def rows_in_bins(bins: np.ndarray) -> np.ndarray:
     )
 
 
-def count_tables(a: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """Cross-tabulate one column against several, all from `rows_in_bins`.
+def count_tables(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Cross-tabulate each column of ``a`` with each of ``b``, from `rows_in_bins`.
 
-    An empty cell is shared out among the bins in proportion to the known cells,
-    as WEKA does.
+    The result is a's bins by b's bins by a's columns by b's columns. An empty cell
+    is shared out among the bins in proportion to the known cells, as WEKA does.
     """
-    in_both = (np.bitwise_count(rows & others) for rows in a)
-    counts = np.array([found.sum(axis=2, dtype=float) for found in in_both])
+    in_both = (np.bitwise_count(rows[:, None] & b[:, None]) for rows in a)
+    counts = np.array([np.einsum("...w->...", found, dtype=float) for found in in_both])
     known = counts[1:, 1:]
     if not (counts[0].any() or counts[:, 0].any()):
         return known
@@ -76,4 +76,4 @@ def count_tables(a: np.ndarray, others: np.ndarray) -> np.ndarray:
 
 
 def _shares(counts: np.ndarray, axis: int | tuple[int, int]) -> np.ndarray:
-    return counts / np.maximum(counts.sum(axis=axis, keepdims=True), TINY)
+    return counts / (counts.sum(axis=axis, keepdims=True) + TINY)

@@ -10,7 +10,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.utils import get_tags
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, check_X_y, validate_data
 
 from rugbylab.data.checks import (
     listing,
@@ -33,7 +33,11 @@ def training_data(
         require_same_rows(X=X if isinstance(X, pd.DataFrame) else None, y=y)
         _require_every_label(y.iloc[:, 0] if y.ndim == 2 else y)
     X = _named_checks(estimator, X)
-    values, y = validate_data(estimator, X, y, **_array_rules(estimator))
+    rules = _array_rules(estimator)
+    if isinstance(X, pd.DataFrame):  # it is all floats now: don't look at each column
+        validate_data(estimator, X, y, skip_check_array=True)
+        return X, check_X_y(X.to_numpy(), y, estimator=estimator, **rules)[1]
+    values, y = validate_data(estimator, X, y, **rules)
     return _with_names(values, X), y
 
 
