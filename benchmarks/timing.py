@@ -7,6 +7,8 @@ import time
 
 from threadpoolctl import threadpool_limits
 
+PRINT_PEAK_KB = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+
 
 def seconds(*contenders, repeats=5):
     """Return each function's median time. They take turns, so load hits all alike."""
@@ -22,9 +24,8 @@ def seconds(*contenders, repeats=5):
 
 def peak_megabytes(code):
     """Return the peak memory of a new Python that runs this code (Linux only)."""
-    ask = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
     printed = subprocess.check_output(
-        [sys.executable, "-c", f"{code}\n{ask}"], text=True
+        [sys.executable, "-c", f"{code}\n{PRINT_PEAK_KB}"], text=True
     )
     return int(printed.split()[-1]) / 1000
 
