@@ -4,6 +4,7 @@ import datetime
 import io
 import time
 import unicodedata
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from rugbylab.data import read_table
-from rugbylab.data.reading import cells
+from rugbylab.data.reading import cells, values
 
 CLEAN = """\
 player,date,distance,share,tackles
@@ -304,3 +305,54 @@ def test_a_stray_cell_far_down_a_sheet_is_refused(tmp_path):
         book.add_worksheet().write(1_000_000, 9, "x")
     with pytest.raises(ValueError, match="far below"):
         read_table(tmp_path / "a.xlsx")
+
+
+def test_too_many_cells_are_refused_before_they_are_split(read):
+    content = (b"1," * 99 + b"1\n") * (cells.MOST_CELLS // 100 + 1)
+    start = time.process_time()
+    with pytest.raises(ValueError, match="50,000,100 cells; the limit is"):
+        read(content)
+    assert time.process_time() - start < 1
+
+
+def test_a_small_workbook_with_a_huge_sheet_is_refused_unread(tmp_path):
+    path = tmp_path / "a.xlsx"
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(
+            "xl/worksheets/sheet1.xml", bytes(cells.MOST_UNPACKED_BYTES + 1)
+        )
+    with pytest.raises(ValueError, match="bytes in a sheet; the limit is"):
+        read_table(path)
+
+
+@pytest.mark.parametrize("sign", ["✓", "£", "±", "½", "−x", "é", "#✓"])
+def test_signs_in_utf_8_are_never_taken_for_windows_1252(read, sign):
+    table = read(f"{sign},b\n" + f"{sign},1\n" * 50)
+    assert table[sign].tolist() == [sign] * 50
+
+
+AWKWARD = ["", "0", "12", "-4.5", "1.234", "0.125", "007", "1e3", "nan", "inf", "99"]
+AWKWARD += ["1,234", "2,5", "+5", "5.", "12345678901234567", "n/a"]
+
+
+@given(
+    rows=st.lists(st.tuples(*[st.sampled_from(AWKWARD)] * 2), min_size=1, max_size=3),
+    decimal=st.sampled_from([None, None, ".", ","]),
+)
+def test_the_quick_road_for_plain_numbers_changes_nothing(
+    tmp_path_factory, rows, decimal
+):
+    path = tmp_path_factory.mktemp("table") / "a.csv"
+    path.write_text("a;b;c\n" + "".join(f"x;{b};{c}\n" for b, c in rows))
+
+    def outcome():
+        try:
+            table = read_table(path, separator=";", decimal=decimal, missing=["99"])
+        except ValueError as error:
+            return str(error)
+        return table.to_csv(), list(table.dtypes), table.attrs
+
+    quickly = outcome()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(values, "plain_columns", lambda *_: ({}, False))
+        assert outcome() == quickly

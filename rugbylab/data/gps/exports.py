@@ -14,11 +14,12 @@ from rugbylab.data.checks import require_at_most
 from rugbylab.data.gps.fixes import LABELS, make_fixes
 from rugbylab.data.gps.layouts import find_columns, preamble_labels
 from rugbylab.data.gps.times import DAY, SECONDS_IN, read_seconds
-from rugbylab.data.reading.cells import WORKBOOKS, Sheet
+from rugbylab.data.reading.cells import WORKBOOKS
 from rugbylab.data.reading.dates import CLOCK, DATE
 from rugbylab.data.reading.labels import one_spelling
 from rugbylab.data.reading.layout import find_table
 from rugbylab.data.reading.numbers import cell_error, matches, read_numbers
+from rugbylab.data.reading.sheets import Sheet
 from rugbylab.data.reading.tables import PARQUET, naming, open_cells
 from rugbylab.data.reading.values import require_numbers, written
 from rugbylab.parallel import parallel_map
@@ -133,11 +134,15 @@ def _read_file(
     with naming(path):
         opened = open_cells(path, sheet, separator, encoding)
         found, preamble = find_table(opened, header_row)
-        names = find_columns(found.cells, columns)
+        if preamble:  # every export has one, so it is not worth a note
+            del found.notes[0]
+        names = find_columns(found.places, columns)
         samples = _samples(found, names, decimal, day_first, time_unit, missing)
         for name, label in preamble_labels(preamble).items():
             samples[name] = samples.get(name, label)
-        return make_fixes(samples, track, names, cumulative_load)
+        fixes = make_fixes(samples, track, names, cumulative_load)
+    fixes.attrs["notes"] += [f"{track}: {note}" for note in found.notes]
+    return fixes
 
 
 def _samples(
@@ -151,7 +156,7 @@ def _samples(
     """Return the columns that we use, under standard names and in the file's order."""
 
     def cells(name: str) -> pd.Series:
-        return written(sheet.cells[names[name]], missing)
+        return written(sheet.column(names[name]), missing)
 
     measures = [name for name in MEASURES if name in names]
     typed = {names[name]: require_numbers(cells(name)) for name in measures}
@@ -160,22 +165,24 @@ def _samples(
     times = cells("time")
     values["time"] = read_seconds(times, sheet, decimal, day_first, time_unit)
     for name in LABELS:
-        if name in names and (labels := sheet.cells[names[name]]).ne("").any():
+        if name in names and (labels := sheet.column(names[name])).ne("").any():
             if name != "session" and labels.eq("").any():
                 raise cell_error(labels, labels == "", "is empty. Label every row.")
             values[name] = one_spelling(labels.replace("", "no session"), sheet)
 
     if "clock" in names:
         # A clock may have whole seconds only, so read it once and count on from there.
-        first = sheet.cells[names["clock"]].loc[times.index[:1]]
+        first = sheet.column(names["clock"]).loc[times.index[:1]]
         if any(matches(first, form).any() for form in (CLOCK, DATE, EXCEL_MOMENT)):
             start = read_seconds(first, sheet, decimal, None, "days").iloc[0]
             since = values["time"] - values["time"].iloc[0]
             values["clock"] = (start + since).round(3) % DAY
-    samples = pd.DataFrame(values, sheet.cells.index)
+    samples = pd.DataFrame(values, sheet.places.index)
     for name in [*measures, "time"]:
         if (is_infinite := np.isinf(samples[name])).any():
-            raise cell_error(sheet.cells[names[name]], is_infinite, "is not a reading.")
+            raise cell_error(
+                sheet.column(names[name]), is_infinite, "is not a reading."
+            )
     return samples
 
 

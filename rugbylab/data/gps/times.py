@@ -5,7 +5,6 @@ import re
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.reading.cells import Sheet
 from rugbylab.data.reading.dates import CLOCK, DATE, read_clock, read_dates
 from rugbylab.data.reading.numbers import (
     NUMBER,
@@ -14,6 +13,7 @@ from rugbylab.data.reading.numbers import (
     plain_signs,
     read_numbers,
 )
+from rugbylab.data.reading.sheets import Sheet
 
 HOUR, DAY = 3_600, 86_400
 SECONDS_IN = {"ms": 0.001, "cs": 0.01, "s": 1, "min": 60, "days": DAY}

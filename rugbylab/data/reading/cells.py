@@ -1,12 +1,13 @@
-"""Open a text file or a workbook as a grid of text, just as a spreadsheet shows it."""
+"""Open a text file or a workbook as a `Sheet` of cells."""
 
 import csv
 import io
 import itertools
 import re
 import unicodedata
+import zipfile
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,27 +19,20 @@ from charset_normalizer import from_bytes
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from rugbylab.data.checks import listing, require_at_most
+from rugbylab.data.reading.sheets import Sheet
 
 MOST_TEXT_BYTES = 250_000_000
 MOST_WORKBOOK_BYTES = 25_000_000
+MOST_UNPACKED_BYTES = 125_000_000  # a cell of a workbook takes 25 or more
 MOST_CELLS = 50_000_000
 SPLIT_IT = "Split the file, or export only the columns that you need."
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 # Left to choose among all code pages, the detector reads a British £ as a Polish Ł.
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+GARBLED = re.compile("[À-ÿ]{5}")  # a word in another alphabet, read as a Western one
+SEPARATORS = ",;\t|"
 INVISIBLE = "\x00\x1a\u200b\ufeff"
 ROW, BATCH = pa.list_(pa.large_string()), 500
-
-
-@dataclass
-class Sheet:
-    """A file's cells, as text. The index holds row numbers, which count from 1."""
-
-    cells: pd.DataFrame
-    separator: str | None = None
-    widths: pd.Series | None = None  # of a text file: how many cells each row has
-    is_number: pd.DataFrame | None = None  # of a workbook: cells stored as numbers
-    notes: list[str] = field(default_factory=list)  # what was done to the file
 
 
 def open_sheet(
@@ -50,21 +44,51 @@ def open_sheet(
     """Open a workbook or, if the name has any other ending, delimited text."""
     size = path.stat().st_size
     if not size:
-        return Sheet(pd.DataFrame())
+        return sheet_of(pd.DataFrame())
     if path.suffix.lower() in WORKBOOKS:
         fix = "Save the sheet as CSV, which may be ten times as large."
         require_at_most(size, MOST_WORKBOOK_BYTES, "bytes in the workbook", fix)
+        unpacked = _largest_part(path)
+        require_at_most(unpacked, MOST_UNPACKED_BYTES, "bytes in a sheet", fix)
         return _open_workbook(path, sheet)
     require_at_most(size, MOST_TEXT_BYTES, "bytes in the file", SPLIT_IT)
+    if size > MOST_CELLS:  # a cell takes at least one byte
+        require_at_most(_count_cells(path), MOST_CELLS, "cells", SPLIT_IT)
     return _split(_tidy(_decode(path.read_bytes(), encoding)), separator)
+
+
+def sheet_of(text: pd.DataFrame) -> Sheet:
+    """Make a sheet from a table in which every cell is text."""
+    cells = pa.array(text.to_numpy(dtype=object).ravel(), pa.large_string())
+    return Sheet.of(cells, np.full(len(text), text.shape[1]))
+
+
+def _count_cells(path: Path) -> int:
+    """Count line ends and the commonest separator, which is quicker than splitting."""
+    counts = np.zeros(1 + len(SEPARATORS), dtype=int)
+    with path.open("rb") as file:
+        while len(chunk := np.frombuffer(file.read(2**18), "uint8")):
+            counts += [np.count_nonzero(chunk == ord(x)) for x in "\n" + SEPARATORS]
+    return int(counts[0] + counts[1:].max())
+
+
+def _largest_part(path: Path) -> int:
+    """Most workbooks are zip files, which list the size of each sheet inside."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return max((part.file_size for part in archive.infolist()), default=0)
+    except zipfile.BadZipFile:
+        return 0
 
 
 def _decode(content: bytes, encoding: str | None) -> str:
     allowed = [encoding] if encoding else ENCODINGS
-    fits = from_bytes(content, cp_isolation=allowed, threshold=np.inf)
-    # Its ranking can put Windows-1252 above good UTF-8, so only its list is used.
-    best = min(fits, key=lambda fit: fit.encoding == "cp1252", default=None)
-    if not best or (not encoding and best.encoding == "cp1252" and best.chaos > 0.2):
+    # With nothing to sample, it takes the first encoding that fits the whole file.
+    # Judging by a sample, it would read the ✓ or − of good UTF-8 as Windows-1252.
+    best = from_bytes(
+        content, steps=1, chunk_size=1, threshold=np.inf, cp_isolation=allowed
+    ).best()
+    if best is None or (not encoding and GARBLED.search(str(best), 0, 100_000)):
         raise ValueError(
             f"This does not look like text in {encoding or 'a usual encoding'}. Save "
             "it as CSV UTF-8, or name its encoding, as in encoding='cp1252'. If it "
@@ -86,15 +110,13 @@ def _split(text: str, separator: str | None) -> Sheet:
         raise ValueError(f"separator must be one character, not {separator!r}.")
     # Not pandas.read_csv, which pads a short row without a word.
     rows = pa.chunked_array(_batches(text, separator), ROW).combine_chunks()
-    widths, starts = rows.value_lengths().to_numpy(), rows.offsets.to_numpy()[:-1]
-    most = int(widths.max(initial=0))
-    require_at_most(len(rows) * most, MOST_CELLS, "cells", SPLIT_IT)
-    columns = {
-        n: rows.values.take(pa.array(starts + n, mask=widths <= n)).fill_null("")
-        for n in range(most)
-    }
-    cells = _numbered(pd.DataFrame({n: c.to_pandas() for n, c in columns.items()}))
-    return Sheet(cells, separator, pd.Series(widths[: len(cells)], cells.index))
+    widths = rows.value_lengths().to_numpy()
+    padded = len(rows) * int(widths.max(initial=0))
+    require_at_most(padded, MOST_CELLS, "cells", SPLIT_IT)
+    sheet = Sheet.of(rows.values, widths)
+    return replace(
+        sheet, separator=separator, widths=pd.Series(widths, sheet.places.index)
+    )
 
 
 def _batches(text: str, separator: str) -> Iterator[pa.Array]:
@@ -119,8 +141,11 @@ def _batches(text: str, separator: str) -> Iterator[pa.Array]:
 def _find_separator(text: str) -> str:
     if stated := re.match(r'"?sep=(.)', text):  # a first line meant for Excel
         return stated[1]
-    sample = "\n".join(text[:15_000].splitlines()[:60])
-    dialect = clevercsv.Detector().detect(sample, delimiters=list(",;\t|"))
+    lines = text[:100_000].splitlines()[:60]
+    # The detector looks at every cell, so give it only a few lines of a wide table.
+    enough = np.searchsorted(np.cumsum([len(line) for line in lines]), 2_000) + 3
+    sample = "\n".join(lines[:enough])
+    dialect = clevercsv.Detector().detect(sample, delimiters=list(SEPARATORS))
     return (dialect and dialect.delimiter) or ";"  # one column: commas are decimal
 
 
@@ -146,9 +171,9 @@ def _open_workbook(path: Path, name: str | None) -> Sheet:
             column = values[top : bottom + 1, left]
             column[:] = np.where(isinstance(column[0], float), column, column[:1])
     stored = pd.DataFrame(values, dtype=object)
-    cells = _numbered(stored.map(_as_text).astype(str))
+    opened = sheet_of(stored.map(_as_text))
     is_number = stored.map(lambda value: type(value) in (int, float))
-    return Sheet(cells, is_number=is_number.set_axis(cells.index))
+    return replace(opened, is_number=is_number.set_axis(opened.places.index))
 
 
 def _choose_sheet(workbook: CalamineWorkbook, name: str | None) -> str:
@@ -179,8 +204,3 @@ def _as_text(value: Any) -> str:
     if isinstance(value, float):
         return repr(value).removesuffix(".0")  # a workbook stores 12 as 12.0
     return _tidy(str(value))
-
-
-def _numbered(cells: pd.DataFrame) -> pd.DataFrame:
-    stripped = {name: column.str.strip() for name, column in cells.items()}
-    return pd.DataFrame(stripped).set_axis(pd.RangeIndex(1, len(cells) + 1))

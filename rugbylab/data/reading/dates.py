@@ -1,5 +1,6 @@
 """Read dates and clock times, never guessing between 1 February and 2 January."""
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -17,46 +18,38 @@ CALENDAR = "|".join(
         rf"{MONTH} {DAY},? {YEAR}",
     ]
 )
-CLOCK = (
-    r"(?P<first>\d+):(?P<second>[0-5]?\d)(?::(?P<third>[0-5]?\d))?"
-    r"(?P<fraction>[.,]\d+)?[ \x{202f}]?(?P<half>[AaPp][Mm])?"
-)
+CLOCK = r"\d+(?::[0-5]?\d){1,2}(?:[.,]\d+)?[ \x{202f}]?(?:[AaPp][Mm])?"
 WEEKDAY = r"(?:(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 DATE = (
     rf"^{WEEKDAY}(?P<day>{CALENDAR})"
-    rf"(?:(?:T|,? +){CLOCK} ?(?P<zone>Z|UTC|[-+]\d\d:?\d\d)?)?$"
+    rf"(?:(?:T|,? +)(?P<clock>{CLOCK}) ?(?P<zone>Z|UTC|[-+]\d\d:?\d\d)?)?$"
 )
 EXCEL_DAY_0 = pd.Timestamp("1899-12-30")
 EXCEL_DAYS = (20_000, 80_000)  # 1954 to 2119
 
 
-def _parts(cells: pd.Series, pattern: str) -> pd.DataFrame:
-    """Like ``cells.str.extract``, but many times faster on a GPS file."""
-    found = pc.extract_regex(pa.array(cells), pattern)
-    return pa.Table.from_struct_array(found).to_pandas().set_axis(cells.index)
-
-
-def read_clock(cells: pd.Series) -> pd.Series:
+def read_clock(cells: pd.Series, has_hours: bool = False) -> pd.Series:
     """Turn m:ss or h:mm:ss, with or without a fraction, into seconds.
+
+    With ``has_hours``, or with AM or PM, 1:30 is h:mm.
 
     Examples
     --------
     >>> read_clock(pd.Series(["59:59.5", "1:00:00.5", "1:00:02 PM"])).tolist()
     [3599.5, 3600.5, 46802.0]
     """
-    parts = _parts(cells, f"^{CLOCK}$")
-    return _seconds(parts, has_hours=(parts["third"] != "") | (parts["half"] != ""))
-
-
-def _seconds(parts: pd.DataFrame, has_hours: pd.Series | bool) -> pd.Series:
-    parts = parts.assign(fraction=parts["fraction"].str.replace(",", "."))
-    first, second, third, fraction = (
-        parts[name].str.pad(1, fillchar="0").astype("float64[pyarrow]").astype(float)
-        for name in ["first", "second", "third", "fraction"]
-    )
-    half = parts["half"].str.upper()
-    first = first.where(half == "", first % 12 + 12 * (half == "PM"))
-    return (60 * first + second) * (1 + 59 * has_hours) + third + fraction
+    text = pc.ascii_upper(pa.array(cells))
+    is_am, is_pm = (np.asarray(pc.ends_with(text, half)) for half in ["AM", "PM"])
+    bare = pc.replace_substring(pc.utf8_rtrim(text, "APM \u202f"), ",", ".")
+    fields = pc.split_pattern(bare, ":")
+    numbers = np.asarray(pc.list_flatten(fields).cast(pa.float64()))
+    counts = np.asarray(pc.list_value_length(fields))
+    ends = counts.cumsum()
+    first, second = numbers[ends - counts], numbers[ends - counts + 1]
+    third = np.where(counts == 3, numbers[ends - 1], 0)
+    first = np.where(is_am | is_pm, first % 12 + 12 * is_pm, first)
+    unit = np.where((counts == 3) | is_am | is_pm | has_hours, 60, 1)
+    return pd.Series((60 * first + second) * unit + third, cells.index)
 
 
 def read_dates(cells: pd.Series, day_first: bool | None = None) -> pd.Series:
@@ -67,10 +60,11 @@ def read_dates(cells: pd.Series, day_first: bool | None = None) -> pd.Series:
     >>> read_dates(pd.Series(["01/02/2024", "13/02/2024"])).dt.month.tolist()
     [2, 2]
     """
-    parts = _parts(cells, DATE)
+    found = pc.extract_regex(pa.array(cells), DATE)  # far quicker than str.extract
+    parts = pa.Table.from_struct_array(found).to_pandas().set_axis(cells.index)
     written = parts["day"].drop_duplicates().rename(cells.name)
     days = parts["day"].map(_read_days(written, day_first).set_axis(written))
-    seconds = _seconds(parts, has_hours=True)
+    seconds = read_clock(parts["clock"].replace("", "0:00"), has_hours=True)
     if (seconds > 86_400).any():
         raise cell_error(cells, seconds > 86_400, "is not a time of day. Correct it.")
     microseconds = (seconds * 1e6).round().astype("int64")

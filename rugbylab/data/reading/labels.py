@@ -6,7 +6,7 @@ import warnings
 import pandas as pd
 
 from rugbylab.data.checks import listing
-from rugbylab.data.reading.cells import Sheet
+from rugbylab.data.reading.sheets import Sheet
 
 
 def one_spelling(cells: pd.Series, sheet: Sheet) -> pd.Series:

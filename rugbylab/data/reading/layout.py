@@ -8,32 +8,33 @@ import numpy as np
 import pandas as pd
 
 from rugbylab.data.checks import listing
-from rugbylab.data.reading.cells import Sheet
 from rugbylab.data.reading.numbers import UNIT, matches
+from rugbylab.data.reading.sheets import Sheet
 from rugbylab.data.summary_rows import SUMMARY_LABEL
 
 ROWS_SEARCHED = 100
 RULE = "[-–—:=]*"  # a line under the names, or a row of units with none in it
 FIGURE = r"[-+−]?\d[\d.,:/ -]*%?"  # a number, a date or a time
+WORD, NO_VALUE = r"[^-+\d.#].*", "(?i:n/?a|nan|null|[–—?])"
 
 
 def find_table(
     sheet: Sheet, header_row: int | Sequence[int] | None = None
 ) -> tuple[Sheet, list[str]]:
     """Return the rows of data under their names, and the lines that came above."""
-    filled = sheet.cells != ""
+    filled = sheet.filled()
     filled = filled[filled.any(axis=1)]
     if filled.empty:
         raise ValueError("The file is empty. Export or save it again.")
-    header = _header_rows(sheet.cells, filled, header_row)
+    header = _header_rows(sheet, filled, header_row)
     above = [
         (sheet.separator or " ").join(cell for cell in row if cell)
-        for row in sheet.cells.loc[filled.index[filled.index < header[0]]].to_numpy()
+        for row in sheet.rows(filled.index[filled.index < header[0]]).to_numpy()
     ]
     if above:
         sheet.notes.append(f"Passed over, above the column names: {listing(above, 3)}.")
 
-    names = _names(sheet.cells.loc[header])
+    names = _names(sheet.rows(header))
     filled = filled[filled.index > header[-1]]
     if filled.empty:
         raise ValueError(f"There are no rows below the names in row {header[-1]}.")
@@ -42,19 +43,19 @@ def find_table(
     names = _name_every_column(names, filled.any(), header[-1])
 
     def cut(grid: pd.DataFrame) -> pd.DataFrame:
-        return grid.loc[filled.index, names.index].set_axis(list(names), axis=1)
+        return grid.loc[filled.index][names.index].set_axis(list(names), axis=1)
 
     is_number = None if sheet.is_number is None else cut(sheet.is_number)
-    return replace(sheet, cells=cut(sheet.cells), is_number=is_number), above
+    return replace(sheet, places=cut(sheet.places), is_number=is_number), above
 
 
 def _header_rows(
-    cells: pd.DataFrame, filled: pd.DataFrame, given: int | Sequence[int] | None
+    sheet: Sheet, filled: pd.DataFrame, given: int | Sequence[int] | None
 ) -> list[int]:
     if given is None:
         top = filled.head(ROWS_SEARCHED)
         row = _first_full_row(top)
-        _require_plain_header(cells.loc[top.index], row)
+        _require_plain_header(sheet.rows(top.index), row)
         return [row]
     rows = sorted(given) if isinstance(given, Sequence) else [given]
     if not rows or not all(row in filled.index for row in rows):
@@ -97,16 +98,14 @@ def _require_no_second_header(names: pd.Series, below: pd.DataFrame) -> None:
     """Look for a row of words above the figures: units, or another table's names."""
     text = pd.Series(below.to_numpy().ravel(), dtype=str)
     is_figure = matches(text, FIGURE).to_numpy().reshape(below.shape)
-    is_word = matches(text, r"[^-+\d.#].*") & ~matches(text, "(?i:n/?a|nan|null|[–—?])")
-    words = below.where(is_word.to_numpy().reshape(below.shape)).to_numpy()
     follows_gap = np.diff(below.index, prepend=names.name) > 1
     could_head = ~is_figure.any(axis=1) & np.r_[True, follows_gap[1:]]
     for place in np.flatnonzero(could_head[:-1]):
         row = below.index[place]
         if below.loc[row].equals(names):  # left out later, with a warning
             continue
-        over_figures = words[place, is_figure[place + 1 :].mean(axis=0) > 0.5]
-        found = pd.Series(over_figures, dtype=str).dropna()
+        over = below.loc[row, is_figure[place + 1 :].mean(axis=0) > 0.5].astype(str)
+        found = over[matches(over, WORD) & ~matches(over, NO_VALUE)]
         # The same word right across, such as DNP, is a player who did not play.
         is_varied = found.nunique() > 1 or (len(found) == 1 and follows_gap[place])
         if is_varied and follows_gap[place]:
@@ -127,23 +126,25 @@ def _two_header_rows(upper: int, lower: int) -> ValueError:
 
 def _names(rows: pd.DataFrame) -> pd.Series:
     """Join the header's rows. A heading over a group of columns goes to them all."""
-    parts = pd.DataFrame(rows.to_numpy(), dtype=object)
-    parts = parts.where(parts != "")
-    if len(rows) > 1 and parts.iloc[0].count() < parts.iloc[-1].count():
-        parts.iloc[0] = parts.iloc[0].ffill().where(parts.iloc[1:].notna().any())
-    joined = [" ".join(dict.fromkeys(part)) for part in parts.fillna("").to_numpy().T]
+    parts = rows.to_numpy(copy=True)
+    is_filled = parts != ""
+    if len(rows) > 1 and is_filled[0].sum() < is_filled[-1].sum():
+        headings = pd.Series(parts[0]).where(is_filled[0]).ffill().fillna("")
+        parts[0] = np.where(is_filled[1:].any(axis=0), headings, "")
+    joined = [" ".join(dict.fromkeys(part)) for part in parts.T]
     return pd.Series([" ".join(name.split()) for name in joined], rows.columns)
 
 
 def _extra_rows(sheet: Sheet, filled: pd.DataFrame, header: int) -> list[int]:
     """Find the rows that are not data, and warn of each kind."""
-    cells, first = sheet.cells, filled.any().idxmax()
-    alike = cells[cells[first] == cells.at[header, first]].loc[header + 1 :]
-    is_repeat = (alike.to_numpy() == cells.loc[header].to_numpy()).all(axis=1)
-    repeats = list(alike.index[is_repeat])
+    names = sheet.rows([header]).loc[header]
+    first = sheet.column(filled.any().idxmax())
+    alike = sheet.rows(filled.index[first[filled.index] == first[header]])
+    repeats = list(alike.index[(alike.to_numpy() == names.to_numpy()).all(axis=1)])
     footnotes = _footnotes(sheet, filled)
-    summaries = _summaries(cells, filled.drop(footnotes))
-    dashes = [row for row in filled.index[:1] if matches(cells.loc[row], RULE).all()]
+    summaries = _summaries(sheet, filled.drop(footnotes))
+    top = sheet.rows(filled.index[:1])
+    dashes = [row for row in top.index if matches(top.loc[row], RULE).all()]
     kinds = {
         "holding only dashes": dashes,
         "repeating the column names": repeats,
@@ -152,14 +153,15 @@ def _extra_rows(sheet: Sheet, filled: pd.DataFrame, header: int) -> list[int]:
     }
     for reason, rows in kinds.items():
         if rows:
-            named = [f"row {row}: {_label(cells, row)}" for row in rows]
+            named = [f"row {row}: {x}" for row, x in _labels(sheet, rows).items()]
             sheet.notes.append(f"Left out for {reason}: {listing(named)}.")
             warnings.warn(sheet.notes[-1], stacklevel=5)
     return [row for rows in kinds.values() for row in rows]
 
 
-def _label(cells: pd.DataFrame, row: int) -> str:
-    return next(cell for cell in cells.loc[row] if cell)
+def _labels(sheet: Sheet, rows: Sequence[int] | pd.Index) -> pd.Series:
+    """The first thing written in each row."""
+    return pd.Series([next(filter(None, x)) for x in sheet.rows(rows).to_numpy()], rows)
 
 
 def _footnotes(sheet: Sheet, filled: pd.DataFrame) -> list[int]:
@@ -176,15 +178,15 @@ def _footnotes(sheet: Sheet, filled: pd.DataFrame) -> list[int]:
     ]
 
 
-def _summaries(cells: pd.DataFrame, filled: pd.DataFrame) -> list[int]:
+def _summaries(sheet: Sheet, filled: pd.DataFrame) -> list[int]:
     """Last rows that start with a word such as Total, below rows that don't."""
-    labels = pd.Series({row: _label(cells, row) for row in filled.index[-8:]})
+    labels = _labels(sheet, filled.index[-8:])
     is_summary = labels.str.fullmatch(SUMMARY_LABEL, case=False)
     last = labels[is_summary[::-1].cummin()[::-1]]
     # On its own, "SD" is as likely to be a player's initials.
     if len(last) in (0, len(labels)) or last.tolist() == ["SD"]:
         return []
-    column = cells[filled.loc[last.index[0]].idxmax()]
+    column = sheet.column(filled.loc[last.index[0]].idxmax())
     is_category = column.loc[: last.index[0] - 1].isin(last).any()
     return [] if is_category else list(last.index)
 

@@ -6,7 +6,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rugbylab.data.reading.cells import Sheet
+from rugbylab.data.checks import listing
+from rugbylab.data.reading.sheets import Sheet
 
 UNIT = r"%|km/h|km|kph|mph|m/s|m/min|mins?|cm|kg|lbs?|bpm|yds?|AU|ms|sec|m|s"
 SPACE = " \u202f\u2009'’"  # all of which are used to group thousands
@@ -56,11 +57,15 @@ def plain_signs(cells: pd.Series) -> pd.Series:
 
 
 def read_numbers(
-    columns: dict[str, pd.Series], sheet: Sheet, decimal: str | None = None
+    columns: dict[str, pd.Series],
+    sheet: Sheet,
+    decimal: str | None = None,
+    has_points: bool = False,
 ) -> dict[str, pd.Series]:
     """Turn columns of text, all of which match NUMBER, into floats.
 
     They come together because one column's 12,5 settles another's 1,234.
+    ``has_points`` says that some other column of the file has decimal points.
     """
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
@@ -71,13 +76,13 @@ def read_numbers(
         typed[name], units[name] = _take_off_unit(cells)
 
     marks = {name: decimal or _own_mark(cells) for name, cells in typed.items()}
-    seen = {mark for mark in marks.values() if mark}
-    numbers = {}
+    seen = {mark for mark in marks.values() if mark} | ({"."} if has_points else set())
+    numbers, with_commas = {}, []
     for name, cells in typed.items():
         mark = marks[name] or _borrowed_mark(cells, seen, sheet.separator)
         values = _to_floats(cells, mark)
         if mark == "," and cells.str.contains(",", regex=False).any():
-            sheet.notes.append(f"Read the commas in {name!r} as decimal points.")
+            with_commas.append(name)
         if units[name] == "%" and not PER_CENT_NAME.search(name):
             values = (values / 100).round(14)
             sheet.notes.append(f"Read the percentages in {name!r} as shares of 1.")
@@ -87,6 +92,10 @@ def read_numbers(
             stored = _to_floats(columns[name].drop(cells.index), ".")
             values = pd.concat([values, stored]).sort_index()
         numbers[name] = values
+    if with_commas:
+        sheet.notes.append(
+            f"Read the commas in {listing(with_commas)} as decimal points."
+        )
     return numbers
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -9,8 +10,9 @@ import pyarrow.parquet
 
 from rugbylab.data.checks import require_at_most
 from rugbylab.data.columns import find_column
-from rugbylab.data.reading.cells import MOST_CELLS, SPLIT_IT, Sheet, open_sheet
+from rugbylab.data.reading.cells import MOST_CELLS, SPLIT_IT, open_sheet, sheet_of
 from rugbylab.data.reading.layout import find_table
+from rugbylab.data.reading.sheets import Sheet
 from rugbylab.data.reading.values import read_values
 
 PARQUET = {".parquet", ".pq"}
@@ -58,7 +60,7 @@ def read_table(
         if path.suffix.lower() in PARQUET:
             return read_parquet(path)
         found, _ = find_table(open_sheet(path, sheet, separator, encoding), header_row)
-        kept = [str(find_column(found.cells, name)) for name in text]
+        kept = [str(find_column(found.places, name)) for name in text]
         table = read_values(found, decimal, day_first, missing, kept)
     table.attrs["notes"] = found.notes
     return table
@@ -83,8 +85,7 @@ def open_cells(
     table = read_parquet(path)
     names = pd.DataFrame([table.columns], columns=table.columns)
     cells = pd.concat([names.astype(str), table.astype(str).fillna("")])
-    cells.index, cells.columns = pd.RangeIndex(1, len(cells) + 1), range(cells.shape[1])
-    return Sheet(cells, separator=",")
+    return replace(sheet_of(cells), separator=",")
 
 
 @contextmanager

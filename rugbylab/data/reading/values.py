@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
 from rugbylab.data.checks import listing
-from rugbylab.data.reading.cells import Sheet
 from rugbylab.data.reading.dates import (
     DATE,
     EXCEL_DAY_0,
@@ -22,6 +22,8 @@ from rugbylab.data.reading.numbers import (
     plain_signs,
     read_numbers,
 )
+from rugbylab.data.reading.plain import plain_columns
+from rugbylab.data.reading.sheets import Sheet
 
 MISSING = {"", "-", "--", "–", "—", ".", "..", "?", "n/a", "n.a.", "na", "nan", "null"}
 MISSING |= {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
@@ -31,6 +33,7 @@ LABEL_NAME = re.compile(
     r"|squad|position|zone|shirt|jersey|session|drill|period|half|notes?|comments?)"
 )
 RATE_NAME = re.compile(r".*[ _](per|in|of|by)[ _].*")  # as in "Metres per match"
+DATE_NAME = re.compile(r"(\b|_)date(\b|_)", re.IGNORECASE)
 CODE = r"0\d+|\d{16,}"  # as a number, it would lose its first or last digits
 
 
@@ -60,8 +63,17 @@ def read_values(
     text: Sequence[str],
 ) -> pd.DataFrame:
     """Give each column of a sheet its type."""
+    names = list(sheet.places)
+    # A name can change what a number means, and so can a decimal comma.
+    ordinary = [
+        x for x in names if not (x in text or _is_label(x) or DATE_NAME.search(x))
+    ]
+    plain, has_points = plain_columns(
+        sheet, ordinary if decimal != "," else [], missing
+    )
     values, numeric = {}, {}
-    for name, column in sheet.cells.items():
+    for column in (sheet.column(name) for name in names if name not in plain):
+        name = str(column.name)
         cells = written(column, missing)
         kind = "text" if name in text else _kind(cells)
         if kind == "number":
@@ -80,16 +92,30 @@ def read_values(
                 f"Read {listing(marks.unique())} in {name!r} as empty: {len(marks)} of "
                 f"{len(column)} cells."
             )
-    for name, numbers in read_numbers(numeric, sheet, decimal).items():
-        values[name] = _narrowed(numbers, name, sheet)
-    in_order = {name: values[name] for name in sheet.cells}
-    return pd.DataFrame(in_order, sheet.cells.index).reset_index(drop=True)
+    for name, numbers in read_numbers(numeric, sheet, decimal, has_points).items():
+        if (
+            DATE_NAME.search(name)
+            and len(numbers)
+            and numbers.between(*EXCEL_DAYS).all()
+        ):
+            sheet.notes.append(f"Read the numbers in {name!r} as Excel's dates.")
+            dates = EXCEL_DAY_0 + pd.to_timedelta(numbers, unit="D")
+            values[name] = dates.dt.round("ms").dt.as_unit("us")
+        else:
+            plain[name] = numbers.reindex(sheet.places.index).to_numpy()
+    in_order = {x: _narrowed(plain[x]) if x in plain else values[x] for x in names}
+    return pd.DataFrame(in_order, sheet.places.index).reset_index(drop=True)
+
+
+def _is_label(name: str) -> bool:
+    return bool(
+        LABEL_NAME.fullmatch(name.lower()) and not RATE_NAME.fullmatch(name.lower())
+    )
 
 
 def _kind(cells: pd.Series) -> str:
     """Go by most of the cells, and refuse the odd one out."""
-    name = str(cells.name).lower()
-    is_label = LABEL_NAME.fullmatch(name) and not RATE_NAME.fullmatch(name)
+    is_label = _is_label(str(cells.name))
     if are_plain(cells) or (is_number := matches(plain_signs(cells), NUMBER)).all():
         is_code = cells.str.isdigit().all() and matches(cells, CODE).any()
         has_letters = is_label and cells.str.contains(r"[A-Za-z](?:\d|$)").any()
@@ -136,13 +162,7 @@ def _require_unswapped(cells: pd.Series, sheet: Sheet) -> None:
         )
 
 
-def _narrowed(numbers: pd.Series, name: str, sheet: Sheet) -> pd.Series:
-    """Make whole numbers integers, and Excel's count of days a date."""
-    is_dated = re.search(r"(\b|_)date(\b|_)", name, re.IGNORECASE)
-    if is_dated and len(numbers) and numbers.between(*EXCEL_DAYS).all():
-        sheet.notes.append(f"Read the numbers in {name!r} as Excel's dates.")
-        dates = EXCEL_DAY_0 + pd.to_timedelta(numbers, unit="D")
-        return dates.dt.round("ms").dt.as_unit("us")
-    values = numbers.to_numpy()
-    is_whole = (abs(values) < 2**53) & (values == values.round())
+def _narrowed(numbers: np.ndarray) -> np.ndarray:
+    """Make a column of whole numbers, with no gaps, integers."""
+    is_whole = (abs(numbers) < 2**53) & (numbers == numbers.round())
     return numbers.astype("int64") if is_whole.all() else numbers
