@@ -41,8 +41,12 @@ with threadpool_limits(1):
     began = time.perf_counter()
     model = HMM(5, covariates={covariates}).fit(table)
     took = time.perf_counter() - began
+    if {copies} == 1:
+        model.intervals()
+    errors = time.perf_counter() - began - took
 right = (model.predict(one) == one.true_state).mean()
-pathlib.Path({result!r}).write_text(json.dumps([took, right, model.converged_]))
+results = [took, errors, right, model.converged_]
+pathlib.Path({result!r}).write_text(json.dumps(results))
 """
 
 
@@ -51,13 +55,15 @@ def whole_fit(table, copies, folder):
     table.to_parquet(paths["table"])
     code = WHOLE_FIT.format(copies=copies, covariates=COVARIATES, **paths)
     peak = peak_megabytes(code)
-    took, right, converged = json.loads(Path(paths["result"]).read_text())
+    took, errors, right, converged = json.loads(Path(paths["result"]).read_text())
     report(
         f"Whole fit: {copies * len(table):,} rows, 5 states, 2 covariates",
         took,
         note=f"peak {peak:,.0f} MB; {right:.1%} of the planted states; "
         f"converged: {converged}",
     )
+    if copies == 1:
+        report("Its intervals by player and session, or a first save", errors)
 
 
 def prepared(table, covariates):

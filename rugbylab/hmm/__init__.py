@@ -7,13 +7,13 @@ of R's momentuHMM, which the paper used.
 
 from rugbylab.hmm.comparison import Comparison, akaike_weights, compare_models
 from rugbylab.hmm.diagnostics import autocorrelation
-from rugbylab.hmm.distributions import gamma_density, normal_density, vonmises_density
+from rugbylab.hmm.distributions.gamma import gamma_density
+from rugbylab.hmm.distributions.normal import normal_density
+from rugbylab.hmm.distributions.vonmises import vonmises_density
 from rugbylab.hmm.estimator import HMM
+from rugbylab.hmm.mixes import closest_mix, mix_profile, profile_distance
 from rugbylab.hmm.profiles import (
-    closest_mix,
     cumulative_time,
-    mix_profile,
-    profile_distance,
     time_in_state,
     training_against_matches,
 )

@@ -1,4 +1,4 @@
-"""The model that users fit, made of the steps beside this file."""
+"""Three ways to get a model: fit it, write it down, or load it. `Model` uses it."""
 
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,41 +6,24 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.special import expit, gammaincinv, logit
-from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from rugbylab.data.checks import listing, require_at_most, require_count
-from rugbylab.hmm import decoding, storage
+from rugbylab.data.checks import require_at_most, require_count
+from rugbylab.hmm import storage
 from rugbylab.hmm.covariates import (
     Covariate,
-    design_at,
-    design_matrix,
-    in_own_units,
     require_covariates,
 )
-from rugbylab.hmm.distributions import Gamma
 from rugbylab.hmm.fitting import Training, adapt, record_of
 from rugbylab.hmm.given import given_parameters
-from rugbylab.hmm.likelihood import Parameters, Rows, log_likelihood, off_diagonal
-from rugbylab.hmm.recursions import positions
+from rugbylab.hmm.likelihood import Parameters
+from rugbylab.hmm.model import Columns, Model
 from rugbylab.hmm.starts import Found, search
-from rugbylab.hmm.tracks import MOST_ROWS, Tracks
-from rugbylab.hmm.transitions import (
-    dwell_times,
-    stationary_distribution,
-    transitions_at,
-)
-from rugbylab.hmm.uncertainty import Spread, covariances, delta_method
-
-Values = Mapping[str, Any] | None
-Columns = Mapping[str, str] | None
 
 
-class HMM(BaseEstimator):
+class HMM(Model):
     """A hidden Markov model of movement, with covariates on the transitions.
 
     A missing value in a stream counts for nothing, and the rest of its row is used.
@@ -119,8 +102,6 @@ class HMM(BaseEstimator):
         self.max_iter = max_iter
         self.random_state = random_state
         self.n_jobs = n_jobs
-
-    # Making a model
 
     def fit(
         self,
@@ -231,291 +212,3 @@ class HMM(BaseEstimator):
         model._adopt(saved)
         model.streams, model.covariates = dict(model.streams_), list(model.typical_)
         return model
-
-    def _adopt(self, saved: storage.Saved) -> None:
-        """Set every public result."""
-        self._saved, self._parameters, self._terms = (
-            saved,
-            saved.parameters,
-            saved.covariates,
-        )
-        streams, record = saved.parameters.streams, saved.record
-        states = pd.RangeIndex(saved.parameters.n_states, name="state")
-        self.streams_ = {name: stream.name for name, stream in streams.items()}
-        self.typical_ = {each.name: each.typical for each in self._terms}
-        self.states_ = pd.DataFrame(
-            _natural(saved.parameters).T,
-            index=states,
-            columns=pd.MultiIndex.from_tuples(
-                [(name, key) for name in streams for key in streams[name].parameters],
-                names=["stream", "parameter"],
-            ),
-        )
-        self.coefficients_ = pd.DataFrame(
-            self._coefficients(saved.parameters),
-            index=["intercept", *(term for each in self._terms for term in each.terms)],
-            columns=[f"{i}->{j}" for i in states for j in states if i != j],
-        ).rename_axis(index="term", columns="move")
-        self.problems_ = record.problems if record else []
-        self.notes_ = record.notes if record else []
-        self.initial_ = pd.Series(saved.parameters.initial, states, name="initial")
-        self.n_parameters_ = len(saved.parameters.vector())
-        self.interval_ = (record and record.interval) or 1.0
-        if record:
-            self.log_likelihood_ = record.log_likelihood
-            self.converged_, self.n_iter_ = record.converged, record.n_iter
-            self.n_rows_, self.n_tracks_ = record.n_rows, record.n_tracks
-            deviance = -2 * record.log_likelihood
-            self.aic_ = deviance + 2 * self.n_parameters_
-            self.bic_ = deviance + float(np.log(record.n_rows)) * self.n_parameters_
-            self.occupancy_ = pd.Series(record.occupancy, states, name="share")
-            names = ["start", "log_likelihood", "collapsed"]
-            self.starts_ = pd.DataFrame(record.starts, columns=names).set_index("start")
-
-    # Applying it to tracks
-
-    def predict(
-        self, movement: pd.DataFrame, fixed: Values = None, *, columns: Columns = None
-    ) -> pd.Series:
-        """Return each row's state on the most likely (Viterbi) path.
-
-        ``fixed`` holds covariates at given values, as in ``{"heart_rate": 150}``,
-        whether or not the table has them.
-        """
-        tracks, rows = self._read(movement, fixed, columns)
-        path = decoding.best_path(self._parameters, rows)
-        return pd.Series(tracks.restore(path), tracks.index, name="state")
-
-    def predict_proba(
-        self, movement: pd.DataFrame, fixed: Values = None, *, columns: Columns = None
-    ) -> pd.DataFrame:
-        """Return each row's state probabilities, given the whole of its track."""
-        tracks, rows = self._read(movement, fixed, columns)
-        smoothed = decoding.state_probabilities(self._parameters, rows)
-        return pd.DataFrame(tracks.restore(smoothed), tracks.index, self.states_.index)
-
-    def score(
-        self, movement: pd.DataFrame, fixed: Values = None, *, columns: Columns = None
-    ) -> float:
-        """Return the log-likelihood of a table, such as tracks that were held out."""
-        rows = self._read(movement, fixed, columns)[1]
-        return log_likelihood(self._parameters, rows)
-
-    def residuals(
-        self, movement: pd.DataFrame, fixed: Values = None, *, columns: Columns = None
-    ) -> pd.DataFrame:
-        """Return each stream's pseudo-residuals, from forecasts one row ahead.
-
-        Under the true model they are standard normal, with no autocorrelation.
-        """
-        tracks, rows = self._read(movement, fixed, columns)
-        z = decoding.pseudo_residuals(self._parameters, rows, self.random_state)
-        return pd.DataFrame(tracks.restore(z), tracks.index, list(self.streams_))
-
-    def simulate(
-        self,
-        rows: int | pd.DataFrame = 600,
-        n_tracks: int = 1,
-        fixed: Values = None,
-        random_state: int | None = 0,
-    ) -> pd.DataFrame:
-        """Draw a movement table from the model, with the true ``state`` of each row.
-
-        ``rows`` is each track's length, with covariates at their typical values
-        unless ``fixed``. Or it is a table whose tracks, times and covariates are
-        kept. Steps and angles give ``x`` and ``y``, which know of no touchlines.
-        """
-        check_is_fitted(self)
-        if not isinstance(rows, pd.DataFrame):
-            require_count(rows, "rows")
-            require_count(n_tracks, "n_tracks")
-            require_at_most(rows * n_tracks, MOST_ROWS, "rows", "Simulate fewer.")
-            track, second = np.divmod(np.arange(rows * n_tracks), rows)
-            rows = pd.DataFrame({"track": track + 1, "time": second * self.interval_})
-            fixed = self.typical_ | dict(fixed or {})
-        tracks, blank = self._read(
-            rows.assign(**dict.fromkeys(self.streams_, np.nan)), fixed
-        )
-        drawn = decoding.draw(self._parameters, blank, random_state)
-        if {"step", "angle"} <= set(drawn):
-            pieces = np.split(np.arange(len(blank)), np.flatnonzero(blank.starts)[1:])
-            ends = [positions(drawn["step"][at], drawn["angle"][at]) for at in pieces]
-            # As in movement(), a row's position is where its step begins.
-            drawn["x"], drawn["y"] = np.vstack(
-                [np.r_[[[0, 0]], e[:-1]] for e in ends]
-            ).T
-        restored = {name: tracks.restore(values) for name, values in drawn.items()}
-        return rows.assign(**{**(fixed or {}), **restored})
-
-    def _read(
-        self, movement: pd.DataFrame, fixed: Values, columns: Columns = None
-    ) -> tuple[Tracks, Rows]:
-        check_is_fitted(self)
-        require_covariates(fixed or {}, self._terms)
-        tracks = Tracks(movement, [*self.streams_, *self.typical_], columns)
-        fitted_interval = self._saved.record and self._saved.record.interval
-        if fitted_interval and not np.isclose(
-            tracks.interval or fitted_interval, fitted_interval, rtol=0.05
-        ):
-            raise ValueError(
-                f"The rows are {tracks.interval:g} s apart, but the model was fitted "
-                f"to rows {fitted_interval:g} s apart. Make both tables at one rate."
-            )
-        values, families = {}, {}
-        for name, stream in self._parameters.streams.items():
-            values[name], families[name] = (
-                tracks.stream(name, stream.name),
-                type(stream),
-            )
-            if type(stream) is Gamma:
-                values[name] = _without_zeros(name, values[name], stream)
-        table = tracks.covariates(list(self.typical_), fixed or {})[0]
-        design = design_matrix(self._terms, table)
-        return tracks, Rows(values, families, design, tracks.starts)
-
-    # Reading it
-
-    def densities(self, stream: str, values: ArrayLike) -> pd.DataFrame:
-        """Return how likely each value of a stream is, with a column for each state."""
-        check_is_fitted(self)
-        if stream not in self.streams_:
-            raise ValueError(f"{stream!r} is not one of {listing(self.streams_)}.")
-        table = self._parameters.streams[stream].density(np.atleast_1d(values))
-        index = values.index if isinstance(values, pd.Series) else None
-        return pd.DataFrame(table, index, self.states_.index)
-
-    def transition_matrix(self, at: Values = None) -> pd.DataFrame:
-        """Return the matrix at given covariates. Those not given are typical."""
-        check_is_fitted(self)
-        G = transitions_at(design_at(self._terms, at), self._parameters.beta)[0]
-        states = self.states_.index
-        return pd.DataFrame(G, states.rename("from"), states.rename("to"))
-
-    def stationary(self, at: Values = None) -> pd.Series:
-        """Return the long-run share of each state, were the covariates held there."""
-        shares = stationary_distribution(self.transition_matrix(at))
-        return pd.Series(shares, self.states_.index, name="probability")
-
-    def dwell_times(self, at: Values = None) -> pd.Series:
-        """Return the mean length of a visit to each state, in seconds."""
-        seconds = dwell_times(self.transition_matrix(at)) * self.interval_
-        return pd.Series(seconds, self.states_.index, name="seconds")
-
-    def intervals(self, by: str | None = None, level: float = 0.95) -> pd.DataFrame:
-        """Return every parameter's ``estimate``, ``se`` and confidence interval.
-
-        Intervals allow for the differences between players and between sessions, if
-        the table labelled three or more of them. The column ``by`` names the main
-        source of doubt, and the argument keeps one source only. ``by="rows"``
-        gives momentuHMM's intervals, which are too narrow when players differ.
-        """
-        if not 0 < level < 1:
-            raise ValueError(f"level must be between 0 and 1, not {level!r}.")
-        spreads = self._spreads(by)
-        table = delta_method(
-            lambda p: np.append(_natural(p), self._coefficients(p)),
-            self._parameters,
-            spreads,
-            level,
-        )
-        labels = [(*key, str(i)) for key in self.states_ for i in self.states_.index]
-        labels += [("transition", *key) for key in self.coefficients_.stack().index]
-        names = ["stream", "parameter", "state"]
-        return table.set_axis(
-            pd.MultiIndex.from_tuples(labels, names=names)
-        ).sort_index()
-
-    def stationary_curve(
-        self,
-        covariate: str,
-        values: ArrayLike | None = None,
-        at: Values = None,
-        by: str | None = None,
-    ) -> pd.DataFrame:
-        """Return the stationary probabilities along a covariate, with 95% bands.
-
-        There is a row for each value and state. ``values`` span the fitted range
-        unless given. ``at`` holds the other covariates, and ``by`` is as in
-        `intervals`. A model from given parameters has no bands.
-        """
-        check_is_fitted(self)
-        require_covariates([covariate], self._terms)
-        term = next(each for each in self._terms if each.name == covariate)
-        if values is None and not (term.levels or term.span):
-            raise ValueError(
-                f"This model saw no data, so give values= for {covariate!r}."
-            )
-        if values is None:
-            values = term.levels or np.linspace(term.span[0], term.span[1], 50)
-        grid = np.atleast_1d(values)
-        design = design_at(self._terms, {**(at or {}), covariate: grid}, len(grid))
-
-        def log_odds(parameters: Parameters) -> np.ndarray:
-            # Bands made on this scale stay between 0 and 1.
-            shares = stationary_distribution(transitions_at(design, parameters.beta))
-            return logit(shares.clip(1e-12, 1 - 1e-12))
-
-        index = pd.MultiIndex.from_product(
-            [grid, self.states_.index], names=[covariate, "state"]
-        )
-        curve = pd.DataFrame({"probability": log_odds(self._parameters).ravel()}, index)
-        if self._saved.record:
-            bands = delta_method(log_odds, self._parameters, self._spreads(by))
-            curve[["lower", "upper"]] = bands[["lower", "upper"]].to_numpy()
-        return expit(curve).reset_index()
-
-    def summary(self) -> str:
-        """Say in words what was fitted, and anything that went wrong."""
-        check_is_fitted(self)
-        text = f"HMM of {listing(self.streams_)} with {len(self.states_)} states"
-        if self._terms:
-            text += f", whose transitions depend on {listing(self.typical_)}"
-        if (record := self._saved.record) is None:
-            return f"{text}, from given parameters."
-        lines = [
-            f"{text}.",
-            f"Fitted to {self.n_rows_:,} rows in {self.n_tracks_:,} "
-            f"track{'s' * (self.n_tracks_ > 1)}: log-likelihood "
-            f"{self.log_likelihood_:,.1f}, AIC {self.aic_:,.1f}, "
-            f"{self.n_parameters_} parameters.",
-        ]
-        return "\n".join(lines + record.notes + record.problems)
-
-    def _coefficients(self, parameters: Parameters) -> np.ndarray:
-        beta = in_own_units(parameters.beta, self._terms)
-        return beta[:, off_diagonal(parameters.n_states)]
-
-    def _spreads(self, by: str | None = None) -> dict[str, Spread]:
-        check_is_fitted(self)
-        if self._saved.record is None:
-            raise ValueError("Given parameters have no standard errors. Fit the model.")
-        if not self._saved.spreads:
-            rows, groups = self._fitted_to
-            spreads = covariances(self._parameters, rows, groups, self.n_jobs)
-            self._saved = replace(self._saved, spreads=spreads)
-            del self._fitted_to
-        spreads = self._saved.spreads
-        if by is not None and by not in spreads:
-            raise ValueError(
-                f"by must be one of {listing(spreads)}, not {by!r}. Players and "
-                "sessions count only if the fitted table labelled three or more."
-            )
-        return spreads if by is None else {name: spreads[name] for name in ("rows", by)}
-
-
-def _natural(parameters: Parameters) -> np.ndarray:
-    return np.vstack([stream.natural() for stream in parameters.streams.values()])
-
-
-def _without_zeros(name: str, values: np.ndarray, stream: Gamma) -> np.ndarray:
-    """A gamma with no zero mass can't give 0, so read 0 as the least that it does."""
-    if not (count := np.count_nonzero(values == 0)):
-        return values
-    mean, shape = np.exp(stream.working)
-    least = max((gammaincinv(shape, 0.01) * mean / shape).min(), 1e-300)
-    warnings.warn(
-        f"{count:,} values of {name!r} are 0, and the model has no zero mass. They are "
-        f"read as {least:.2g}, the 1st percentile of its lowest state.",
-        stacklevel=4,
-    )
-    return np.where(values == 0, least, values)

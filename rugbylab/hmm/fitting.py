@@ -20,7 +20,7 @@ from rugbylab.hmm.likelihood import Parameters, Rows, expected_counts
 from rugbylab.hmm.optimise import Climber, Fit, coarse_streams
 from rugbylab.hmm.starts import Found, by_speed
 from rugbylab.hmm.storage import Record
-from rugbylab.hmm.tracks import LABELS, USUAL_STREAMS, Tracks
+from rugbylab.hmm.tracks import LABELS, USUAL_STREAMS, Tracks, recording_numbers
 
 MOST_STATES = 20
 MOST_PARAMETERS = 2_000
@@ -104,12 +104,16 @@ class Training:
 
 
 def _groups(tracks: Tracks) -> dict[str, np.ndarray]:
-    """Number the players and sessions. An unlabelled track is a group of its own."""
+    """Number the players and sessions. An unlabelled recording is its own group."""
+    table = tracks.table.reindex(columns=LABELS)
     groups: dict[str, np.ndarray] = {}
     for label in LABELS:
-        if label in tracks.table and tracks.table[label].notna().any():
-            numbers = pd.factorize(tracks.table[label])[0]
-            numbers = np.where(numbers < 0, -1 - tracks.track, numbers)
+        # Many exports name no player, but each file is still one player's.
+        has_files = label == "player" and "recording" in tracks.table
+        if has_files or table[label].notna().any():
+            numbers = pd.factorize(table[label])[0]
+            unlabelled = -1 - recording_numbers(tracks.table)
+            numbers = pd.factorize(np.where(numbers < 0, unlabelled, numbers))[0]
             if not any(np.array_equal(numbers, other) for other in groups.values()):
                 groups[label] = numbers
     return groups

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rugbylab.data.checks import listing
-from rugbylab.hmm.distributions import TINY, Distribution, family_of
+from rugbylab.hmm.distributions import Distribution, family_of
+from rugbylab.hmm.distributions.base import TINY
 from rugbylab.hmm.likelihood import Parameters
 from rugbylab.hmm.transitions import (
     require_probabilities,

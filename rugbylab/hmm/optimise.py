@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.optimize import Bounds, minimize
 from tqdm import tqdm
 
-from rugbylab.hmm.distributions import FARTHEST, SHARPEST, Distribution
+from rugbylab.hmm.distributions.base import FARTHEST, SHARPEST, Distribution
 from rugbylab.hmm.likelihood import (
     Counts,
     Parameters,

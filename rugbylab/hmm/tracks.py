@@ -14,7 +14,7 @@ from rugbylab.hmm.distributions import Distribution, family_of
 MOST_ROWS = 100_000_000
 USUAL_STREAMS = {"step": "gamma", "angle": "vonmises", "load": "gamma"}
 LABELS = ["player", "session"]
-PLACES = ["track", "time", *LABELS]
+PLACES = ["track", "time", "recording", *LABELS]
 
 
 class Tracks:
@@ -39,10 +39,8 @@ class Tracks:
         if not isinstance(movement, pd.DataFrame) or movement.empty:
             raise ValueError("Give a movement table with some rows: see movement().")
         require_at_most(len(movement), MOST_ROWS, "rows", "Take a sample of tracks.")
-        table, self.others = (
-            _needed_columns(movement, names, columns or {}),
-            movement.columns,
-        )
+        table = _needed_columns(movement, names, columns or {})
+        self.others = movement.columns
         for name in table.columns.intersection(["track", "time"]):
             _refuse_rows(table[name], table[name].isna(), "is empty. Fill it in")
 
@@ -153,6 +151,12 @@ class Tracks:
         restored = np.empty_like(values)
         restored[self.order] = values
         return restored
+
+
+def recording_numbers(movement: pd.DataFrame) -> np.ndarray:
+    """Number the recordings, each of which is one track unless a gap split it."""
+    track = movement["track"]
+    return pd.factorize(movement.get("recording", track).fillna(track))[0]
 
 
 def _needed_columns(

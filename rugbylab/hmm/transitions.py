@@ -7,7 +7,7 @@ state j in one step. Every function here also takes a stack of matrices.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rugbylab.hmm.distributions import TINY
+from rugbylab.hmm.distributions.base import TINY
 
 
 def transition_matrix(logits: ArrayLike) -> np.ndarray:

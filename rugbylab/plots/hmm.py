@@ -30,8 +30,11 @@ from rugbylab.plots.theme import (
 LABELS = {
     "step": "Step (m)",
     "angle": "Turning angle (radians)",
-    "load": "Load",
-    "heart_rate": "Heart rate",
+    "load": "Load (AU)",
+    "heart_rate": "Heart rate (beats per minute)",
+    "score_difference": "Lead (points)",
+    "elapsed": "Share of the match played",
+    "minutes": "Time (min)",
 }
 MOST_POINTS = 2_000
 
@@ -39,6 +42,19 @@ MOST_POINTS = 2_000
 def state_colour(state: int) -> str:
     """Return the colour that a state has in every figure."""
     return COLOURS[state % len(COLOURS)]
+
+
+def grid_or_new(
+    ax: Any, n_rows: int, n_columns: int, height: float, **sharing: Any
+) -> np.ndarray:
+    """Return the caller's axes as a grid, or a new one. ``height`` is one row's."""
+    if ax is not None:
+        return np.reshape(ax, (n_rows, n_columns))
+    import matplotlib.pyplot as plt  # widgets bring their own axes and never need it
+
+    size = (max(7, 0.8 + 2.9 * n_columns), 0.8 + height * n_rows)
+    figure = plt.figure(figsize=size, layout="constrained")
+    return figure.subplots(n_rows, n_columns, squeeze=False, **sharing)
 
 
 def state_densities(
@@ -74,7 +90,7 @@ def state_densities(
         ceiling = max(heights.max(), curves[len(x) // 50 :].sum(axis=1).max())
     for state, curve in enumerate(curves.T):
         ax.plot(x, curve, color=state_colour(state), label=f"State {state}")
-    ax.set(xlabel=_label(stream), ylabel="Density")
+    ax.set(xlabel=axis_label(stream), ylabel="Density")
     ax.set(xlim=(low, high), ylim=(0, 1.08 * ceiling))
     ax.legend(loc="upper right", fontsize=9)
     return ax
@@ -84,7 +100,7 @@ def all_densities(
     model: HMM, movement: pd.DataFrame | None = None, ax: Sequence[Axes] | None = None
 ) -> Figure:
     """Draw `state_densities` for every stream, side by side, with one legend."""
-    axes = _grid(ax, 1, len(model.streams_), 3.4)[0]
+    axes = grid_or_new(ax, 1, len(model.streams_), 2.6)[0]
     for panel, stream in zip(axes, model.streams_, strict=True):
         state_densities(model, stream, movement, panel)
     for panel in axes[1:]:
@@ -113,9 +129,8 @@ def decoded_track(
     xy = np.column_stack([tracks.column(name, fix) for name in "xy"]).astype(float)
     xy -= np.nanmin(xy, axis=0)
     state = tracks.column("state", fix).to_numpy(dtype=int)
-    ends = np.flatnonzero(
-        ~tracks.starts
-    )  # each step sets off from the row before its end
+    # Each step sets off from the row before its end.
+    ends = np.flatnonzero(~tracks.starts)
     lines = LineCollection(
         list(np.stack([xy[ends - 1], xy[ends]], axis=1)),
         colors=[state_colour(each) for each in state[ends - 1]],
@@ -163,7 +178,9 @@ def stationary_probabilities(
             ax.fill_between(
                 x, curve["lower"], curve["upper"], alpha=0.2, lw=0, color=colour
             )
-    ax.set(xlabel=_label(covariate), ylabel="Stationary probability", ylim=(0, None))
+    ax.set(
+        xlabel=axis_label(covariate), ylabel="Stationary probability", ylim=(0, None)
+    )
     if legend:
         ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
     return ax
@@ -205,14 +222,15 @@ def residual_acf(
 def residual_checks(model: HMM, movement: pd.DataFrame, ax: Any = None) -> Figure:
     """Draw every stream's QQ plot above its autocorrelation (Figures A7 to A10)."""
     residuals = model.residuals(movement).dropna(axis=1, how="all")
-    top, bottom = _grid(ax, 2, residuals.shape[1], 2.8)
+    top, bottom = grid_or_new(ax, 2, residuals.shape[1], 2.4)
     for stream, above, below in zip(residuals, top, bottom, strict=True):
         residual_qq(residuals[stream], above).set_title(plain(stream))
         residual_acf(residuals[stream], movement, ax=below)
     return top[0].get_figure(root=True)
 
 
-def _label(name: str) -> str:
+def axis_label(name: str) -> str:
+    """Return a standard column's name in words, with its unit."""
     return LABELS.get(name, plain(name))
 
 
@@ -221,14 +239,3 @@ def _span(states: pd.DataFrame, family: str) -> tuple[float, float]:
         return -np.pi, np.pi
     low = 0 if family == "gamma" else (states["mean"] - 3.5 * states["sd"]).min()
     return low, (states["mean"] + 3 * states["sd"]).max()
-
-
-def _grid(axes: Any, n_rows: int, n_columns: int, height: float) -> np.ndarray:
-    if axes is not None:
-        return np.reshape(axes, (n_rows, n_columns))
-    import matplotlib.pyplot as plt  # widgets bring their own axes and never need it
-
-    size = (min(9.5, 1 + 3.6 * n_columns), height * n_rows)
-    return plt.subplots(
-        n_rows, n_columns, figsize=size, layout="constrained", squeeze=False
-    )[1]

@@ -14,7 +14,13 @@ from rugbylab.data.checks import require_at_most, require_same_rows
 from rugbylab.data.columns import standard_columns
 from rugbylab.hmm import HMM
 from rugbylab.hmm.profiles import Names, cumulative_time
-from rugbylab.plots.hmm import decoded_track, state_colour, stationary_probabilities
+from rugbylab.plots.hmm import (
+    axis_label,
+    decoded_track,
+    grid_or_new,
+    state_colour,
+    stationary_probabilities,
+)
 from rugbylab.plots.theme import INK, axes_or_new, plain
 
 MOST_GROUPS = 60
@@ -62,13 +68,13 @@ def stationary_grid(
     sizes = {len(values) for values in held.values()}
     if len(held) != 2 or len(sizes) != 1:
         raise ValueError("held must name two covariates, with as many values of each.")
-    axes = _grid(ax, 2, sizes.pop(), sharex="row")
+    axes = grid_or_new(ax, 2, sizes.pop(), 2.3, sharex="row", sharey=True)
     for row, name, other in zip(axes, held, reversed(list(held)), strict=True):
         for panel, value in zip(row, held[name], strict=True):
             stationary_probabilities(
                 model, other, {name: value}, ax=panel, legend=False
             )
-            panel.set_title(plain(f"{name} = {value}"), size=11)
+            panel.set_title(f"{axis_label(name)}: {plain(value)}", size=10)
     top = max(panel.dataLim.y1 for panel in axes.flat)
     for panel in axes.flat:
         panel.set_ylim(0, 1.05 * top)
@@ -145,21 +151,11 @@ def _by_session_and_player(
             "A player has several recordings in one session. Keep one, or give each "
             "its own session label."
         )
-    axes = _grid(ax, len(sessions), len(players), sharex=True)
+    axes = grid_or_new(ax, len(sessions), len(players), 2.3, sharex=True, sharey=True)
     for (i, j), panel in np.ndenumerate(axes):
         panel.set_title(plain(f"{players[j]}, {sessions[i]}".strip(", ")), size=10)
     cells = table.groupby([down, across])
     return axes, ((axes[at], rows.sort_values("time")) for at, rows in cells)
-
-
-def _grid(ax: Any, n_rows: int, n_columns: int, sharex: Any) -> np.ndarray:
-    if ax is not None:
-        return np.reshape(ax, (n_rows, n_columns))
-    import matplotlib.pyplot as plt  # widgets bring their own axes and never need it
-
-    size = (max(5, 0.6 + 2.9 * n_columns), 0.9 + 2.2 * n_rows)
-    figure = plt.figure(figsize=size, layout="constrained")
-    return figure.subplots(n_rows, n_columns, sharex=sharex, sharey=True, squeeze=False)
 
 
 def _outer_labels(axes: np.ndarray, across: str, up: str) -> np.ndarray:

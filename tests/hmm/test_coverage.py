@@ -71,6 +71,33 @@ def coverage(n_players, n_sessions, variety, n_squads):
     return pd.DataFrame(hits).groupby("by").mean()
 
 
+def false_changes(n_players, n_sessions, n_squads):
+    """Return how often the score seems to matter, with tracks of uneven length."""
+    alarms = []
+    for seed in range(n_squads):
+        table = squad(n_players, n_sessions, 1, seed, n_rows=300)
+        rng = np.random.default_rng(seed)
+        lengths = rng.integers(120, 301, n_players * n_sessions)
+        table = table[table.groupby("track").cumcount() < lengths[table["track"]]]
+        model = HMM(2, STREAMS, ["score"]).fit(table, start=START)
+        change = model.stationary_change("score", *table["score"].quantile([0.1, 0.9]))
+        alarms.append((change["lower"] * change["upper"] > 0).any())
+    return np.mean(alarms)
+
+
+def test_a_covariate_with_no_effect_seldom_changes_the_stationary_shares():
+    assert false_changes(4, 3, n_squads=30) <= 0.13  # 0.05 and 2 SE
+
+
+def test_recordings_that_name_no_player_count_as_players():
+    named = squad(6, 1, variety=2, seed=0).drop(columns="session")
+    named["track"] = np.arange(len(named)) // 75  # a gap splits each recording
+    unnamed = named.rename(columns={"player": "recording"})
+    first, second = (HMM(2, STREAMS).fit(t, start=START) for t in (named, unnamed))
+    pd.testing.assert_frame_equal(first.intervals(), second.intervals())
+    assert (second.intervals().loc[("step", "mean"), "by"] == "player").all()
+
+
 def test_default_intervals_cover_when_players_differ_and_those_by_row_do_not():
     rates = coverage(8, 6, variety=1, n_squads=30)
     assert rates.loc["default"].min() >= 0.87  # 30 squads: 0.95 less 2 SE
@@ -81,3 +108,5 @@ if __name__ == "__main__":
     for size in [(8, 6, 0), (8, 6, 1), (4, 3, 1), (16, 10, 1)]:
         print("players, sessions, variety:", size)
         print(coverage(*size, n_squads=300).round(3))
+    for size in [(6, 1), (4, 3), (8, 6)]:
+        print("False changes, players by sessions:", size, false_changes(*size, 200))

@@ -19,11 +19,9 @@ from rugbylab.data import (
 )
 from rugbylab.data.simulate.tracks import STATE_NAMES
 from rugbylab.hmm import HMM
+from rugbylab.hmm.mixes import closest_mix, mix_profile, profile_distance
 from rugbylab.hmm.profiles import (
-    closest_mix,
     cumulative_time,
-    mix_profile,
-    profile_distance,
     time_in_state,
     training_against_matches,
 )
