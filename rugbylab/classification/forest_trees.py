@@ -77,12 +77,11 @@ def shuffle_drops(
     # down. So copy just those rows, and send them all through the tree at once.
     paths = tree.tree_.decision_path(X)
     rows = np.repeat(np.arange(len(X)), np.diff(paths.indptr))
-    columns = tree.tree_.feature[paths.indices]
-    is_question = columns >= 0  # the rest are leaves
-    asked = np.zeros(X.shape, dtype=bool)
-    asked[rows[is_question], columns[is_question]] = True
-    rows, columns = asked.nonzero()
-    copies = X[rows]
+    # A leaf asks nothing. Its column is given as −2, so it marks a spare one.
+    asked = np.zeros((len(X), X.shape[1] + 2), dtype=bool)
+    asked[rows, tree.tree_.feature[paths.indices]] = True
+    rows, columns = np.divmod(np.flatnonzero(asked[:, :-2]), X.shape[1])
+    copies = X.take(rows, axis=0)
     copies[np.arange(len(rows)), columns] = X[order[rows], columns]
     # This is 1 for a vote that goes from right to wrong, and −1 for the reverse.
     lost = (vote(tree, X)[rows] - vote(tree, copies)) * y[rows] / 2

@@ -1,12 +1,17 @@
 """Check a table of matches, and measure each team against its opponent."""
 
-import re
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from rugbylab.classification.matches_columns import (
+    LABELS,
+    choose_indicators,
+    for_and_against,
+    numeric_columns,
+)
 from rugbylab.data.checks import (
     listing,
     numeric_table,
@@ -14,11 +19,10 @@ from rugbylab.data.checks import (
     require_complete,
     row_name,
 )
-from rugbylab.data.columns import find_column, standard_columns
+from rugbylab.data.columns import standard_columns
 
 Columns = Mapping[str, Hashable] | None
 
-LABELS = ["season", "match", "team", "result"]
 MOST_ROWS = 8_000
 CLUB, OPPONENT = "club", "opponent"
 RESULTS = {
@@ -27,12 +31,6 @@ RESULTS = {
     **dict.fromkeys(["draw", "drawn", "drew", "tie", "d"], "draw"),
 }
 REVERSED = {"win": "loss", "loss": "win", "draw": "draw"}
-# These are matched against a name written as lower-case words.
-SCORING = (
-    r"\b(points?|pts|scored?|scores|margin|try|tries|conversions?|goals?|bonus)\b"
-    r"|^(for|against|pf|pa|won|win|lost|loss|outcome)$"
-)
-BOOKKEEPING = r"\bid$|^(date|round|week|year|game|fixture|attendance|unnamed \d+)$"
 
 
 @dataclass(frozen=True, repr=False)
@@ -76,7 +74,7 @@ def to_relative(matches: pd.DataFrame, columns: Columns = None) -> pd.DataFrame:
             f"Match {listing(table['match'][alone])} has no row for the opponent. Add "
             "it, or remove the match."
         )
-    names = [name for name in _numeric_columns(table) if name not in LABELS]
+    names = [name for name in numeric_columns(table) if name not in LABELS]
     own = numeric_table(table[names], "The table")
     difference = _minus_opponent(own, groups)
     for name in names:
@@ -103,7 +101,7 @@ def from_club_sheet(sheet: pd.DataFrame, columns: Columns = None) -> pd.DataFram
     if "match" not in sheet:
         sheet["match"] = np.arange(1, len(sheet) + 1)
     sheet["result"] = _results(sheet)
-    pairs = _for_and_against(sheet)
+    pairs = for_and_against(sheet)
     ours = sheet.drop(columns=[against for _, against in pairs.values()])
     ours = ours.rename(columns={own: name for name, (own, _) in pairs.items()})
     ours["team"] = CLUB
@@ -149,7 +147,7 @@ def prepare_matches(
     table["result"] = _results(table)
     groups = _match_numbers(table)
     _require_opposite_results(table, groups)
-    names, notes = _choose_indicators(table, indicators)
+    names, notes = choose_indicators(table, indicators)
     if not names:
         raise ValueError(" ".join(["The table has no indicators to analyse.", *notes]))
 
@@ -188,7 +186,7 @@ def _is_club_sheet(table: pd.DataFrame) -> bool:
         )
     if "team" not in table or table["team"].nunique() == 1:
         return True
-    return not repeats and bool(_for_and_against(table))
+    return not repeats and bool(for_and_against(table))
 
 
 def _minus_opponent(own: pd.DataFrame, groups: np.ndarray) -> pd.DataFrame:
@@ -281,56 +279,3 @@ def _require_opposite_results(table: pd.DataFrame, groups: np.ndarray) -> None:
             f"The two results of match {listing(table['match'][wrong].unique())} "
             "disagree. Give a win and a loss, or two draws."
         )
-
-
-def _words(name: Hashable) -> str:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name))
-    return " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
-
-
-def _for_and_against(sheet: pd.DataFrame) -> dict[str, tuple[Hashable, Hashable]]:
-    """Map each indicator's name to its two columns."""
-    by_words = {_words(column): column for column in sheet}
-    pairs = {}
-    for words, against in by_words.items():
-        if words.endswith(" against"):
-            stem = words.removesuffix(" against")
-            own = by_words.get(f"{stem} for", by_words.get(stem))
-            if own is not None:
-                pairs[re.sub(r"(?i)[\W_]*against\W*$", "", str(against))] = own, against
-    return pairs
-
-
-def _numeric_columns(table: pd.DataFrame) -> list[Hashable]:
-    """A column with any number in it counts, so that a stray word is refused later."""
-    return [
-        name
-        for name, cells in table.items()
-        if cells.dtype.kind in "biuf"
-        or cells.isin([True, False]).any()
-        or pd.to_numeric(cells.astype(str), errors="coerce").notna().any()
-    ]
-
-
-def _choose_indicators(
-    table: pd.DataFrame, indicators: Sequence[Hashable] | None
-) -> tuple[list[Hashable], list[str]]:
-    others = table.drop(columns=LABELS, errors="ignore")
-    if isinstance(indicators, str):
-        raise ValueError(f"indicators must be a list, as in [{indicators!r}].")
-    if indicators is not None:
-        return [find_column(others, name) for name in indicators], []
-    numbers = _numeric_columns(others)
-    scores = [name for name in numbers if re.search(SCORING, _words(name))]
-    labels = [
-        name
-        for name in others
-        if name not in numbers or re.search(BOOKKEEPING, _words(name))
-    ]
-    reasons = {"giving the result away": scores, "being text or a label": labels}
-    notes = [
-        f"Left out for {reason}: {listing(names, 50)}."
-        for reason, names in reasons.items()
-        if names
-    ]
-    return [name for name in others if name not in scores + labels], notes

@@ -121,6 +121,8 @@ def analyse_matches(
     reduced = TunedForest(
         tree_counts, candidate_trees=candidate_trees, tolerance=tolerance, **common
     )
+    for model in (full, reduced):
+        model.check_size(matches.data["isolated"][~is_test], groups.to_numpy())
     models = _fit_all(matches, ~is_test, full, reduced)
     is_nested = not is_test.any()
     if is_nested:

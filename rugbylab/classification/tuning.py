@@ -69,11 +69,10 @@ class TunedForest(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """Run the three stages. ``groups`` reaches every forest that is tried."""
-        counts = self._checked_counts()
         table, labels = training_data(self, zero_empty_columns(X), y)
         units = checked_groups(groups, table, X, y)
         self.classes_ = two_classes(labels)[0]
-        self._forest(max(counts[-1], self.candidate_trees)).check_size(table, units)
+        self.check_size(table, units)
 
         def accuracy(candidate: tuple[int, int | None]) -> float:
             n_features, per_split = candidate
@@ -96,12 +95,15 @@ class TunedForest(ClassifierMixin, BaseEstimator):
         self.features_ = order[:kept]
         self.by_split_ = stage("features per split", [(kept, m) for m in sizes[:kept]])
 
+        # Only the final forest needs importance, which is a third of a tree's time.
+        counts = sorted(set(self.tree_counts))
         forest = self._forest(counts[-1], int(self.by_split_.idxmax()))
-        forest.set_params(importance=True, n_jobs=self.n_jobs)
+        forest.set_params(importance=len(counts) == 1, n_jobs=self.n_jobs)
         forest.fit(table[self.features_], labels, units)
         self.by_trees_ = forest.oob_accuracy_by_trees_[counts]
-        if (best := int(self.by_trees_.idxmax())) < forest.n_trees:
-            forest.set_params(n_trees=best).fit(table[self.features_], labels, units)
+        if len(counts) > 1:
+            forest.set_params(n_trees=int(self.by_trees_.idxmax()), importance=True)
+            forest.fit(table[self.features_], labels, units)
         self.forest_ = forest
         return self
 
@@ -129,7 +131,8 @@ class TunedForest(ClassifierMixin, BaseEstimator):
             n_jobs=1,
         )
 
-    def _checked_counts(self) -> list[int]:
+    def check_size(self, table: pd.DataFrame, units: np.ndarray) -> None:
+        """Refuse bad settings, or a table past the limits, before any tree grows."""
         require_count(self.candidate_trees, "candidate_trees")
         require_count(self.most_features, "most_features")
         if not 0 <= self.tolerance < np.inf:
@@ -138,7 +141,8 @@ class TunedForest(ClassifierMixin, BaseEstimator):
             raise ValueError("tree_counts must be a list, such as [250, 500].")
         for count in self.tree_counts:
             require_count(count, "Each of tree_counts")
-        return sorted(set(self.tree_counts))
+        most = max(*self.tree_counts, self.candidate_trees)
+        self._forest(most).check_size(table, units)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -1,5 +1,6 @@
 """Figures for random forests and match outcomes."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -104,7 +105,7 @@ def small_tree(tree: DecisionTreeClassifier, ax: Axes | None = None) -> Axes:
     """Draw the top three levels of a scikit-learn classification tree."""
     ax = axes_or_new(ax, (9, 1.2 + 1.3 * min(3, tree.get_depth())))
     known = getattr(tree, "feature_names_in_", None)
-    plot_tree(
+    boxes = plot_tree(
         tree,
         max_depth=3,
         feature_names=None if known is None else plain_names(known),
@@ -115,4 +116,6 @@ def small_tree(tree: DecisionTreeClassifier, ax: Axes | None = None) -> Axes:
         fontsize=10 if tree.get_depth() < 3 else 7,
         ax=ax,
     )
+    for box in boxes:  # rounding error makes scikit-learn print some counts as 7.0
+        box.set_text(re.sub(r"\.0(?=, \d|\]\nclass)", "", box.get_text()))
     return ax

@@ -1,12 +1,13 @@
 """Which indicators go with winning? The page of the match outcomes template."""
 
+import math
 from collections.abc import Hashable, Sequence
 
 import matplotlib.pyplot as plt
 import pandas as pd
 
 from rugbylab.classification.forest import Forest, partial_dependence
-from rugbylab.classification.matches import Columns
+from rugbylab.classification.matches import Columns, prepare_matches
 from rugbylab.classification.outcomes import MatchAnalysis, analyse_matches
 from rugbylab.data.checks import listing, require_count
 from rugbylab.plots import forest as plots
@@ -39,6 +40,14 @@ def match_outcomes_report(
     """Analyse a league's table or one club's sheet, as far as its data allows."""
     require_count(n_trees, "n_trees")
     require_count(n_permutations, "n_permutations", least=FEWEST_PERMUTATIONS)
+    matches = prepare_matches(table, indicators, columns)
+    # Choosing the kind of data in advance, and testing only it, keeps the test honest.
+    kind = "relative" if "relative" in matches.data else "isolated"
+    X, y = matches.data[kind], matches.labels["result"]
+    tested = Forest(
+        n_trees, n_permutations=n_permutations, random_state=random_state, n_jobs=n_jobs
+    )
+    tested.check_size(X, matches.groups.to_numpy())
     study = analyse_matches(
         table,
         indicators,
@@ -50,13 +59,7 @@ def match_outcomes_report(
         random_state=random_state,
         n_jobs=n_jobs,
     )
-    matches = study.matches
-    # Choosing the kind of data in advance, and testing only it, keeps the test honest.
-    kind = "relative" if "relative" in matches.data else "isolated"
-    X, y = matches.data[kind], matches.labels["result"]
-    tested = Forest(
-        n_trees, n_permutations=n_permutations, random_state=random_state, n_jobs=n_jobs
-    ).fit(X, y, matches.groups)
+    tested.fit(X, y, matches.groups)
 
     report = Report("Which indicators go with winning?", source)
     report.notes = [
@@ -118,9 +121,8 @@ def _add_indicators(
             else "linked with the result, though not in one direction"
         )
         report.summary.append(
-            f"{name} is {way}, by more than luck would explain ({p_text(p)}). It "
-            f"averages {X.loc[won, name].mean():z,.1f} in wins and "
-            f"{X.loc[~won, name].mean():z,.1f} in losses ({figures})."
+            f"{name} is {way}, by more than luck would explain ({p_text(p)}). "
+            + _averages(X[name], won, figures)
         )
     if clear.empty:
         report.summary.append(
@@ -131,7 +133,8 @@ def _add_indicators(
     report.add_section(
         "Which indicators does it rely on?",
         f"Each bar is the accuracy lost when that indicator ({figures}) is shuffled. "
-        "A grey bar could be luck. Indicators that overlap share the credit.",
+        "A grey bar could be luck, which is not proof that it doesn't matter. "
+        "Indicators that overlap share the credit.",
     )
     report.add_figure(plots.importance(ranked, most=15), "Each indicator's importance.")
     table = {
@@ -155,6 +158,14 @@ def _add_indicators(
         report.add_figure(axes[0], "Votes for a win against each leading indicator.")
 
 
+def _averages(column: pd.Series, won: pd.Series, figures: str) -> str:
+    wins, losses = column[won].mean(), column[~won].mean()
+    if column.min() < 0 and math.isclose(wins, -losses):  # a league's mirrored rows
+        way = "more" if wins > 0 else "less"
+        return f"Winners average {abs(wins):,.1f} {way} than their opponents."
+    return f"It averages {wins:z,.1f} in wins and {losses:z,.1f} in losses ({figures})."
+
+
 def _add_comparisons(report: Report, study: MatchAnalysis, kind: str) -> None:
     if kind == "relative":
         gap = study.comparisons.loc["relative − isolated, full"]
@@ -163,7 +174,7 @@ def _add_comparisons(report: Report, study: MatchAnalysis, kind: str) -> None:
         verdict = (
             f"Measuring against the opponent {way}"
             if is_clear
-            else "There is no evidence that measuring against the opponent helps"
+            else "There is no firm evidence that measuring against the opponent helps"
         )
         report.summary.append(
             f"{verdict}: it changed the accuracy by {100 * gap['difference']:+z.0f} "
@@ -176,13 +187,19 @@ def _add_comparisons(report: Report, study: MatchAnalysis, kind: str) -> None:
             "performance. Record them if you can."
         )
     short_list = listing(study.models[kind, "reduced"].features_, most=30)
+    short, full = (study.accuracy.loc[kind, "accuracy"][m] for m in ("reduced", "full"))
+    p = study.comparisons.loc[f"reduced − full, {kind}", "p_adjusted"]
     report.add_section(
         "Would a short list do?",
-        f"The reduced {kind} model keeps {short_list}. Such a list changes from one "
-        "run of matches to the next, and a place on it is not evidence.",
+        f"With only {short_list}, the {kind} model named {short:.0%} of results, "
+        f"against {full:.0%} with every indicator. That gap "
+        f"{'is more than luck would explain' if p <= 0.05 else 'could be luck'} "
+        f"({p_text(p)}). Such a list changes from one run of matches to the next, and "
+        "a place on it is not evidence. In the table, each gap is the first model's "
+        "accuracy minus the second's.",
     )
     table = {
-        "Gap in accuracy (%)": 100 * study.comparisons["difference"],
+        "Gap (percentage points)": 100 * study.comparisons["difference"],
         "p (adjusted)": study.comparisons["p_adjusted"],
     }
     report.add_table("Comparisons", pd.DataFrame(table))

@@ -81,9 +81,11 @@ def test_a_club_without_its_opponents_figures():
         (simulate_matches(20, 1), {}, "has 1 decided matches"),
         (simulate_matches(20, 5), {"test_season": 3}, "from '1', '2'"),
         (simulate_matches(20), {"tree_counts": 500}, "must be a list"),
+        (simulate_matches(20), {"tree_counts": [10**6]}, "limit is 20,000"),
     ],
 )
-def test_what_cannot_be_analysed_is_refused(table, settings, message):
+def test_what_cannot_be_analysed_is_refused(table, settings, message, monkeypatch):
+    monkeypatch.delattr("rugbylab.classification.forest.grow")  # so, before any tree
     with pytest.raises(ValueError, match=message):
         analyse_matches(table, **settings)
 
@@ -149,6 +151,19 @@ def test_false_alarms_and_coverage_when_results_are_coin_tosses():
         covered.append(low <= 0.5 <= high)
     # At a true rate of 5%, five or more in 30 has a chance of under 2%.
     assert (np.array(alarms) <= 0.05).sum(axis=0).max() < 5 and sum(covered) > 25
+
+
+def test_coverage_when_indicators_decide_the_results():
+    covered = []
+    for seed in range(40):
+        matches = prepare_matches(simulate_matches(40, 1053, random_state=seed), FEW)
+        X, y = matches.data["relative"], matches.labels["result"]
+        forest = Forest(15, importance=False).fit(X[:80], y[:80], matches.groups[:80])
+        right = forest.predict(X[80:]) == y[80:]
+        exam, rest = right[:106], right[106:]
+        low, high = accuracy_interval(exam, np.arange(106) // 2, cross_validated=False)
+        covered.append(low <= rest.mean() <= high)
+    assert sum(covered) >= 35  # at a true rate of 95%, fewer has a chance of under 2%
 
 
 def test_permutations_find_a_planted_indicator():

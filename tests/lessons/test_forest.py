@@ -2,7 +2,7 @@
 
 import pytest
 
-from rugbylab.classification import clopper_pearson
+from rugbylab.classification import clopper_pearson, mcnemar, sign_flip_test
 from rugbylab.lessons.forest import printed, widgets
 
 
@@ -17,7 +17,7 @@ from rugbylab.lessons.forest import printed, widgets
         ("All four were planted", "metres_made, turnovers_conceded, scrum_penalties"),
         ("too few to be sure", "0.027 relative − isolated, reduced 0.123 0.092"),
         ("claims to beat a coin", "Out of bag 59%, new matches 48%"),
-        ("More trees give more", "3.5, and 4 above 2 400 trees: largest z 5.0, and 6"),
+        ("More trees give more", "2.0, and 0 above 2 200 trees: largest z 4.0, and 4"),
         ("kicks stands clear", "Coin tosses: [] Our league: ['kicks_from_hand']"),
         ("kicks comes top", "74%, and the top indicator is kicks_from_hand"),
     ],
@@ -45,6 +45,20 @@ def test_the_papers_eight_intervals_are_clopper_pearson():
     for row in printed.ACCURACY.itertuples():
         shares = [row.correct / row.rows, *clopper_pearson(row.correct, row.rows)]
         assert [round(100 * share) for share in shares] == list(row[3:])
+
+
+def test_the_papers_mcnemar_values_need_a_continuity_correction():
+    gap = 159 - 122  # the same as 163 − 126. B + C is then odd too
+    totals = range(gap, 193, 2)
+    for value in printed.MCNEMAR["chi_squared"].iloc[:2]:
+        assert not any(abs(gap**2 / n - value) < 0.01 for n in totals)
+        assert any(abs((gap - 1) ** 2 / n - value) < 0.01 for n in totals)
+
+
+def test_three_matches_by_hand():
+    first, second = [1] * 6, [0] * 5 + [1]
+    assert sign_flip_test(first, second, [1, 1, 2, 2, 3, 3]) == 0.25
+    assert round(mcnemar(first, second).p_value, 3) == 0.025
 
 
 def test_the_best_cut_for_kicks():

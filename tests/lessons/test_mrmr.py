@@ -8,7 +8,7 @@ from rugbylab.lessons.mrmr import widgets
 @pytest.mark.parametrize(
     ("prose", "output"),
     [
-        ("Fourteen of those 36 lost", "{'win': 22, 'loss': 14}"),
+        ("450 to 550 m, 14 lost", "{'win': 22, 'loss': 14}"),
         ("and $r = -1$", "defenders_beaten 0.82 1.00 -1.00"),
         ("pick 6 scores more than pick 5", "0.010 0.008 passes 0.047 0.034 0.014"),
         ("The relative list has all five", "relative: planted found 5 of 5"),

@@ -51,7 +51,14 @@ def test_a_league_is_tested_on_its_later_season():
     )
     assert "tested on the 30 of season 2" in " ".join(report.notes)
     assert report.summary[1].startswith("kicks_from_hand is higher in wins")
+    assert report.summary[1].endswith("more than their opponents.")
     assert "swapped within each match" in report.methods
+
+
+def test_too_many_permutations_are_refused_before_any_tree_grows(monkeypatch):
+    monkeypatch.delattr("rugbylab.classification.forest.grow")
+    with pytest.raises(ValueError, match="trees to regrow"):
+        page_for(SHEET, n_permutations=10**6)
 
 
 def test_too_few_permutations_to_find_anything_are_refused():

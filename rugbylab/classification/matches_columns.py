@@ -1,0 +1,71 @@
+"""Tell a table's indicators from its scores and labels, and pair for with against."""
+
+import re
+from collections.abc import Hashable, Sequence
+
+import pandas as pd
+
+from rugbylab.data.checks import listing
+from rugbylab.data.columns import find_column
+
+LABELS = ["season", "match", "team", "result"]
+# These are matched against a name written as lower-case words.
+SCORING = (
+    r"\b(points?|pts|scored?|scores|margin|try|tries|conversions?|goals?|bonus)\b"
+    r"|^(for|against|pf|pa|pd|diff|won|win|lost|loss|outcome)$"
+)
+BOOKKEEPING = r"\bid$|^(date|round|week|year|game|fixture|attendance|unnamed \d+)$"
+
+
+def _words(name: Hashable) -> str:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name))
+    return " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
+
+
+def for_and_against(sheet: pd.DataFrame) -> dict[str, tuple[Hashable, Hashable]]:
+    """Map each indicator's name to its two columns."""
+    by_words = {_words(column): column for column in sheet}
+    pairs = {}
+    for words, against in by_words.items():
+        if words.endswith(" against"):
+            stem = words.removesuffix(" against")
+            own = by_words.get(f"{stem} for", by_words.get(stem))
+            if own is not None:
+                pairs[re.sub(r"(?i)[\W_]*against\W*$", "", str(against))] = own, against
+    return pairs
+
+
+def numeric_columns(table: pd.DataFrame) -> list[Hashable]:
+    """List the columns with any number in them. A stray word is refused later."""
+    return [
+        name
+        for name, cells in table.items()
+        if cells.dtype.kind in "biuf"
+        or cells.isin([True, False]).any()
+        or pd.to_numeric(cells.astype(str), errors="coerce").notna().any()
+    ]
+
+
+def choose_indicators(
+    table: pd.DataFrame, indicators: Sequence[Hashable] | None
+) -> tuple[list[Hashable], list[str]]:
+    """Return the columns to analyse, and notes that name those left out."""
+    others = table.drop(columns=LABELS, errors="ignore")
+    if isinstance(indicators, str):
+        raise ValueError(f"indicators must be a list, as in [{indicators!r}].")
+    if indicators is not None:
+        return [find_column(others, name) for name in indicators], []
+    numbers = numeric_columns(others)
+    scores = [name for name in numbers if re.search(SCORING, _words(name))]
+    labels = [
+        name
+        for name in others
+        if name not in numbers or re.search(BOOKKEEPING, _words(name))
+    ]
+    reasons = {"giving the result away": scores, "being text or a label": labels}
+    notes = [
+        f"Left out for {reason}: {listing(names, 50)}."
+        for reason, names in reasons.items()
+        if names
+    ]
+    return [name for name in others if name not in scores + labels], notes
