@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.transforms import BboxBase
 from numpy.typing import ArrayLike
 
 from rugbylab.plots.theme import (
@@ -109,14 +110,27 @@ def latent_scores(model: PLSCA, dimension: int = 1, ax: Axes | None = None) -> A
     ax.axhline(0, color=PALE, linewidth=1, zorder=0)
     ax.axvline(0, color=PALE, linewidth=1, zorder=0)
     ax.scatter(x, y, color=BLUE)
-    if len(x) <= MOST_LABELLED_POINTS:
-        for name, point in zip(
-            plain_names(x.index), zip(x, y, strict=True), strict=True
-        ):
-            ax.annotate(name, point, xytext=(4, 3), textcoords="offset points", size=9)
     ax.set_xlabel(f"Predictors' latent score, dimension {dimension}")
     ax.set_ylabel("Outcomes' latent score")
+    ax.margins(0.08)
+    _name_points(ax, x, y)
     return ax
+
+
+def _name_points(ax: Axes, x: pd.Series, y: pd.Series) -> None:
+    """Name the most unusual points first, and leave out names that would overlap."""
+    names = plain_names(x.index)
+    taken: list[BboxBase] = []
+    order = np.argsort(-np.hypot(x / x.std(), y / y.std()).to_numpy(), kind="stable")
+    ax.autoscale_view()
+    for n in order[:MOST_LABELLED_POINTS]:
+        point = (x.iloc[n], y.iloc[n])
+        label = ax.annotate(names[n], point, (4, 3), textcoords="offset points", size=9)
+        box = label.get_window_extent()
+        if box.count_overlaps(taken):
+            label.remove()
+        else:
+            taken.append(box)
 
 
 def _dimension(table: pd.DataFrame, dimension: int) -> pd.Series:

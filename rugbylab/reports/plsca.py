@@ -38,7 +38,7 @@ def plsca_report(
     outcomes = _own_names(table, outcomes)
     baselines = _own_names(table, [baseline] if baseline else [])
     families = {k: _own_names(table, names) for k, names in (families or {}).items()}
-    rows, players = _complete_rows(report, table, player, loads + baselines + outcomes)
+    rows, players = _complete_rows(report, table, player, loads, baselines + outcomes)
 
     with warnings.catch_warnings():  # the page names the columns that are left out
         warnings.filterwarnings("ignore", "Left out of")
@@ -68,18 +68,27 @@ def _own_names(table: pd.DataFrame, names: Sequence[Hashable]) -> list[str]:
 
 
 def _complete_rows(
-    report: Report, table: pd.DataFrame, player: str, columns: list[str]
+    report: Report, table: pd.DataFrame, player: str, loads: list[str], tests: list[str]
 ) -> tuple[pd.DataFrame, pd.Series]:
     """Leave out rows with an empty cell, and say which they were."""
+    columns = loads + tests
     repeated = {name for name in columns if columns.count(name) > 1}
     if repeated:
         raise ValueError(f"{listing(repeated)} is named twice. Give it one job only.")
     numbers, players = numeric_table(table[columns]), table[find_column(table, player)]
+    # A test is often written beside one week only. The other weeks' loads still count.
+    shared = numbers[tests].fillna(numbers[tests].groupby(players).transform("mean"))
+    if spread := [x for x in tests if shared[x].count() > numbers[x].count()]:
+        report.notes.append(
+            f"Some rows had no {listing(spread)}, so each player's figure comes from "
+            "the rows that have one."
+        )
+    numbers[tests] = shared
     gaps = numbers.dropna(axis=1, how="all").isna().any(axis=1) | players.isna()
     if gaps.all():
         raise ValueError(
-            "Every row has an empty cell in one of the columns named. Put each "
-            "player's loads and outcomes on the same row, or name fewer columns."
+            "Every row has an empty cell in one of the columns named. Check "
+            "that players' names are spelt alike in every row, or name fewer columns."
         )
     if gaps.any():
         where = ", ".join(row_name(table, i) for i in gaps.to_numpy().nonzero()[0][:10])
@@ -108,20 +117,35 @@ def _add_association(report: Report, model: PLSCA) -> None:
         f"({p_text(model.p_value_)})."
     )
     best, p = model.best_variable_, p_text(model.best_p_value_)
+    r = model.cross_product_.T / (len(model.x_scores_) - 1)
+    closest = r.loc[best].abs().idxmax()
+    direction = "higher" if r.loc[best, closest] > 0 else "lower"
     report.summary.append(
-        f"{best} is the load that matters most, and its link is stronger than luck "
-        f"would explain ({p}, allowing for the number tried)."
+        f"{best} comes top, and its link is stronger than luck would explain ({p}, "
+        f"allowing for the number tried). More of it went with {direction} {closest} "
+        f"(r = {r.loc[best, closest]:.2f})."
         if model.best_p_value_ <= 0.05
         else f"There is no evidence for any one load. {best} comes top, but one of "
         f"them had to ({p}). A small squad can hide a real link."
     )
+    if model.family_lovo_ is not None:
+        for family, chance in model.family_lovo_["p_adjusted"].items():
+            verdict = "evidence" if chance <= 0.05 else "no evidence"
+            report.summary.append(
+                f"There is {verdict} that the family {family!r} adds to the link "
+                f"({p_text(chance)})."
+            )
     report.add_section(
         "Which loads matter?",
         "Each bar is how much the link weakens when that load is left out. A bar "
         "counts for something only if it reaches well past its diamond, which marks "
-        "what luck alone would give. Loads that overlap can hide one another.",
+        "what luck alone would give. Loads that overlap cover for one another, so "
+        "the top load can have a real link, as tested above, and yet a large p in "
+        "this table, which tests only what is lost without it.",
     )
-    report.add_figure(plots.lovo_importance(model.lovo_), "The decrease for each load.")
+    ax = plots.lovo_importance(model.lovo_)
+    ax.set_xlabel("How much the link weakens without it (decrease in inertia)")
+    report.add_figure(ax, "The decrease for each load.")
     for name, lovo in [
         ("Loads", model.lovo_),
         ("Families of loads", model.family_lovo_),
@@ -132,10 +156,12 @@ def _add_association(report: Report, model: PLSCA) -> None:
     report.add_section(
         "The players",
         "Across is each player's blend of loads, and up is the blend of outcomes. The "
-        "blends are chosen to line up, so look for unusual players, not for proof.",
+        "blends are chosen to line up, so look for unusual players, not for proof. "
+        "Where names would overlap, the more unusual player's is shown.",
     )
-    report.add_figure(plots.latent_scores(model), "Each player's two blended scores.")
-    r = model.cross_product_.T / (len(model.x_scores_) - 1)
+    ax = plots.latent_scores(model)
+    ax.set(xlabel="Blend of loads", ylabel="Blend of outcomes")
+    report.add_figure(ax, "Each player's two blended scores.")
     report.add_table("Correlations with the outcomes", r, decimals=2)
 
 
@@ -157,7 +183,8 @@ def _add_improvement(
     report.add_section(
         f"Who improved in {outcome}?",
         f"Each row compares players with the same {baseline}. The effect is in "
-        "standard deviations (SD) of the outcome, for one SD more of the load.",
+        "standard deviations (SD) of the outcome, for one SD more of the load. If "
+        "the first test is unreliable, fitter players can seem to have improved more.",
     )
     scale = effects["standardised"] / effects["coefficient"]
     table = effects[["coefficient", "lower", "upper"]].mul(scale, axis=0)

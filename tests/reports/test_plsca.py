@@ -1,10 +1,14 @@
 """The PLSCA template on what one club has: 30 players, week by week."""
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
 from rugbylab.data.simulate.training import simulate_training
+from rugbylab.plots.plsca import latent_scores
+from rugbylab.plsca import PLSCA
 from rugbylab.reports.plsca import plsca_report
+from rugbylab.reports.sources import describe_source, open_table
 
 
 def page_for(table, **changes):
@@ -47,3 +51,50 @@ def test_what_is_left_out_is_named():
 def test_a_misspelt_column_gets_the_nearest_names():
     with pytest.raises(ValueError, match=r"nearest names.*'sprint'"):
         page_for(simulate_training(30), loads=["sprnt"])
+
+
+def test_tests_written_beside_one_week_keep_every_weeks_loads():
+    table = simulate_training(30, 6, effect=0.8)
+    tests = ["start_fitness", "end_fitness"]
+    table[tests] = table.groupby("player")[tests].transform("mean")
+    week = table.groupby("player").cumcount()
+    sparse = table.assign(
+        start_fitness=table["start_fitness"].where(week == 0),
+        end_fitness=table["end_fitness"].where(week == 5),
+    )
+    report = page_for(sparse)
+    assert report.summary == page_for(table).summary
+    assert "180 rows" in report.notes[0] and "Some rows had no" in report.notes[1]
+
+
+def test_the_summary_gives_the_direction_and_each_family():
+    table = simulate_training(30, effect=0.8, head_start=0.8)
+    table["sprint"] *= -1
+    summary = page_for(table, families={"running": ["distance", "sprint"]}).summary
+    assert "sprint comes top" in summary[1] and "went with lower" in summary[1]
+    assert "family 'running'" in summary[2]
+
+
+def test_players_names_never_overlap():
+    table = simulate_training(36).set_index("player").rename("A long name {}".format)
+    model = PLSCA(9).fit(table[["distance", "sprint"]], table["end_fitness"].round())
+    ax = latent_scores(model)
+    ax.figure.canvas.draw()
+    boxes = [label.get_window_extent() for label in ax.texts]
+    plt.close(ax.figure)
+    assert len(boxes) > 3
+    assert all(box.count_overlaps(boxes) == 1 for box in boxes)
+
+
+def test_what_the_reader_left_out_reaches_the_page(tmp_path):
+    path = tmp_path / "squad.csv"
+    text = simulate_training(30)[["player", "sprint", "end_fitness"]].to_csv(
+        index=False
+    )
+    path.write_text(f"{text}Total,1,2\n")
+    with pytest.warns(UserWarning, match="Total"):
+        open_table(path)
+    assert "row 32: Total" in " ".join(describe_source(str(path)).split())
+    path.write_text(text)
+    open_table(path)
+    assert describe_source(path) == "Data: squad.csv"
