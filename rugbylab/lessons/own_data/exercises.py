@@ -17,12 +17,12 @@ method = Exercise(
 )
 
 tidy_rows = Exercise(
-    answer=24 * 6,
+    answer=30 * 6,
     praise="One row for each player in each week, with a column for each measure.",
     hint="One row is one player in one week.",
     slips={
-        "That is the wide sheet. Each player now has a row for each week.": 24,
-        "The three measures are variables, so they stay side by side.": 24 * 6 * 3,
+        "That is the wide sheet. Each player now has a row for each week.": 30,
+        "The three measures are variables, so they stay side by side.": 30 * 6 * 3,
         "That is the number of measurement columns in the wide sheet.": 6 * 3,
     },
 )
@@ -57,14 +57,14 @@ empty_cells = Exercise(
 )
 
 worth = Exercise(
-    answer=300 / (1 + 19 * 0.5),
-    praise="Three hundred rows are worth fewer than thirty. Recruit more players.",
-    hint="There are 15 × 20 rows, and m is 20. Divide by 1 + (m − 1) × ρ.",
+    answer=360 / (1 + 19 * 0.5),
+    praise="The 360 rows are worth fewer than two for each player.",
+    hint="There are 18 × 20 rows, and m is 20. Divide by 1 + (m − 1) × ρ.",
     slips={
-        "m is the number of rows for each player, which is 20.": 300 / (1 + 14 * 0.5),
-        "Use m − 1, not m.": 300 / (1 + 20 * 0.5),
+        "m is the number of rows for each player, which is 20.": 360 / (1 + 17 * 0.5),
+        "Use m − 1, not m.": 360 / (1 + 20 * 0.5),
         "That is the design effect. Divide the number of rows by it.": 1 + 19 * 0.5,
-        "n is the number of rows, which is 15 × 20.": 15 / (1 + 19 * 0.5),
+        "n is the number of rows, which is 18 × 20.": 18 / (1 + 19 * 0.5),
     },
     tolerance=0.6,
 )

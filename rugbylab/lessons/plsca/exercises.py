@@ -48,16 +48,16 @@ inertia_function = Exercise(
 )
 
 p_value = Exercise(
-    answer=0.05,
+    answer=0.07,
     praise="With 199 shuffles, the smallest possible p would be 1 in 200, never 0.",
     hint="Count the shuffles at or above the real inertia, then use (b + 1) / (N + 1).",
     slips={
-        "Count the real data too: add 1 above and below the line.": 9 / 199,
-        "The two shuffles that tie with the real inertia count too.": 8 / 200,
-        "The ties count, and so does the real data: add 1 above and below.": 7 / 199,
-        "Add 1 below the line as well.": 10 / 199,
-        "Add 1 above the line as well.": 9 / 200,
-        "Give a proportion, not a percentage.": 5,
+        "Count the real data too: add 1 above and below the line.": 13 / 199,
+        "The two shuffles that tie with the real inertia count too.": 12 / 200,
+        "The ties count, and so does the real data: add 1 above and below.": 11 / 199,
+        "Add 1 below the line as well.": 14 / 199,
+        "Add 1 above the line as well.": 13 / 200,
+        "Give a proportion, not a percentage.": 7,
     },
     tolerance=0.0001,
 )
