@@ -23,13 +23,15 @@ for seed in range(SEASONS):
             styles = epv.team_styles(league.match_epv_, 199, random_state=seed)
             past_one = (styles.z.abs() > 1).mean(axis=None)
             alarms.append((zones, styles.marked.any(axis=None), past_one))
-    # The same style for all, but Team L scores only 40% as often as Team A.
-    kept = 1 - 0.6 * pd.factorize(plays["team"], sort=True)[0] / 11
-    counts = np.random.default_rng(seed).random(len(plays)) < kept
-    uneven = epv.EPV("EPV-13").fit(plays.assign(reward=plays["reward"] * counts))
-    styles = epv.team_styles(uneven.match_epv_, 199, random_state=seed)
-    past_one = (styles.z.abs() > 1).mean(axis=None)
-    alarms.append(("EPV-13, uneven scoring", styles.marked.any(axis=None), past_one))
+    # The same style for all, but Team L scores much less often than Team A.
+    for least in (0.4, 0.15):
+        kept = 1 - (1 - least) * pd.factorize(plays["team"], sort=True)[0] / 11
+        counts = np.random.default_rng(seed).random(len(plays)) < kept
+        uneven = epv.EPV("EPV-13").fit(plays.assign(reward=plays["reward"] * counts))
+        styles = epv.team_styles(uneven.match_epv_, 199, random_state=seed)
+        past_one = (styles.z.abs() > 1).mean(axis=None)
+        name = f"EPV-13, weakest scores {least:.0%}"
+        alarms.append((name, styles.marked.any(axis=None), past_one))
     for as_paper in (False, True):
         merger = epv.ZoneMerger(plays, as_paper=as_paper)
         for kind, strip in [("column", 1), ("column", 6), ("row", 1), ("row", 8)]:

@@ -10,15 +10,17 @@ from sklearn.utils.validation import check_is_fitted
 from rugbylab.data.checks import require_at_most
 from rugbylab.epv.intervals import value_intervals
 from rugbylab.epv.markov import solve_values, transition_matrix
-from rugbylab.epv.tables import SET, Columns, check_table, group_numbers
-from rugbylab.epv.values import discounted_returns, match_epv, zone_values
+from rugbylab.epv.rewards import rewards_once
+from rugbylab.epv.tables import SET, Columns, check_table, labels, previous_plays
+from rugbylab.epv.values import match_epv, pass_back, zone_values
 from rugbylab.epv.zones import MOST_CELLS, Zones, layout
 
 
 class EPV(BaseEstimator):
     """Value each zone by the points that follow a play there, in the same set.
 
-    Empty cells in the columns used, and plays off the pitch, are refused.
+    Empty cells in the columns used, and plays off the pitch, are refused. A set's
+    points go on its last play. If they are repeated on all its plays, they count once.
 
     Parameters
     ----------
@@ -65,13 +67,17 @@ class EPV(BaseEstimator):
         """Value the zones from a plays table. Each set's plays must be in order."""
         self.zones_ = None if self.zones is None else layout(self.zones)
         plays = check_table(plays, [*SET, "reward", *self._place()], self.columns)
-        zone, sets = self._locate(plays), group_numbers(plays, SET)
-        returns = discounted_returns(plays["reward"], self.discount, sets)
+        zone, before = self._locate(plays), previous_plays(*labels(plays, SET))
+        rewards = rewards_once(plays, before)
+        returns = pass_back(rewards, before, self.discount)
 
-        self.plays_ = plays.assign(zone=zone, **{"return": returns})
+        new = {"reward": rewards, "zone": zone, "return": returns}
+        self.plays_ = plays.assign(
+            **{k: pd.Series(v, plays.index, copy=False) for k, v in new.items()}
+        )
         self.match_epv_ = match_epv(self.plays_)
         self.values_ = zone_values(returns, zone)
-        visits = np.bincount(zone.cat.codes, minlength=len(self.values_))
+        visits = np.bincount(zone.codes, minlength=len(self.values_))
         self.visits_ = pd.Series(visits, self.values_.index, name="visits")
         return self
 
@@ -81,8 +87,8 @@ class EPV(BaseEstimator):
         place = self._place()
         names = {k: v for k, v in (self.columns or {}).items() if k in place}
         zone = self._locate(check_table(plays, place, names))
-        values = self.values_.reindex(zone.cat.categories).to_numpy()
-        return pd.Series(values[zone.cat.codes], plays.index, name="value")
+        values = self.values_.reindex(zone.categories).to_numpy()
+        return pd.Series(values[zone.codes], plays.index, name="value")
 
     def intervals(
         self,
@@ -127,9 +133,9 @@ class EPV(BaseEstimator):
     def _place(self) -> list[str]:
         return ["zone"] if self.zones_ is None else ["x", "y"]
 
-    def _locate(self, plays: pd.DataFrame) -> pd.Series:
+    def _locate(self, plays: pd.DataFrame) -> pd.Categorical:
         if self.zones_ is not None:
-            return self.zones_.locate(plays)
-        zone = plays["zone"].astype("category")
-        require_at_most(len(zone.cat.categories), MOST_CELLS, "zones", "Merge some.")
+            return pd.Categorical(self.zones_.locate(plays))
+        zone = pd.Categorical(plays["zone"])
+        require_at_most(len(zone.categories), MOST_CELLS, "zones", "Merge some.")
         return zone

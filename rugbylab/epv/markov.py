@@ -5,7 +5,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from rugbylab.data.checks import require_at_most
-from rugbylab.epv.tables import SET, group_numbers, previous_plays
+from rugbylab.epv.tables import SET, labels, previous_plays
 
 MOST_STATES = 2_000
 
@@ -16,14 +16,14 @@ def transition_matrix(plays: pd.DataFrame) -> pd.DataFrame:
     What a row lacks of 1 is the chance that the set ends there. ``plays`` is a
     fitted model's ``plays_``. Zones that nobody visited are not listed.
     """
-    zone, labels = pd.factorize(plays["zone"], sort=True)
-    n, labels = len(labels), pd.Index(list(labels), name="zone")
+    zone, names = pd.factorize(plays["zone"], sort=True)
+    n, names = len(names), pd.Index(list(names), name="zone")
     require_at_most(n, MOST_STATES, "zones", "Use larger zones.")
-    before = previous_plays(group_numbers(plays, SET))
+    before = previous_plays(*labels(plays, SET))
     moves = (zone[before] * n + zone)[before >= 0]
     counts = np.bincount(moves, minlength=n * n).reshape(n, n)
     shares = counts / np.bincount(zone)[:, None]
-    return pd.DataFrame(shares, labels, labels.rename("next zone"))
+    return pd.DataFrame(shares, names, names.rename("next zone"))
 
 
 def solve_values(P: ArrayLike, r: ArrayLike, discount: float = 1.0) -> np.ndarray:

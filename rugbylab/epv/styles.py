@@ -12,7 +12,8 @@ from rugbylab.epv.scouting import team_labels
 from rugbylab.parallel import parallel_map
 from rugbylab.resampling import adjusted_p_values, spawn_seeds
 
-BATCH = 100
+BATCH = 250
+MOST_BANDS, FEWEST_IN_A_BAND = 5, 24
 MOST_SHUFFLED_SHARES = 20_000_000
 
 
@@ -65,48 +66,52 @@ def team_styles(
     """Find each team's z-scores by zone, and test them by shuffling team labels.
 
     ``match_epv`` is a fitted model's ``match_epv_``. A shuffle deals the teams'
-    matches out afresh, each one whole. If the teams are alike, the chance that any
-    zone of any team is marked is at most 5%.
+    matches out afresh, each one whole, and swaps only those of a similar total: a
+    low-scoring match is lumpier, and a weak team has more of them. If the teams
+    attack alike, the chance that any zone of any team is marked is about 5%.
     """
     require_count(n_permutations, "n_permutations")
-    everyone = team_labels(match_epv)[1]
-    scoring = match_epv[match_epv.sum(axis=1) > 0]
-    team, names = team_labels(scoring)
+    team, everyone = team_labels(match_epv)
+    totals = match_epv.to_numpy(dtype=float)
+    points = totals.sum(axis=1)
+    scoring = np.argsort(points, stable=True)[np.count_nonzero(points == 0) :]
+    present, team = np.unique(team[scoring], return_inverse=True)
+    totals, names, zones = totals[scoring], everyone[present], match_epv.columns
     if len(names) < 3:
         raise ValueError(
             "Z-scores compare a team with a league, so they need at least 3 teams that "
             f"scored, not {len(names)}."
         )
-    size = n_permutations * len(names) * scoring.shape[1]
+    size = n_permutations * len(names) * len(zones)
     require_at_most(size, MOST_SHUFFLED_SHARES, "shuffled shares", "Use fewer zones.")
-    totals = np.ascontiguousarray(scoring)
 
-    seeds = spawn_seeds(random_state, -(-n_permutations // BATCH))
+    sizes = np.diff([*range(0, n_permutations, BATCH), n_permutations])
+    batches = list(zip(sizes, spawn_seeds(random_state, len(sizes)), strict=True))
     work = partial(_shuffled_gaps, totals, team)
-    null = np.vstack(parallel_map(work, seeds, n_jobs, "Shuffling teams"))
+    null = np.vstack(parallel_map(work, batches, n_jobs, "Shuffling teams"))
     real = _pool(totals, team[None])
-    p = adjusted_p_values(_gaps(real)[0], null[:n_permutations])
+    p = adjusted_p_values(_gaps(real)[0], null)
 
-    shares = pd.DataFrame(
-        real[0] / real[0].sum(axis=1)[:, None], names, scoring.columns
-    )
-    spread = shares.std()
+    shares = real[0] / real[0].sum(axis=1, keepdims=True)
+    spread = shares.std(axis=0, ddof=1)
+    z = (shares - shares.mean(axis=0)) / np.where(spread > 1e-12, spread, np.nan)
     return Styles(
-        shares=shares,
-        z=(shares - shares.mean()) / spread.where(spread > 1e-12),
-        p_adjusted=pd.DataFrame(p.reshape(shares.shape), names, scoring.columns),
+        shares=pd.DataFrame(shares, names, zones),
+        z=pd.DataFrame(z, names, zones),
+        p_adjusted=pd.DataFrame(p.reshape(shares.shape), names, zones),
         n_scoreless=len(match_epv) - len(scoring),
-        left_out=list(everyone.difference(names)),
+        left_out=list(np.delete(everyone, present)),
     )
 
 
 def _pool(totals: np.ndarray, deals: np.ndarray) -> np.ndarray:
     """For each way to deal the matches to the teams, add up every team's matches."""
     (n_deals, n_rows), n_teams = deals.shape, deals.max() + 1
-    owner = (deals + n_teams * np.arange(n_deals)[:, None]).T.ravel()
-    starts = n_deals * np.arange(n_rows + 1)
-    pooled = sparse.csc_array((np.ones(len(owner)), owner, starts)) @ totals
-    return pooled.reshape(n_deals, n_teams, -1)
+    # A table of 0s and 1s that says which team, in which deal, gets each match.
+    owner = np.add(deals.T, n_teams * np.arange(n_deals), order="C").ravel()
+    starts, shape = n_deals * np.arange(n_rows + 1), (n_deals * n_teams, n_rows)
+    gets = sparse.csc_array((np.ones(len(owner)), owner, starts), shape=shape)
+    return (gets @ totals).reshape(n_deals, n_teams, -1)
 
 
 def _gaps(pooled: np.ndarray) -> np.ndarray:
@@ -116,12 +121,19 @@ def _gaps(pooled: np.ndarray) -> np.ndarray:
     rest, and a team that seldom scores would seem to have a style.
     """
     league = pooled[0].sum(axis=0) / pooled[0].sum()
-    expected = pooled.sum(axis=2, keepdims=True) * league
-    return np.abs(np.sqrt(pooled) - np.sqrt(expected)).reshape(len(pooled), -1)
+    root_expected = np.sqrt(np.einsum("dtz->dt", pooled))[..., None] * np.sqrt(league)
+    gaps = np.sqrt(pooled)
+    gaps -= root_expected
+    return np.abs(gaps, out=gaps).reshape(len(pooled), -1)
 
 
 def _shuffled_gaps(
-    totals: np.ndarray, team: np.ndarray, seed: np.random.SeedSequence
+    totals: np.ndarray, team: np.ndarray, batch: tuple[int, np.random.SeedSequence]
 ) -> np.ndarray:
-    deals = np.random.default_rng(seed).permuted(np.tile(team, (BATCH, 1)), axis=1)
+    """The matches come lowest-scoring first, and are shuffled within bands."""
+    size, seed = batch
+    n_bands = np.clip(len(team) // FEWEST_IN_A_BAND, 1, MOST_BANDS)
+    deals, rng = np.tile(team, (size, 1)), np.random.default_rng(seed)
+    for band in np.array_split(deals, n_bands, axis=1):
+        rng.permuted(band, axis=1, out=band)
     return _gaps(_pool(totals, deals))

@@ -1,6 +1,7 @@
 """The plays table: checking it, and bringing its coordinates into line."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -32,41 +33,77 @@ def check_table(
     if not isinstance(table, pd.DataFrame) or table.empty:
         raise ValueError("Give a DataFrame with at least one row, one for each play.")
     require_at_most(len(table), MOST_PLAYS, "rows", "Analyse fewer seasons at once.")
-    optional = [name for name in STANDARD if name not in required]
-    table = standard_columns(table, required, optional, columns)
-    # Most tables have no gaps and plain numbers, and need no closer look.
-    if any(table[name].hasnans for name in required):
-        require_complete(table[list(required)], "The table")
-    odd = [n for n in required if n in NUMBERS and not _is_plain(table[n].to_numpy())]
-    return table.assign(**numeric_table(table[odd])) if odd else table
+    # Most tables have our names, no gaps and plain numbers, and need no closer look.
+    if columns or not _is_standard(table.columns.tolist(), required):
+        optional = [name for name in STANDARD if name not in required]
+        table = standard_columns(table, required, optional, columns)
+    odd = [name for name in required if not _is_plain(table[name])]
+    if not odd:
+        return table
+    require_complete(table[odd], "The table")
+    numbers = [name for name in odd if name in NUMBERS]
+    return table.assign(**numeric_table(table[numbers])) if numbers else table
 
 
-def _is_plain(numbers: np.ndarray) -> bool:
-    return numbers.dtype in (np.int64, np.float64) and bool(np.isfinite(numbers).all())
+def _is_standard(names: list, required: Sequence[str]) -> bool:
+    ours = [name for name in names if str(name).strip().casefold() in STANDARD]
+    return len(set(ours)) == len(ours) and set(required) <= set(ours) <= set(STANDARD)
+
+
+def _is_plain(cells: pd.Series) -> bool:
+    if cells.dtype in (np.int64, np.float64):
+        return bool(np.isfinite(cells.to_numpy()).all())
+    return cells.name not in NUMBERS and not cells.array.isna().any()
+
+
+def runs(columns: Sequence[Any]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Find the runs of neighbouring rows that agree in all these arrays.
+
+    This returns each run's first row, its length and a number for its labels.
+    Labels are slow to look up, and a run needs only one look.
+    """
+    is_first = np.zeros(len(columns[0]), dtype=bool)
+    is_first[:1] = True
+    for cells in columns:
+        is_first[1:] |= np.asarray(cells[1:] != cells[:-1], dtype=bool)
+    first = np.flatnonzero(is_first)
+    group, possible = np.zeros(len(first), dtype=np.int64), 1
+    for cells in columns:
+        codes, names = pd.factorize(cells[first])
+        group, possible = group * len(names) + codes, possible * len(names)
+    require_at_most(possible, 2**63, "combinations of labels", "Check 'possession'.")
+    return first, np.diff(first, append=len(is_first)), group
+
+
+def labels(table: pd.DataFrame, names: Sequence[str]) -> list[Any]:
+    """Return these columns as bare arrays, which pandas won't align by index."""
+    columns = [table[name] for name in names]
+    return [c.to_numpy() if isinstance(c.dtype, np.dtype) else c.array for c in columns]
 
 
 def group_numbers(table: pd.DataFrame, names: Sequence[str]) -> np.ndarray:
     """Give each row one number, shared by the rows that agree in all these columns."""
-    numbers, possible = np.zeros(len(table), dtype=np.int64), 1
-    for name in names:
-        codes, labels = pd.factorize(table[name])
-        numbers, possible = numbers * len(labels) + codes, possible * len(labels)
-    require_at_most(possible, 2**63, "combinations of labels", f"Check {names}.")
-    return numbers
+    _, length, group = runs(labels(table, names))
+    return np.repeat(group, length)
 
 
-def previous_plays(sets: np.ndarray) -> np.ndarray:
+def previous_plays(*sets: Any) -> np.ndarray:
     """Find the row of the play before in the same set, or −1 where a set begins.
+
+    A set is named by one array of labels, or by several together.
 
     Examples
     --------
     >>> previous_plays(np.array(["a", "b", "a", "a"])).tolist()
     [-1, -1, 0, 2]
     """
-    order = np.argsort(sets, kind="stable")
-    in_order = sets[order]
-    before = np.full(len(sets), -1)
-    before[order[1:]] = np.where(in_order[1:] == in_order[:-1], order[:-1], -1)
+    first, length, group = runs(sets)
+    before = np.arange(-1, len(sets[0]) - 1)
+    before[first] = -1
+    # Where other sets' rows interrupt a set, join each of its runs to the last.
+    order = np.argsort(group, stable=True)
+    resumes = np.flatnonzero(np.diff(group[order]) == 0)
+    before[first[order[resumes + 1]]] = (first + length - 1)[order[resumes]]
     return before
 
 
@@ -103,7 +140,7 @@ def attack_one_way(plays: pd.DataFrame, columns: Columns = None) -> pd.DataFrame
     plays = check_table(plays, [*SET, "half", "x", "y"], columns)
     x, y = plays["x"].to_numpy(), plays["y"].to_numpy()
     spells = group_numbers(plays, ["match", "team", "half"])
-    before = previous_plays(group_numbers(plays, SET))
+    before = previous_plays(*labels(plays, SET))
     carried = (before >= 0) & (spells[before] == spells)
     gains = pd.Series(np.where(carried, x - x[before], 0))
     net_gain = gains.groupby(spells).transform("sum").to_numpy()

@@ -5,7 +5,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from rugbylab.data.checks import require_at_most, require_same_rows, row_name
-from rugbylab.epv.tables import group_numbers, previous_plays
+from rugbylab.epv.tables import labels, previous_plays, runs
 
 MOST_PLAYS_IN_A_SET = 1_000
 MOST_TOTALS = 30_000_000
@@ -30,15 +30,18 @@ def discounted_returns(
     >>> discounted_returns([0, 0, 6], discount=0.5).tolist()
     [1.5, 3.0, 6.0]
     """
-    if not 0 <= discount <= 1:
-        raise ValueError(f"discount must be from 0 to 1, not {discount!r}.")
     require_same_rows(rewards=rewards, sets=sets)
     R = np.asarray(rewards, dtype=float)
-    labels = np.zeros(len(R)) if sets is None else np.asarray(sets)
-    before = previous_plays(labels)
+    before = previous_plays(np.zeros(len(R)) if sets is None else np.asarray(sets))
+    return pass_back(R, before, discount)
 
+
+def pass_back(R: np.ndarray, before: np.ndarray, discount: float) -> np.ndarray:
+    """Work out the returns, given the row of the play ``before`` each one."""
+    if not 0 <= discount <= 1:
+        raise ValueError(f"discount must be from 0 to 1, not {discount!r}.")
     # Most rewards are 0, so walk back from the few that aren't, all at once.
-    G, at = np.zeros(len(R)), np.flatnonzero(R)
+    G, at = np.zeros(len(R)), np.flatnonzero(R != 0)
     credit = R[at]
     for _ in range(MOST_PLAYS_IN_A_SET):
         G[at] += credit
@@ -64,10 +67,10 @@ def zone_values(returns: ArrayLike, zones: ArrayLike) -> pd.Series:
     zone = pd.Categorical(zones)
     if (zone.codes < 0).any():
         raise ValueError("zones has empty cells. Give every play a zone.")
-    labels = zone.categories.rename("zone")
-    total = np.bincount(zone.codes, np.asarray(returns, dtype=float), len(labels))
-    visits = np.bincount(zone.codes, minlength=len(labels))
-    return pd.Series(total / np.where(visits > 0, visits, np.nan), labels, name="value")
+    names, codes = zone.categories.rename("zone"), zone.codes.astype(np.intp)
+    total = np.bincount(codes, np.asarray(returns, dtype=float), len(names))
+    visits = np.bincount(codes, minlength=len(names))
+    return pd.Series(total / np.where(visits > 0, visits, np.nan), names, name="value")
 
 
 def totals_by_zone(
@@ -78,7 +81,8 @@ def totals_by_zone(
     shape = (int(groups.max()) + 1, len(zone.categories))
     size = shape[0] * shape[1]
     require_at_most(size, MOST_TOTALS, "totals by zone", "Use fewer zones or matches.")
-    cell = groups.astype(np.int64) * shape[1] + zone.codes
+    cell = groups * shape[1]
+    cell += zone.codes
     return np.bincount(cell, np.asarray(amounts, dtype=float), size).reshape(shape)
 
 
@@ -97,23 +101,32 @@ def match_epv(plays: pd.DataFrame) -> pd.DataFrame:
     team match
     A    1      12.0   6.0
     """
-    row = pd.factorize(group_numbers(plays, ["match", "team"]))[0]
-    first = np.flatnonzero(np.diff(np.maximum.accumulate(row), prepend=-1))
+    team, match = labels(plays, ["team", "match"])
+    start, length, group = runs([match, team])
+    row = pd.factorize(group)[0]
+    first = start[np.flatnonzero(np.diff(np.maximum.accumulate(row), prepend=-1))]
     if "date" in plays:
-        order = np.argsort(_match_dates(plays["date"], first, row), stable=True)
+        order = np.argsort(_match_dates(plays["date"], first, start, row), stable=True)
         first, row = first[order], np.argsort(order)[row]
-    zones, names = pd.Categorical(plays["zone"]), ["team", "match"]
-    labels = [plays[name].array[first] for name in names]
+    zones = pd.Categorical(plays["zone"])
+    codes, levels = zip(
+        *(pd.factorize(cells[first], sort=True) for cells in (team, match)), strict=True
+    )
     return pd.DataFrame(
-        totals_by_zone(row, zones, plays["return"]),
-        index=pd.MultiIndex.from_arrays(labels, names=names),
-        columns=zones.categories.rename("zone"),
+        totals_by_zone(np.repeat(row, length), zones, plays["return"]),
+        pd.MultiIndex(levels, codes, names=["team", "match"], verify_integrity=False),
+        zones.categories.rename("zone"),
         copy=False,
     )
 
 
-def _match_dates(dates: pd.Series, first: np.ndarray, row: np.ndarray) -> np.ndarray:
-    """Return the date, or round number, of each team's match."""
+def _match_dates(
+    dates: pd.Series, first: np.ndarray, start: np.ndarray, row: np.ndarray
+) -> np.ndarray:
+    """Return the date, or round number, of each team's match.
+
+    ``first`` is where each begins, and the run from each ``start`` is in match ``row``.
+    """
     is_number = pd.api.types.is_numeric_dtype(dates)
     if not is_number and dates.dtype.kind != "M":
         # Sorting text, or guessing whether 03/04 is March, would scramble a season.
@@ -124,12 +137,18 @@ def _match_dates(dates: pd.Series, first: np.ndarray, row: np.ndarray) -> np.nda
             "empty, or is not a date such as 2019-02-01. Correct it, or convert the "
             "column with pd.to_datetime."
         )
-    since = dates if is_number else (dates - dates.iloc[0]) / pd.Timedelta(days=1)
-    days = since.to_numpy(dtype=float)
-    is_apart = np.abs(days - days[first][row]) > (0 if is_number else 1)
-    if is_apart.any():
+    when = (
+        dates.to_numpy(dtype=float) if is_number else dates.to_numpy("datetime64[us]")
+    )
+    # Look wherever a run or a date begins. A late kick-off may run past midnight.
+    changes = np.flatnonzero(when[1:] != when[:-1]) + 1
+    at = np.r_[start, changes]
+    its_row = np.r_[row, row[start.searchsorted(changes, "right") - 1]]
+    leeway = 0 if is_number else np.timedelta64(1, "D")
+    apart = at[abs(when[at] - when[first][its_row]) > leeway]
+    if len(apart):
         raise ValueError(
-            f"Column 'date', {row_name(dates, int(is_apart.argmax()))}: one match has "
+            f"Column 'date', {row_name(dates, int(apart.min()))}: one match has "
             "two dates. Give each match its own label, in every season."
         )
-    return days[first]
+    return when[first]

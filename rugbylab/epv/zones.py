@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -56,7 +57,7 @@ class Zones:
     def __repr__(self) -> str:
         return f"{len(self)} zones" + (self.assumed and f" ({self.assumed} assumed)")
 
-    @property
+    @cached_property
     def labels(self) -> pd.Index:
         """The zones, from the team's own end forwards."""
         return pd.Index(np.ravel(self.cells), name="zone").unique()
@@ -71,9 +72,10 @@ class Zones:
         [1, 8, 77]
         """
         row, column = _strip(plays["x"], self.x_edges), _strip(plays["y"], self.y_edges)
-        codes = pd.factorize(np.ravel(self.cells))[0].reshape(np.shape(self.cells))
-        zones = pd.Categorical.from_codes(codes[row, column], self.labels)
-        return pd.Series(zones, plays.index, name="zone")
+        cell = row * (len(self.y_edges) - 1) + column
+        codes = pd.factorize(np.ravel(self.cells))[0].astype(np.int32)[cell]
+        zones = pd.Categorical.from_codes(codes, self.labels, validate=False)
+        return pd.Series(zones, plays.index, name="zone", copy=False)
 
     def describe(self) -> pd.DataFrame:
         """Say where each zone is: its stretches of x and of y, in metres."""
@@ -97,7 +99,11 @@ def _strip(position: pd.Series, edges: np.ndarray) -> np.ndarray:
             f"({is_off.sum():,} such plays). Correct it, or see from_percentages for "
             "0-100 coordinates and attack_one_way for teams that change ends."
         )
-    return np.searchsorted(edges[1:-1], metres, side="right")
+    # Counting the edges passed is several times faster than searching for each play.
+    strip = np.zeros(len(metres), dtype=np.min_scalar_type(len(edges)))
+    for edge in edges[1:-1]:
+        strip += metres >= edge
+    return strip.astype(np.int32)
 
 
 def _spans(strips: np.ndarray, edges: np.ndarray) -> str:

@@ -143,12 +143,18 @@ def zone_numbers(zones: str | Zones, ax: Axes | None = None) -> Axes:
     zones = layout(zones)
     ax = pitch(zones.code, ax)
     outline_zones(zones, ax, BLUE).set_linewidth(1.5)
-    box = {"facecolor": "white", "pad": 0.5, "linewidth": 0}
-    for zone, x, y in zone_middles(zones).itertuples(index=False):
-        x = x or 5  # a label on the try line would be lost among the posts
-        ax.text(x, y, plain(zone), ha="center", va="center", size=8.5, bbox=box)
+    write_zone_labels(zones, ax)
     _say_if_assumed(zones, ax)
     return ax
+
+
+def write_zone_labels(zones: Zones, ax: Axes) -> None:
+    """Write each zone's label on a pitch that is already drawn."""
+    box = {"facecolor": "white", "pad": 0.5, "linewidth": 0}
+    style = {"ha": "center", "va": "center", "size": 8.5, "color": INK, "bbox": box}
+    for zone, x, y in zone_middles(zones).itertuples(index=False):
+        x = x or 5  # a label on the try line would be lost among the posts
+        ax.text(x, y, plain(zone), fontdict=style)
 
 
 def possession_path(plays: pd.DataFrame, ax: Axes | None = None) -> Axes:

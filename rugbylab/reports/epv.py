@@ -1,7 +1,8 @@
 """What is the ball worth, and who attacks where? The page of the EPV template."""
 
 import warnings
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import contextmanager
 
 import pandas as pd
 
@@ -10,7 +11,14 @@ from rugbylab.data.checks import listing
 from rugbylab.data.columns import standard_columns
 from rugbylab.data.public.premiership import as_plays
 from rugbylab.epv.intervals import FEWEST_MATCHES
-from rugbylab.epv.tables import SET, STANDARD, check_table, group_numbers
+from rugbylab.epv.rewards import rewards_once
+from rugbylab.epv.tables import (
+    SET,
+    STANDARD,
+    check_table,
+    group_numbers,
+    previous_plays,
+)
 from rugbylab.plots import epv as maps
 from rugbylab.plots import kl as plots
 from rugbylab.reports.page import Report, p_text
@@ -21,12 +29,29 @@ PERCENTAGES = {"try lines": (0, 100), "dead-ball lines": (-10, 110)}
 SMOOTHING = 0.05
 FEWEST_SETS = 30  # for a zone to be named in the summary
 MOST_STYLE_MAPS = 12
+MOST_NUMBERED_ZONES = 77
 HEADINGS = {
     "value": "Points",
     "lower": "95% from",
     "upper": "95% to",
     "visits": "Plays",
+    "x (m)": "From own line (m)",
+    "y (m)": "Across (m)",
 }
+STYLE_HEADINGS = {
+    "share": "Share of its value",
+    "league": "Average team's",
+    "z": "z-score",
+    "p_adjusted": "Adjusted p",
+}
+
+
+@contextmanager
+def _noting_warnings(notes: list[str]) -> Iterator[None]:
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        yield
+    notes += [str(warning.message) for warning in caught]
 
 
 def prepare_plays(
@@ -43,7 +68,8 @@ def prepare_plays(
         raise ValueError(f"KIND must be one of {listing(KINDS)}, not {kind!r}.")
     if percentages and percentages not in PERCENTAGES:
         raise ValueError(f"PERCENTAGES must be None, or one of {listing(PERCENTAGES)}.")
-    columns, notes = columns or {}, []
+    columns = columns or {}
+    notes: list[str] = []
     table = as_plays(table) if kind == "premiership phases" else table
     renames = {ours: name for ours, name in columns.items() if name not in (None, ours)}
     plays = standard_columns(table, [], STANDARD, renames)
@@ -51,11 +77,12 @@ def prepare_plays(
         plays = plays.assign(team="Our team")
     if kind.endswith("events"):
         rewards = epv.UNION_REWARDS if "union" in kind else epv.LEAGUE_REWARDS
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always", UserWarning)
+        with _noting_warnings(notes):
             plays = epv.attacking_sets(plays, rewards)
-        notes += [str(warning.message) for warning in caught]
     plays = _without_gaps(plays, ["x", "y"] if has_coordinates else ["zone"], notes)
+    with _noting_warnings(notes):
+        before = previous_plays(group_numbers(plays, SET))
+        plays = plays.assign(reward=rewards_once(plays, before))
     if percentages:
         plays = epv.from_percentages(plays, PERCENTAGES[percentages])
         notes.append(f"Coordinates were percentages between the {percentages}.")
@@ -94,7 +121,9 @@ def epv_report(
     random_state: int = 0,
 ) -> Report:
     """Value the zones, and ask how well one team, or each team, can be forecast."""
-    model = epv.EPV(zones, discount).fit(plays)
+    doubts: list[str] = []
+    with _noting_warnings(doubts):
+        model = epv.EPV(zones, discount).fit(plays)
     plays, teams = model.plays_, model.match_epv_.index.unique("team")
     if team is not None and team not in teams:
         raise ValueError(
@@ -106,11 +135,11 @@ def epv_report(
     report.notes = [
         f"The analysis has {len(plays):,} plays in {plays['match'].nunique():,} "
         f"matches, by {len(teams)} {'team' if len(teams) == 1 else 'teams'}.",
-        *(notes or []),
+        *(note for note in notes or [] if note not in doubts),
     ]
     union = epv.layout("union-24")
     picture = union if model.values_.index.isin(union.labels).all() else model.zones_
-    _check_rewards(report, plays)
+    report.summary += doubts
     if model.zones_ is not None:
         _add_coordinates(report, plays)
     _add_values(report, model, picture, random_state)
@@ -129,16 +158,6 @@ def epv_report(
         ]
     )
     return report
-
-
-def _check_rewards(report: Report, plays: pd.DataFrame) -> None:
-    scoring = plays[plays["reward"] > 0]
-    if again := scoring.duplicated(SET).sum():
-        report.summary.append(
-            f"Check the rewards before reading on: {again:,} of {len(scoring):,} are "
-            "in a set that had already scored, which inflates the values. Put the "
-            "points on the scoring play only, and start a new possession after it."
-        )
 
 
 def _add_coordinates(report: Report, plays: pd.DataFrame) -> None:
@@ -174,7 +193,10 @@ def _add_values(
         "possession, on average. It is over all the teams in the file.",
     )
     if picture is not None:
-        report.add_figure(maps.zone_map(model.values_, picture), "The value by zone.")
+        ax = maps.zone_map(model.values_, picture)
+        if picture.code == "league" and len(picture) <= MOST_NUMBERED_ZONES:
+            maps.write_zone_labels(picture, ax)
+        report.add_figure(ax, "The value by zone.")
     if unvisited := (model.visits_ == 0).sum():
         report.notes.append(f"Zones never visited, which have no value: {unvisited}.")
     if model.plays_["match"].nunique() < FEWEST_MATCHES:
@@ -192,10 +214,10 @@ def _add_values(
             "intervals from the Clopper-Pearson formula at the sample size they imply."
         )
         _add_tackles(report, model, seed)
-    table = table.filter(list(HEADINGS)).rename(columns=HEADINGS)
+    table = table.filter(list(HEADINGS))
     if model.zones_ is not None:
         table = model.zones_.describe().join(table)
-    report.add_table("Zone values", table, decimals=2)
+    report.add_table("Zone values", table.rename(columns=HEADINGS), decimals=2)
 
 
 def _best_and_worst(table: pd.DataFrame, places: pd.Series) -> str:
@@ -218,7 +240,7 @@ def _add_tackles(report: Report, model: epv.EPV, seed: int) -> None:
     if model.plays_["tackle"].isna().any():
         report.notes.append("Values by tackle were skipped: it has empty cells.")
         return
-    table = model.intervals("tackle", random_state=seed)[list(HEADINGS)]
+    table = model.intervals("tackle", random_state=seed).filter(list(HEADINGS))
     report.add_table("Values by tackle", table.rename(columns=HEADINGS), decimals=2)
 
 
@@ -245,13 +267,20 @@ def _add_scouting(report: Report, model: epv.EPV, team: Hashable | None) -> None
         f"watching {enough} previous {'match' if enough == 1 else 'matches'} gave nine "
         f"tenths or more of the benefit seen from watching up to {previous[-1]}."
     )
+    if len(curves) > 1 and kl.loc[enough].notna().all():
+        right, wrong = kl.loc[enough]
+        report.summary[-1] += (
+            f" The forecast's error was then {right:.2f}, against {wrong:.2f} from "
+            "watching some other team."
+        )
     report.add_section(
         "How many matches should a scout watch?",
-        "Lower is a better forecast of the next match. If other teams' matches do as "
-        "well as a team's own, the forecast knows the sport and not the team.",
+        "KL divergence is how far the next match was from the forecast, so lower is "
+        "better. If other teams' matches do as well as a team's own, the forecast "
+        "knows the sport and not the team.",
     )
     report.add_figure(plots.kl_curves(curves), "Forecast error by matches watched.")
-    report.add_table("KL divergence", kl, decimals=2)
+    report.add_table("KL divergence", kl.rename_axis("Matches watched"), decimals=2)
     if scoreless := len(own) - scored.sum():
         report.notes.append(
             f"Matches not forecast, because the team didn't score: {scoreless}."
@@ -280,7 +309,8 @@ def _add_styles(
     teams = [name for name in ranked if team in (None, name)]
     found, places = styles.findings(), _places(model)
     found = found[found.index.isin(teams, level="team")]
-    clearest = found.sort_values("p_adjusted", kind="stable").groupby("team").head(1)
+    # A coach wants to know where a team does go, before where it doesn't.
+    clearest = found.sort_values("z", ascending=False).groupby("team").head(1)
     report.summary += [
         f"{name} got {row['share']:.0%} of its value from {places[zone]}, where the "
         f"average team got {row['league']:.0%} ({p_text(row['p_adjusted'])})."
@@ -302,10 +332,11 @@ def _add_styles(
         if len(teams) > MOST_STYLE_MAPS:
             report.notes.append(f"The {MOST_STYLE_MAPS} most unusual teams are mapped.")
     if len(found):
-        report.add_table("Zones that beat chance", found)
+        report.add_table("Zones that beat chance", found.rename(columns=STYLE_HEADINGS))
     report.tables["Z-scores"] = styles.z
     report.methods += (
         " Teams' shares by zone were tested with 999 permutations of team labels over "
-        "matches, adjusted for all teams and zones by the max-T method, at the 0.05 "
-        f"level. Scoreless matches ({styles.n_scoreless}) were left out of that test."
+        "matches of similar total value, adjusted for all teams and zones by the max-T "
+        "method, at the 0.05 level. Scoreless matches "
+        f"({styles.n_scoreless}) were left out of that test."
     )

@@ -22,6 +22,16 @@ def test_identical_teams_are_seldom_given_a_style(model):
     assert past_one == pytest.approx(0.32, abs=0.03)
 
 
+def test_a_team_is_not_given_a_style_for_scoring_seldom():
+    """Every score goes through one of 12 zones at random, but Team 0 gets few."""
+    rng = np.random.default_rng(0)
+    index = pd.MultiIndex.from_product([range(8), range(30)], names=["team", "match"])
+    rate = np.where(index.codes[0] == 0, 0.02, 1.0)[:, None]
+    seasons = (pd.DataFrame(rng.poisson(rate, (240, 12)), index) for _ in range(150))
+    marked = [epv.team_styles(season, 99).marked.any(axis=None) for season in seasons]
+    assert np.mean(marked) <= 0.08
+
+
 def test_intervals_cover_for_one_clubs_25_matches(model):
     plays = model.plays_[model.plays_["match"] <= 750]
     clubs = plays.groupby(["team", (plays["match"] - 1) // 150])

@@ -56,6 +56,39 @@ def test_interleaving_names_and_index_change_nothing(season):
     assert model.predict(mixed[["X", "Y"]]).index.equals(mixed.index)
 
 
+@pytest.mark.parametrize("last_match", [3, 180])
+def test_points_repeated_on_every_play_count_once(season, last_match):
+    totals = season.groupby(["match", "possession"])["reward"].transform("sum")
+    sheet = season.assign(
+        reward=totals.where(season["match"] <= last_match, season.reward)
+    )
+    with pytest.warns(UserWarning, match=f"In {last_match} of .*counted once"):
+        model = EPV(discount=0.9).fit(sheet)
+    assert model.plays_.equals(EPV(discount=0.9).fit(season).plays_)
+
+
+def test_plays_out_of_order_or_sets_that_outlast_a_score_are_refused(season):
+    by_team = (season["team"] != season["team"].shift()).cumsum()
+    shuffled = season.sample(frac=1, random_state=0)
+    for muddled in (season[::-1], shuffled, season.assign(possession=by_team)):
+        with pytest.raises(ValueError, match="followed by more plays"):
+            EPV().fit(muddled)
+
+
+def test_a_rare_score_in_mid_set_follows_the_equation_with_a_warning(few):
+    with pytest.warns(UserWarning, match="1 of 3 scores.*row 2"):
+        model = EPV().fit(few.assign(reward=[1, 0, 6, 0, 0, 0, 2]))
+    assert model.plays_["return"].tolist() == [7, 6, 6, 0, 0, 0, 2]
+
+
+@pytest.mark.parametrize("kind", ["category", "string", object])
+def test_the_type_of_the_labels_changes_nothing(few, kind):
+    table = few.astype({"team": kind, "match": kind, "x": "Int64"})
+    model, plain = EPV().fit(table), EPV().fit(few)
+    assert model.values_.equals(plain.values_)
+    assert np.array_equal(model.match_epv_.loc["B"], plain.match_epv_.loc["B"])
+
+
 def test_an_unvisited_zone_has_no_value(few):
     model = EPV().fit(few)
     assert model.values_.notna().sum() == 2 and len(model.values_) == 77
@@ -157,7 +190,7 @@ def test_a_bad_table_is_refused(few, change, message):
         (lambda t: EPV().fit(t.iloc[:0]), "at least one row"),
         (lambda t: EPV("EPV-20").fit(t), "EPV-19"),
         (lambda t: EPV(discount=90).fit(t), "from 0 to 1"),
-        (lambda t: EPV().fit(t.iloc[[2] * 1001]), "limit of 1,000"),
+        (lambda t: EPV().fit(t.iloc[[0] * 1000 + [2]]), "limit of 1,000"),
         (lambda t: EPV().fit(t).intervals(), "at least 5 matches"),
         (lambda t: EPV().fit(t).values_by_tackle(), "no column 'tackle'"),
         (lambda t: epv.attack_one_way(t.assign(half=1)), "direction is unknown"),

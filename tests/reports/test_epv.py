@@ -67,9 +67,18 @@ def test_percentages_and_changed_ends(club):
     assert wrong.summary[0].startswith("Check the coordinates")
 
 
-def test_points_repeated_on_every_play_are_noticed(club):
+def test_points_repeated_on_every_play_count_once(club):
     totals = club.groupby(["match", "possession"])["reward"].transform("sum")
-    assert page_for(club.assign(reward=totals)).summary[0].startswith("Check the rew")
+    report = page_for(club.assign(reward=totals))
+    assert report.tables["Zone values"].equals(page_for(club).tables["Zone values"])
+    assert "counted once" in report.notes[1]
+
+
+def test_a_set_that_goes_on_after_its_score_is_noticed(club):
+    joined = club["possession"].mask(club["match"] == 1, 1)
+    assert (
+        page_for(club.assign(possession=joined)).summary[0].startswith("Check the rew")
+    )
 
 
 def test_empty_cells_are_counted(club):
