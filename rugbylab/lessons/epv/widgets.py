@@ -171,12 +171,13 @@ def merge_the_zones() -> Explorer:
         for bar, block in zip(bars, blocks, strict=True):
             bar.set_color(COLOURS[block % 2])
         test = merge.tests.set_index("next").loc["80 to 90"]
+        t = (abs(test["difference"]) - smallest_effect) / test["se"]
         verdict = "merge" if test["merged"] else "stay apart"
         return (
             f"{len(merge.zones)} zones. One of the 14 tests: 80 to 90 m has "
             f"{test['difference']:.2f} more match EPV than {test['block']} m (standard "
             f"error {test['se']:.2f}).\nt = ({test['difference']:.2f} − "
-            f"{smallest_effect:.2f}) / {test['se']:.2f}, adjusted p = "
+            f"{smallest_effect:.2f}) / {test['se']:.2f} = {t:.1f}, adjusted p = "
             f"{test['p_value']:.3f}, so they {verdict}."
         )
 
