@@ -36,7 +36,7 @@ def state_shares(profiles: pd.DataFrame, ax: Axes | None = None) -> Axes:
     require_at_most(len(profiles), MOST_GROUPS, "groups", "Draw some of the rows.")
     has_limits = profiles.columns.nlevels > 1
     shares = 100 * (profiles["share"] if has_limits else profiles)
-    ax = axes_or_new(ax, (float(np.clip(1.4 * len(shares), 6, 9.5)), 4))
+    ax = axes_or_new(ax, (float(np.clip(1.4 * len(shares), 7.5, 9.5)), 4))
     width = 0.8 / shares.shape[1]
     for number, state in enumerate(shares):
         x = np.arange(len(shares)) - 0.4 + (number + 0.5) * width
@@ -122,7 +122,7 @@ def state_key(names: Any) -> dict[str, Any]:
         Line2D([], [], color=state_colour(number), linewidth=6, label=_state_name(name))
         for number, name in enumerate(names)
     ]
-    return {"handles": keys, "ncols": min(len(keys), 6), "handlelength": 1}
+    return {"handles": keys, "ncols": min(len(keys), 5), "handlelength": 1}
 
 
 def _state_name(name: Any) -> str:

@@ -23,6 +23,14 @@ COVARIATES = {"heart_rate": "heart rate", "minutes": "time into the recording"}
 UNITS = {"heart_rate": "beats a minute", "minutes": "minutes"}
 MOST_GROUPS_DRAWN = 24
 MOST_PLAYERS_DRAWN = 3
+PACES = {
+    0.4: "standing",
+    0.8: "shuffling",
+    1.8: "walking",
+    3.3: "jogging",
+    5.5: "running",
+}
+HARD_LOAD = 2  # times the usual load per metre
 UNLIKE_LOADS = 5  # units whose load per metre differs this many times aren't alike
 
 Files = str | Path | Sequence[str | Path]
@@ -68,12 +76,11 @@ def gps_report(
     with warnings.catch_warnings():  # the page reports the fit's problems itself
         warnings.simplefilter("ignore", UserWarning)
         states = model.fit(moves).predict(moves)
-        names = [f"State {state}" for state in range(n_states)]
-        _add_states(report, model, moves, states)
+        names = _add_states(report, model, moves, states)
         _add_players(report, moves, states, names)
         _add_sessions(report, moves, states, names, matches)
         for covariate in model.typical_:
-            _add_covariate(report, model, covariate, moves)
+            _add_covariate(report, model, covariate, moves, names)
         _add_checks(report, model, moves, quality)
     report.summary += [f"Caution: {problem}" for problem in model.problems_]
     report.summary.append(
@@ -132,7 +139,7 @@ def _streams(report: Report, moves: pd.DataFrame) -> dict[str, str]:
     sums = moves.reindex(columns=["load", "step"]).groupby(moves["recording"]).sum()
     per_metre = sums["load"] / sums["step"]
     if per_metre.min() == 0:
-        lacking = listing(per_metre.index[per_metre == 0])
+        lacking = _some_or_all(per_metre == 0)
         report.notes.append(f"Load was not used, because it is absent from {lacking}.")
     elif per_metre.max() > UNLIKE_LOADS * per_metre.min():
         report.notes.append(
@@ -155,49 +162,57 @@ def _recorded(
         names.remove(name)
         report.notes.append(
             f"The effect of {COVARIATES[name]} was skipped, because it is absent from "
-            f"{listing(counts.index[counts[name] == 0])}."
+            f"{_some_or_all(counts[name] == 0)}."
         )
     return names
 
 
+def _some_or_all(is_named: pd.Series) -> str:
+    return "every recording" if is_named.all() else listing(is_named.index[is_named])
+
+
 def _add_states(
     report: Report, model: hmm.HMM, moves: pd.DataFrame, states: pd.Series
-) -> None:
+) -> list[str]:
+    """Describe each state, and return the short names that the page gives them."""
     turns = np.degrees(moves["angle"].abs())
     table = pd.DataFrame(
         {
             "Time (%)": 100 * states.value_counts(normalize=True),
             "Speed (m/s)": moves["step"].groupby(states).mean(),
             "Usual turn (°)": turns.groupby(states).median(),
-            "Visit (s)": model.dwell_times(),
+            "Usual spell (s)": model.dwell_times(),
         }
-    ).rename_axis("State")
+    )
+    is_hard = pd.Series(False, table.index)
     if "load" in model.streams_:
         table["Load per second"] = moves["load"].groupby(states).mean()
-    for state, (share, speed, turn, visit, *_) in table.dropna(
-        subset="Time (%)"
-    ).iterrows():
+        load = table["Load per second"]
+        # A high load at a low speed is the paper's sign of contact.
+        usual = table["Speed (m/s)"] * moves["load"].mean() / moves["step"].mean()
+        is_hard = (load > moves["load"].mean()) & (load > HARD_LOAD * usual)
+    names = []
+    for state, (share, speed, turn, spell, *_) in table.iterrows():
+        if np.isnan(share):
+            names.append(f"{state} unused")
+            continue
+        pace = next((name for top, name in PACES.items() if speed < top), "sprinting")
+        names.append(f"{state} {'high load' if is_hard[state] else pace}")
+        way = "mostly straight" if turn < 15 else "changing direction"
+        words = "standing about" if pace == "standing" else f"{pace} pace, {way}"
+        hard = ", with a high load that may be contact" if is_hard[state] else ""
         report.summary.append(
-            f"State {state}: {_in_words(speed, turn)} ({speed:.1f} m/s). It takes "
-            f"{share:.0f}% of the time, for about {visit:.0f} s at a stretch."
+            f"State {state}: {words} ({speed:.1f} m/s){hard}. It takes {share:.0f}% of "
+            f"the time, for about {spell:.0f} s at a stretch."
         )
     report.add_section(
         "The kinds of movement",
-        "Each second is put in one state, judged with the seconds around it. The grey "
-        "bars are all the seconds, and each curve is one state's part of them.",
+        "Each second is put in one kind of movement, or state, judged with the seconds "
+        "around it. The names are only a guide, taken from each state's averages.",
     )
-    figure = plots.all_densities(model, moves)
-    report.add_figure(figure.axes[0], "Each state's steps, turns and any load.")
-    report.add_table("States", table, decimals=1 + ("load" in model.streams_))
-
-
-def _in_words(speed: float, turn: float) -> str:
-    """A rough name for a state, from its mean speed and its median turn."""
-    if not speed >= 0.4:
-        return "standing about"
-    paces = {0.8: "shuffling", 1.8: "walking", 3.3: "jogging", 5.5: "running"}
-    pace = next((name for top, name in paces.items() if speed < top), "sprinting")
-    return f"{pace} pace, " + ("mostly straight" if turn < 15 else "changing direction")
+    decimals = 1 + ("load" in model.streams_)
+    report.add_table("States", table.set_axis(names), decimals)
+    return names
 
 
 def _add_players(
@@ -256,7 +271,9 @@ def _add_sessions(
         )
     if len(profiles) > 1:
         report.add_section(
-            "Session by session", "The lines are 95% intervals over players."
+            "Session by session",
+            "The bars share out each session's time. A 95% interval is drawn only for "
+            "a session with several players.",
         )
         _add_profiles(report, profiles, "session")
     drills = profiles["share"].drop(matches)
@@ -282,31 +299,39 @@ def _add_sessions(
 
 
 def _add_covariate(
-    report: Report, model: hmm.HMM, covariate: str, moves: pd.DataFrame
+    report: Report,
+    model: hmm.HMM,
+    covariate: str,
+    moves: pd.DataFrame,
+    names: list[str],
 ) -> None:
-    words, fastest = COVARIATES[covariate], len(model.states_) - 1
-    n_tests = model.coefficients_.drop("intercept").size
-    slopes = model.intervals(level=1 - 0.05 / n_tests).loc["transition", covariate]
+    words = COVARIATES[covariate]
     if moves["player"].nunique() < FEWEST_GROUPS:
-        finding = f"Too few players to test whether movement changes with {words}."
-    elif (slopes["lower"] * slopes["upper"] > 0).any():
-        ends = moves[covariate].quantile([0.1, 0.9])
-        low, high = (
-            f"{model.stationary({covariate: x})[fastest]:.0%} at {x:.0f}" for x in ends
+        report.summary.append(
+            f"Too few players to test whether movement changes with {words}."
         )
-        finding = (
-            f"In these sessions, there is evidence that movement changes with {words}. "
-            f"The fastest state's share goes from {low} to {high} {UNITS[covariate]}."
-        )
-    else:
-        finding = f"There is no evidence that movement changes with {words}."
-    report.summary.append(finding)
+        return
+    low, high = moves[covariate].quantile([0.1, 0.9])
+    change = model.stationary_change(covariate, low, high, 1 - 0.05 / len(names))
+    before, after = (model.stationary({covariate: x}) for x in (low, high))
+    clear = [
+        f"state {state} goes from {before[state]:.0%} to {after[state]:.0%} of the time"
+        for state in change.index[change["lower"] * change["upper"] > 0]
+    ]
+    report.summary.append(
+        f"In these sessions, there is evidence that movement changes with {words}. "
+        f"Between {low:.0f} and {high:.0f} {UNITS[covariate]}, {'; '.join(clear)}."
+        if clear
+        else f"There is no evidence that movement changes with {words}, though a "
+        "change may be too small for these recordings to show."
+    )
     report.add_section(
         f"Movement and {words}",
         "Each line is the share of time that a state would settle at, with a 95% band. "
         "This shows what goes together, not what causes what.",
     )
-    drawn = plots.stationary_probabilities(model, covariate)
+    drawn = plots.stationary_probabilities(model, covariate, legend=False)
+    drawn.figure.legend(**profile_plots.state_key(names), loc="outside upper center")
     report.add_figure(drawn, f"Each state's long-run share against {words}.")
 
 
@@ -314,6 +339,12 @@ def _add_checks(
     report: Report, model: hmm.HMM, moves: pd.DataFrame, quality: pd.DataFrame
 ) -> None:
     r = hmm.autocorrelation(model.residuals(moves)["step"], moves, 1)["r"].iloc[0]
+    report.add_section(
+        "For the analyst: the states",
+        "The grey bars are all the seconds, and each curve is one state's part.",
+    )
+    figure = plots.all_densities(model, moves)
+    report.add_figure(figure.axes[0], "Each state's steps, turns and any load.")
     report.add_section(
         "For the analyst: checks",
         "If the model were exactly right, the dots would lie on the line and the bars "
@@ -347,7 +378,9 @@ def _methods(model: hmm.HMM) -> str:
     if model.typical_:
         covariates = " and ".join(COVARIATES[name] for name in model.typical_)
         text += (
-            f" Transitions depended on {covariates} through a multinomial logit, whose "
-            "slopes were tested at the 0.05 level with Bonferroni's correction."
+            f" Transitions depended on {covariates} through a multinomial logit. With "
+            f"{FEWEST_GROUPS} or more players, each state's change in stationary log "
+            "odds between a covariate's 10th and 90th percentiles was tested at the "
+            "0.05 level, with Bonferroni's correction for the number of states."
         )
     return text

@@ -5,6 +5,7 @@ from itertools import product
 import numpy as np
 import pytest
 
+from rugbylab.hmm import forward
 from rugbylab.lessons.hmm import exercises, widgets
 
 
@@ -78,6 +79,13 @@ def test_staying_fast_beats_all_seven_other_paths():
     assert exercises.path_score.check(scores[1, 0, 1])
     assert round(scores[1, 1, 1] / scores[1, 0, 1]) == 8
     assert round(np.log(sum(scores.values())), 2) == -6.88
+
+
+def test_the_library_crosses_a_missing_second_as_the_exercise_does():
+    def library(before, G, density):
+        return forward([np.ones(3), density], G, before).filtered[-1]
+
+    assert exercises.forward_step.check(library)
 
 
 def test_a_transposed_prediction_is_recognised():

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from rugbylab.data import example_file, read_gps
+from rugbylab.data import example_file, load, read_gps
 from rugbylab.hmm import HMM
 from rugbylab.reports.gps import describe_files, gps_report
 
@@ -47,6 +47,21 @@ def test_a_planted_effect_is_reported_and_noise_is_not(effect, verdict):
     assert verdict in " ".join(report.summary)
     assert "running pace, mostly straight (4.0 m/s)" in report.summary[1]
     assert report.tables["Minutes by player"].sum(axis=None) == pytest.approx(39.9)
+
+
+def test_the_squads_planted_heart_rate_effect_and_contact_are_both_reported():
+    drills = load("squad_drills")
+    so_far = drills.groupby("track")["load"].cumsum() - drills["load"]
+    kept = ["track", "time", "x", "y", "heart_rate", "player", "session"]
+    report = gps_report(
+        drills[kept].assign(load=so_far),
+        "Simulated",
+        n_states=5,
+        covariates=["heart_rate"],
+    )
+    assert "there is evidence" in " ".join(report.summary)
+    names = ["0 shuffling", "1 high load", "2 jogging", "3 running", "4 sprinting"]
+    assert list(report.tables["Minutes by player"].columns) == names
 
 
 def test_the_mix_of_drills_lies_between_an_easy_and_a_hard_one():

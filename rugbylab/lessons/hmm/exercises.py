@@ -43,20 +43,32 @@ def _rescaled(weights: np.ndarray) -> np.ndarray:
 
 
 forward_step = Exercise(
-    answer=_rescaled(_BEFORE @ _G * _DENSITY),
-    praise="We tried it with three states. Run in a loop, it is the whole algorithm.",
-    hint="Predict with before @ G, multiply by density, then divide by the sum.",
+    answer=_rescaled(_BEFORE @ _G @ _G * _DENSITY),
+    praise="We tried it with three states. The library crosses a dropout in this way.",
+    hint="Two seconds have passed, but there is only one step to weigh by.",
     slips={
         "Now rescale: divide by the sum, so that they add up to 1.": (
-            _BEFORE @ _G * _DENSITY
+            _BEFORE @ _G @ _G * _DENSITY
+        ),
+        "That is one second. He could also have switched in the missing one.": (
+            _rescaled(_BEFORE @ _G * _DENSITY)
         ),
         "The order matters. It is before @ G, not G @ before.": (
             _rescaled(_G @ _BEFORE * _DENSITY)
         ),
-        "You skipped the prediction. Start with before @ G.": (
+        "The order matters. The probabilities go on the left of each @.": (
+            _rescaled(_G @ _G @ _BEFORE * _DENSITY)
+        ),
+        "G * G and G ** 2 square each entry. Use @ once for each second.": (
+            _rescaled(_BEFORE @ _G**2 * _DENSITY)
+        ),
+        "The missing second has no step, so weigh only once.": (
+            _rescaled((_BEFORE @ _G * _DENSITY) @ _G * _DENSITY)
+        ),
+        "You skipped the predictions. Start with before @ G.": (
             _rescaled(_BEFORE * _DENSITY)
         ),
-        "That is only the prediction. Weigh it by the density.": _BEFORE @ _G,
+        "That is only the prediction. Weigh it by the density.": _BEFORE @ _G @ _G,
     },
     read=lambda function: function(_BEFORE.copy(), _G.copy(), _DENSITY.copy()),
 )

@@ -86,8 +86,7 @@ def raise_the_heart_rate() -> Explorer:
     model = _model("squad_drills", "heart_rate")
     figure, (curves, now) = panels(2, height=3.9, width_ratios=[4, 3])
     stationary_probabilities(model, "heart_rate", ax=curves, legend=False)
-    curves.set(xlabel="Heart rate (beats per minute)", title="Simulated training")
-    curves.set_ylim(0, 0.8)
+    curves.set(ylim=(0, 0.8), title="Simulated training")
     line = curves.axvline(150, color=INK, linestyle="--", linewidth=1)
     bars = _share_bars(now, "At this heart rate")
 
@@ -121,6 +120,11 @@ def play_the_match() -> Explorer:
 
     def update(lead: int, played: int) -> str:
         at = {"score_difference": lead, "elapsed": played / 100}
+        ax.set_title(
+            f"Simulated matches: a lead of {lead}, with {played}% played".replace(
+                "-", "−"
+            )
+        )
         away = (seen[list(at)] - pd.Series(at)).abs()
         near = (away <= [4, 0.1]).all(axis=1).sum()
         support = (
@@ -134,9 +138,9 @@ def play_the_match() -> Explorer:
         figure,
         update,
         "Bars of the long-run share of each state at a chosen score and time, with "
-        "diamonds for kick-off. Walking grows when the team is behind and late on.",
-        lead=slider("Lead (points)", -24, 24, -18, 6),
-        played=slider("Share of the match played (%)", 0, 100, 90, 10),
+        "diamonds for the shares at kick-off.",
+        lead=slider("Lead (points)", -24, 24, 0, 6),
+        played=slider("Share of the match played (%)", 0, 100, 50, 10),
     )
 
 
