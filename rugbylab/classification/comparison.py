@@ -13,11 +13,17 @@ from sklearn.metrics import roc_auc_score
 from sklearn.utils.validation import check_is_fitted
 
 from rugbylab.classification.classifiers import six_classifiers
-from rugbylab.classification.folds import assign_folds, group_codes, train_test_rows
+from rugbylab.classification.folds import (
+    assign_folds,
+    crossed_rows,
+    group_codes,
+    train_test_rows,
+)
 from rugbylab.classification.metrics import (
     CROSS_VALIDATION_INFLATION,
     Confusion,
     accuracy_interval,
+    balanced_accuracy,
     confusion,
     kappa,
     mean_by_group,
@@ -45,14 +51,17 @@ MOST_COLUMNS = 2_000
 MOST_CELLS = 10_000_000
 
 
-def compare(X: Any, y: Any, *, groups: Any, **settings: Any) -> pd.DataFrame:
+def compare(
+    X: Any, y: Any, *, groups: Any, matches: Any = None, **settings: Any
+) -> pd.DataFrame:
     """Cross-validate six classifiers, with and without CFS, and return their scores.
 
     ``groups`` is each row's player, or None to say that rows are independent.
     This is short for ``Comparison(**settings).fit(X, y, groups=groups).results_``.
-    Use `Comparison` itself to keep the out-of-fold predictions too.
+    Use `Comparison` itself to keep the out-of-fold predictions too, and see its
+    `fit` for ``matches``.
     """
-    return Comparison(**settings).fit(X, y, groups=groups).results_
+    return Comparison(**settings).fit(X, y, groups=groups, matches=matches).results_
 
 
 class Comparison(BaseEstimator):
@@ -118,22 +127,33 @@ class Comparison(BaseEstimator):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: Any, *, groups: Any) -> Self:
-        """Test every model on every row, from the fold that left that row out."""
+    def fit(self, X: Any, y: Any, *, groups: Any, matches: Any = None) -> Self:
+        """Test every model on every row, from the fold that left that row out.
+
+        Teammates share a match's conditions as well as their class. Give each row's
+        match in ``matches``, and every row is tested by a model that has met neither
+        its player nor its match. That takes up to ``n_folds`` squared fits.
+        """
         classifiers, selector = self._estimators()
         classes, codes = two_classes(y, self.positive)
         self.negative_, self.positive_ = classes.tolist()
         table = self._checked_table(X, y, groups)
         self.groups_ = None if groups is None else group_codes(groups, table.index)
         self.actual_ = pd.Series(classes[codes], table.index, name="actual")
+        self.matches_ = None
+        if matches is not None:
+            require_same_rows(X=X, matches=matches)
+            self.matches_ = group_codes(matches, table.index)
 
         is_fair = self.protocol == "fair"
         units = self.groups_ if is_fair else None
-        folds = assign_folds(classes[codes], units, self.n_folds, self.random_state)
-        self.folds_ = pd.Series(folds, table.index, name="fold")
+        splits = self._splits(units, self.matches_ if is_fair else None)
+        self.folds_ = pd.Series(0, table.index, name="fold")
+        for fold, (_, test) in enumerate(splits):
+            self.folds_.iloc[test] = fold
         trial = Trial(table, codes, units, classifiers, selector, self.random_state)
         chosen_first = None if is_fair else trial.select(np.arange(len(table)))
-        work, splits = partial(trial.run, chosen=chosen_first), train_test_rows(folds)
+        work = partial(trial.run, chosen=chosen_first)
         tested, chosen = zip(
             *parallel_map(work, splits, self.n_jobs, "Folds"), strict=True
         )
@@ -155,11 +175,35 @@ class Comparison(BaseEstimator):
         ``contender``, which allows for there being many.
         """
         gaps = self._is_right(first) - self._is_right(second)
-        gap, variance, n_groups = mean_by_group(gaps, self.groups_)
-        error = np.sqrt(CROSS_VALIDATION_INFLATION * variance)
-        margin = stats.t.ppf((1 + level) / 2, n_groups - 1) * error
+        margin = 0.0
+        for units in self._units():
+            gap, variance, n_groups = mean_by_group(gaps, units)
+            error = np.sqrt(CROSS_VALIDATION_INFLATION * variance)
+            margin = max(margin, stats.t.ppf((1 + level) / 2, n_groups - 1) * error)
         limits = {"lower": max(gap - margin, -1), "upper": min(gap + margin, 1)}
         return pd.Series({"difference": gap, **limits})
+
+    def balanced_accuracy(self, model: Model, level: float = 0.95) -> pd.Series:
+        """Return the mean of the two classes' accuracies, with an interval."""
+        right, actual = self._is_right(model), self.actual_.to_numpy()
+        score, lower, upper = np.transpose(
+            [balanced_accuracy(right, actual, units, level) for units in self._units()]
+        )
+        limits = {"lower": lower.min(), "upper": upper.max()}
+        return pd.Series({"balanced_accuracy": score[0], **limits})
+
+    def _units(self) -> list[np.ndarray | None]:
+        """List what an interval can count as independent. The wider one is used."""
+        return [self.groups_] + ([] if self.matches_ is None else [self.matches_])
+
+    def _splits(self, groups: Any, matches: Any) -> list[tuple[np.ndarray, np.ndarray]]:
+        y = self.actual_.to_numpy()
+        deal = partial(
+            assign_folds, y, n_folds=self.n_folds, random_state=self.random_state
+        )
+        if matches is None or groups is None:
+            return train_test_rows(deal(groups if matches is None else matches))
+        return crossed_rows(y, deal(groups), deal(matches))
 
     def _estimators(self) -> tuple[Mapping[str, BaseEstimator], BaseEstimator | None]:
         if self.protocol not in ("fair", "paper"):
@@ -226,12 +270,13 @@ class Comparison(BaseEstimator):
     def _score(self, model: Model) -> dict[str, float]:
         counts, is_positive = self.confusion(model), self.actual_ == self.positive_
         shares = rates(counts)
-        lower, upper = accuracy_interval(self._is_right(model), self.groups_)
+        right = self._is_right(model)
+        limits = [accuracy_interval(right, units) for units in self._units()]
         used = self.chosen_ if model[1] == "selected" else self.chosen_ | True
         return {
             "accuracy": shares.pop("accuracy"),
-            "lower": lower,
-            "upper": upper,
+            "lower": np.min(limits),
+            "upper": np.max(limits),
             "baseline": max(is_positive.mean(), 1 - is_positive.mean()),
             **shares,
             "kappa": kappa(counts),

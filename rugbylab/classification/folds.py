@@ -63,3 +63,30 @@ def train_test_rows(folds: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
         (np.flatnonzero(folds != fold), np.flatnonzero(folds == fold))
         for fold in np.unique(folds)
     ]
+
+
+def crossed_rows(
+    y: Any, by_player: np.ndarray, by_match: np.ndarray
+) -> list[tuple[np.ndarray, np.ndarray]]:
+    """List training and test positions that share neither a player nor a match.
+
+    Each pair of a fold of players and a fold of matches is tested in turn. The
+    rows that are in only one of the two sit that turn out.
+
+    Examples
+    --------
+    >>> folds = np.array([0, 0, 1, 1] * 2), np.array([0, 1, 0, 1] * 2)
+    >>> crossed_rows([0] * 4 + [1] * 4, *folds)[0]
+    (array([3, 7]), array([0, 4]))
+    """
+    splits = []
+    for players, matches in np.unique([by_player, by_match], axis=1).T:
+        train = np.flatnonzero((by_player != players) & (by_match != matches))
+        test = np.flatnonzero((by_player == players) & (by_match == matches))
+        if len(np.unique(np.asarray(y)[train])) < 2:
+            raise ValueError(
+                "Holding out both players and matches leaves a class with no rows to "
+                "learn from. Use more folds, or collect more matches."
+            )
+        splits.append((train, test))
+    return splits
