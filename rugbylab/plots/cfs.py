@@ -17,6 +17,7 @@ from rugbylab.plots.theme import (
 from rugbylab.selection.cfs import CFS
 
 MOST_BARS = 25
+LARGE_D = 0.8
 
 
 def merit_along_search(model: CFS, ax: Axes | None = None) -> Axes:
@@ -42,6 +43,10 @@ def effect_sizes(effects: pd.DataFrame, ax: Axes | None = None) -> Axes:
         plain(name).removesuffix(" mean") for name in effects.columns[:4:3]
     )
     ax.axvline(0, color=GREY, linewidth=1)
+    # The scale always reaches a large effect, so that small ones look small.
+    reach = 1.05 * max(LARGE_D, d.abs().max())
+    shown = d.head(MOST_BARS)
+    ax.set_xlim(-reach if (shown < 0).any() else 0, reach)
     ax.set_xlabel(f"Cohen's d: {first} minus {second}, in SDs")
     return ax
 

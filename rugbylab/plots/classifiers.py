@@ -29,13 +29,14 @@ def confusion_matrix(fit: Comparison, model: Model, ax: Axes | None = None) -> A
     shares = counts / counts.sum(axis=1, keepdims=True)
     ax.imshow(shares, cmap="Blues", vmin=0, vmax=1)
     for (row, column), share in np.ndenumerate(shares):
-        text = f"{counts[row, column]:,}\n{share:.0%} of row"
+        text = f"{counts[row, column]:,}\n({share:.0%})"
         colour = "white" if share > 0.6 else INK
         ax.text(column, row, text, ha="center", va="center", color=colour)
     classes = plain_names([fit.positive_, fit.negative_])
     ax.set_xticks([0, 1], classes)
     ax.set_yticks([0, 1], classes)
-    ax.set(xlabel="Predicted", ylabel="Actual", title=plain(", ".join(model)))
+    ax.set(xlabel="Predicted", ylabel="Actual (each adds to 100%)")
+    ax.set_title(plain(", ".join(model)))
     return ax
 
 

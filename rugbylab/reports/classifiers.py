@@ -2,14 +2,12 @@
 
 import warnings
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from rugbylab.classification.comparison import Comparison
 from rugbylab.classification.effects import effect_sizes
-from rugbylab.classification.metrics import balanced_accuracy
 from rugbylab.data.checks import listing, numeric_table
 from rugbylab.data.columns import find_column
 from rugbylab.plots import cfs as cfs_plots
@@ -20,8 +18,11 @@ from rugbylab.selection.cfs import CFS, NOTHING_FOUND
 CITATION = "Adeyemo et al., Science and Medicine in Football 8(1), 68-75"
 # Named before any data is seen: the top score of twelve would be partly luck.
 MAIN_MODEL = ("Logistic regression", "selected")
-FEWEST_PLAYERS = 5  # in each class
+FEWEST_PLAYERS = 5  # in each class; as many matches are needed, if they are named
 STEADY = 0.8  # the share of folds that must choose an indicator for it to be named
+# Each phrase applies from this balanced accuracy, or this Cohen's d, upwards.
+HOW_WELL = {0.8: "well", 0.65: "partly, with many mistakes", 0: "only slightly"}
+HOW_LARGE = {0.8: "large", 0.5: "medium", 0.2: "small", 0: "very small"}
 HEADINGS = {
     "accuracy": "Accuracy",
     "lower": "95% from",
@@ -30,7 +31,7 @@ HEADINGS = {
     "tnr": "TNR",
     "kappa": "Kappa",
     "auc": "AUC",
-    "contender": "Could be best",
+    "contender": "Could be top",
 }
 
 
@@ -41,6 +42,7 @@ def classifiers_report(
     player: str,
     label: str,
     classes: Sequence[Any],
+    match: str | None = None,
     indicators: Sequence[str] | None = None,
     ignore: Sequence[str] = (),
     random_state: int = 0,
@@ -48,42 +50,52 @@ def classifiers_report(
     """Select indicators, and test by player how well they tell two classes apart.
 
     The second of ``classes`` is the positive one. Without ``indicators``, every
-    other column of numbers is used, apart from those to ``ignore``.
+    other column of numbers is used, apart from those to ``ignore``. Name the
+    ``match`` column, if there is one, to hold out matches as well as players.
     """
     y = _two_labels(table[find_column(table, label)], classes)
     negative, positive = map(str, classes)
     report = Report(f"What separates {positive} from {negative}?", source)
-    players = table[find_column(table, player)]
-    names = _indicators(report, table, indicators, [player, label, *_several(ignore)])
-    kept = _usable_rows(report, y, players)
+    units = [player] if match is None else [player, match]
+    who = table[[find_column(table, name) for name in units]]
+    names = _indicators(report, table, indicators, [*units, label, *_several(ignore)])
+    kept = _usable_rows(report, y, who)
     X = numeric_table(table.loc[kept, names].rename(columns=str))
-    y, players = y[kept], players[kept]
+    y, who = y[kept], who[kept]
+    players, matches = who.iloc[:, 0], None if match is None else who.iloc[:, 1]
 
-    sizes = players.groupby(y).nunique().reindex([negative, positive], fill_value=0)
-    if sizes.min() < FEWEST_PLAYERS:
-        raise ValueError(
-            f"{sizes.idxmin()!r} has {sizes.min()} different {players.name!r} values. "
-            f"A fair test needs at least {FEWEST_PLAYERS} in each class."
-        )
+    sizes = _count(players, y, [negative, positive])
     n_folds = min(10, int(sizes.min()))
+    if matches is not None:
+        _count(matches, y, [negative, positive])
+        n_folds = FEWEST_PLAYERS  # of players, by as many of matches
     fit = Comparison(n_folds=n_folds, positive=positive, random_state=random_state)
     with warnings.catch_warnings():  # the page names the columns that are left out
         warnings.filterwarnings("ignore", "Left out of")
         warnings.filterwarnings("error", ".* in X matches y")
         try:
-            fit.fit(X, y, groups=players)
+            fit.fit(X, y, groups=players, matches=matches)
         except UserWarning as giveaway:
             raise ValueError(str(giveaway)) from None
 
     _describe_data(report, fit, X, sizes)
-    has_evidence = _add_accuracy(report, fit)
+    has_evidence = _add_verdict(report, fit)
+    _add_models(report, fit)
     effects = effect_sizes(X.drop(columns=fit.left_out_), y, positive)
-    _add_indicators(report, fit, effects, _steady(fit, X) if has_evidence else [])
-    report.summary.append(
+    described = X[effects["d"].dropna().index]  # d needs two values in each class
+    steady = _steady(fit, described) if has_evidence else []
+    _add_indicators(report, fit, effects, steady)
+    caveat = (
         "This describes the two groups as they are. It doesn't show what causes a "
         "difference, or who will move from one group to the other."
     )
-    report.methods = _methods(fit, str(players.name))
+    if match is None:
+        caveat += (
+            " Matches were not named, so if teammates shared only a few, the scores "
+            "may flatter: a model can recognise a wet day or a weak opponent."
+        )
+    report.summary.append(caveat)
+    report.methods = _methods(fit, " and by ".join(map(str, who.columns)))
     return report
 
 
@@ -114,23 +126,39 @@ def _indicators(
         names = [find_column(table, name) for name in _several(named)]
         return [name for name in names if name not in barred]
     rest = table.drop(columns=barred)
+    text = rest.loc[:, [kind.kind not in "biuf" for kind in rest.dtypes]]
     # A column of figures with a stray word stays in, so that the word is reported.
-    numbers = rest.astype(str).apply(pd.to_numeric, errors="coerce").count()
-    is_words = (numbers < rest.count() / 2) & (rest.dtypes.map(str) != "bool")
-    if is_words.any():
-        words = listing(rest.columns[is_words], most=50)
-        report.notes.append(f"Columns left out as words or dates: {words}.")
-    return rest.columns[~is_words].tolist()
+    words = [
+        name
+        for name, cells in text.items()
+        if pd.to_numeric(cells.astype(str), errors="coerce").count() < cells.count() / 2
+    ]
+    if words:
+        report.notes.append(
+            f"Columns left out as words or dates: {listing(words, most=50)}."
+        )
+    return rest.columns.drop(words).tolist()
 
 
-def _usable_rows(report: Report, y: pd.Series, players: pd.Series) -> pd.Series:
-    for reason, rows in [
-        ("being in neither class", y.isna()),
-        (f"an empty {players.name!r}", y.notna() & players.isna()),
-    ]:
-        if rows.any():
-            report.notes.append(f"Rows left out for {reason}: {rows.sum():,}.")
-    return y.notna() & players.notna()
+def _usable_rows(report: Report, y: pd.Series, who: pd.DataFrame) -> pd.Series:
+    kept = pd.Series(True, y.index)
+    reasons = {f"an empty {name!r}": cells for name, cells in who.items()}
+    for reason, cells in {"being in neither class": y, **reasons}.items():
+        if count := (kept & cells.isna()).sum():
+            report.notes.append(f"Rows left out for {reason}: {count:,}.")
+        kept &= cells.notna()
+    return kept
+
+
+def _count(units: pd.Series, y: pd.Series, classes: list[str]) -> pd.Series:
+    """Count each class's players or matches, and refuse too few."""
+    sizes = units.groupby(y).nunique().reindex(classes, fill_value=0)
+    if sizes.min() < FEWEST_PLAYERS:
+        raise ValueError(
+            f"{sizes.idxmin()!r} has {sizes.min()} different {units.name!r} values. "
+            f"A fair test needs at least {FEWEST_PLAYERS} in each class."
+        )
+    return sizes
 
 
 def _describe_data(
@@ -142,6 +170,11 @@ def _describe_data(
         f"The analysis has {len(X):,} rows and {len(fit.frequency_)} indicators, from "
         f"{who} players.",
     )
+    if in_both := (fit.actual_.groupby(fit.groups_).nunique() == 2).sum():
+        report.notes.append(
+            f"Players with rows in both groups: {in_both}. Each is counted in both, "
+            "and all of a player's rows were tested together."
+        )
     if fit.left_out_:
         left_out = listing(fit.left_out_, most=50)
         report.notes.append(f"Columns left out as constant or empty: {left_out}.")
@@ -156,61 +189,76 @@ def _describe_data(
         )
     if nothing := (~fit.chosen_.any(axis=1)).sum():
         report.notes.append(
-            f"Folds in which no indicator was selected: {nothing} of {fit.n_folds}. "
-            "There the selected models guessed the commoner class."
+            f"Folds in which no indicator was selected: {nothing} of "
+            f"{len(fit.chosen_)}. There the selected models guessed the commoner class."
         )
 
 
-def _add_accuracy(report: Report, fit: Comparison) -> bool:
+def _phrase(phrases: dict[float, str], value: float) -> str:
+    return phrases[max(start for start in phrases if start <= value)]
+
+
+def _add_verdict(report: Report, fit: Comparison) -> bool:
     """Say how well the classes can be told apart, and return whether they can."""
-    results = fit.results_
-    main, level = results.loc[MAIN_MODEL], 1 - 0.05 / len(results)
-    is_right = fit.predictions_.eq(fit.actual_, axis=0)
-    judge = partial(balanced_accuracy, actual=fit.actual_, groups=fit.groups_)
-    balanced, low, high = judge(is_right[MAIN_MODEL])
-    main_is_clear = low > 0.5
-    n_clear = sum(judge(right, level=level)[1] > 0.5 for _, right in is_right.items())
-    report.summary.append(
-        f"On players that it had never seen, the main model got {main['accuracy']:.0%} "
-        f"of rows right (95% interval {main['lower']:.0%} to {main['upper']:.0%}). "
-        f"Always guessing the commoner class gets {main['baseline']:.0%}."
+    main, level = fit.results_.loc[MAIN_MODEL], 1 - 0.05 / len(fit.results_)
+    balanced, low, high = fit.balanced_accuracy(MAIN_MODEL)
+    n_clear = sum(
+        fit.balanced_accuracy(model, level)["lower"] > 0.5
+        for model in fit.results_.index
     )
-    if main_is_clear:
+    if low > 0.5:
+        headline = f"The groups can be told apart {_phrase(HOW_WELL, balanced)}."
         verdict = "That is better than luck would explain."
     elif n_clear:
+        headline = "There are signs that the groups can be told apart."
         verdict = (
             f"That could be luck, but {n_clear} of the other models did beat guessing, "
             "even allowing for the number tried."
         )
     else:
+        headline = "The groups could not be told apart."
         verdict = (
             "So there is no evidence that these indicators tell the groups apart. A "
             "small squad can hide a real difference."
         )
-    report.summary.append(
-        f"Counting both groups equally, it scores {balanced:.0%} ({low:.0%} to "
-        f"{high:.0%}), where any kind of guessing scores 50%. {verdict}"
-    )
-    if main_is_clear or n_clear:
-        report.summary.append(
-            f"Of the {len(results)} models tried, {results['contender'].sum()} could "
-            "be the best, allowing for luck."
-        )
+    report.summary += [
+        f"{headline} A model was shown single performances by players that it had "
+        f"never seen. It named the right group for {main['tpr']:.0%} of those from "
+        f"{fit.positive_}, and {main['tnr']:.0%} of those from {fit.negative_}.",
+        f"Counting both groups equally, that is {balanced:.0%} right (95% interval "
+        f"{low:.0%} to {high:.0%}), where any kind of guessing gets 50%. {verdict}",
+    ]
+    return bool(low > 0.5 or n_clear)
+
+
+def _add_models(report: Report, fit: Comparison) -> None:
+    results, main = fit.results_, fit.results_.loc[MAIN_MODEL]
     report.add_section(
         "How well can the groups be told apart?",
-        "Each mark is a model's accuracy on new players, and its line shows the "
-        "uncertainty. The dashes mark always guessing the commoner class. The main "
-        "model is logistic regression on selected indicators. TPR is the share of "
-        f"{fit.positive_} rows that were right, and TNR the share of {fit.negative_} "
-        "rows. Guessing gives a kappa of 0 and an AUC of 0.5; perfection gives 1.",
+        "The main model, logistic regression on selected indicators, was right for "
+        f"{main['accuracy']:.0%} of all performances (95% interval {main['lower']:.0%} "
+        f"to {main['upper']:.0%}). Always naming the larger group gets "
+        f"{main['baseline']:.0%}. The grid counts its hits and misses.",
     )
-    report.add_figure(plots.full_against_reduced(results), "Each model's accuracy.")
-    table = results[list(HEADINGS)].rename(columns=HEADINGS).rename_axis(columns=None)
-    report.add_table("Models", table, decimals=2)
     report.add_figure(
         plots.confusion_matrix(fit, MAIN_MODEL), "The main model's hits and misses."
     )
-    return bool(main_is_clear or n_clear)
+    report.add_section(
+        "Would another model do better?",
+        f"Of the {len(results)} models tried, {results['contender'].sum()} could be "
+        "the most accurate, allowing for luck. Each mark is a model's accuracy on new "
+        "players, and its line shows the uncertainty. The dashes mark always naming "
+        f"the larger group. In the table, TPR is the share right for {fit.positive_}, "
+        f"and TNR for {fit.negative_}: a model with either near 0 is of no use, "
+        "whatever its accuracy. Guessing gives a kappa of 0 and an AUC of 0.5; "
+        "perfection gives 1.",
+    )
+    report.add_figure(plots.full_against_reduced(results), "Each model's accuracy.")
+    table = results.assign(
+        contender=results["contender"].map({True: "yes", False: "no"})
+    )
+    table = table[list(HEADINGS)].rename(columns=HEADINGS).rename_axis(columns=None)
+    report.add_table("Models", table, decimals=2)
 
 
 def _steady(fit: Comparison, X: pd.DataFrame) -> list[Any]:
@@ -222,21 +270,27 @@ def _steady(fit: Comparison, X: pd.DataFrame) -> list[Any]:
     return [name for name in order if fit.frequency_[name] >= STEADY]
 
 
+def _finding(fit: Comparison, effect: pd.Series) -> str:
+    """Describe one indicator in its own units."""
+    d, groups = effect["d"], (fit.positive_, fit.negative_)
+    means = [effect[f"{group} mean"] for group in groups]
+    first, second = (f"{m:,.0f}" if abs(m) >= 100 else f"{m:.3g}" for m in means)
+    return (
+        f"{effect.name} ({'higher' if d > 0 else 'lower'} for {fit.positive_}): "
+        f"{first} against {second} on average, a {_phrase(HOW_LARGE, abs(d))} gap."
+    )
+
+
 def _add_indicators(
     report: Report, fit: Comparison, effects: pd.DataFrame, steady: list[Any]
 ) -> None:
     table = effects.assign(chosen=fit.frequency_, size=effects["d"].abs())
     table = table.sort_values(["chosen", "size"], ascending=False).drop(columns="size")
     if steady:
-        findings = [
-            f"{name} ({'higher' if d > 0 else 'lower'} for {fit.positive_})"
-            if abs(d) >= 0.2
-            else f"{name} (with similar averages)"
-            for name, d in effects.loc[steady[:5], "d"].items()
-        ]
+        report.summary += [_finding(fit, effects.loc[name]) for name in steady[:5]]
         report.summary.append(
-            f"The most useful indicators were {', '.join(findings)}. Others that "
-            "measure much the same thing might do as well."
+            "Those were the most useful indicators. Others that measure much the same "
+            "thing might do as well."
         )
     else:
         report.summary.append("No indicator can be recommended from this data.")
@@ -244,14 +298,19 @@ def _add_indicators(
         "Which indicators differ?",
         "Cohen's d is the gap between the averages, in standard deviations: 0.2 is "
         "small and 0.8 large. The biggest of many gaps is partly luck. 'Chosen' is the "
-        "share of folds that selected the indicator. One that is not chosen may still "
-        "differ, but repeat what another says.",
+        f"share of the {len(fit.chosen_)} test runs that selected the indicator. One "
+        "that is not chosen may still differ, but repeat what another says. One with "
+        "similar averages can be chosen because its highest or lowest values differ.",
     )
     report.add_figure(cfs_plots.effect_sizes(effects), "The largest effect sizes.")
     report.add_table("Indicators", table.rename(columns={"chosen": "Chosen"}), 2)
 
 
 def _methods(fit: Comparison, unit: str) -> str:
+    crossed = (
+        " Each pair of a player fold and a match fold was tested by models trained on "
+        "the rows in neither, and intervals span both clusterings."
+    )
     return (
         f"Six classifiers were compared after {CITATION}, on all indicators and on "
         "those chosen by correlation-based feature selection with best-first search "
@@ -265,4 +324,4 @@ def _methods(fit: Comparison, unit: str) -> str:
         "Evidence of a difference was a balanced accuracy whose interval lay above "
         "50%, with a Bonferroni correction for the other models. Effect sizes are "
         "Cohen's d over rows, with the pooled SD."
-    )
+    ) + ("" if fit.matches_ is None else crossed)

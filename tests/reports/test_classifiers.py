@@ -1,5 +1,7 @@
 """The classifiers template on what one club has: 30 players, a few matches each."""
 
+import time
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -64,3 +66,41 @@ def test_one_real_match_file_as_published():
     report = page_for(table, label="team", classes=["Samoa", "Australia"])
     assert "36 rows" in report.notes[0]
     assert any("every indicator is 0 or empty: 2" in note for note in report.notes)
+
+
+def test_the_summary_gives_each_group_its_own_score_and_averages_in_their_units():
+    table = club(effect=8)
+    summary = page_for(table).summary
+    assert "Matches were not named" in summary[-1]
+    assert summary[0].startswith("The groups can be told apart well.")
+    assert "of those from Senior, and" in summary[0]
+    senior, academy = table["load"][:24].mean(), table["load"][24:].mean()
+    assert f"{senior:.3g} against {academy:.3g} on average, a large gap" in summary[2]
+
+
+def test_promoted_players_are_counted():
+    table = club(effect=0)
+    table.loc[[40, 44], "Level"] = "Senior"
+    assert any("in both groups: 2." in note for note in page_for(table).notes)
+
+
+def test_too_many_rows_are_refused_before_any_slow_work():
+    figures = np.random.default_rng(0).normal(size=(20_001, 157))
+    table = pd.DataFrame(figures).add_prefix("x")
+    table = table.assign(player=table.index // 5, level=table.index // 5 % 2)
+    start = time.process_time()
+    with pytest.raises(ValueError, match="20,001 rows"):
+        page_for(table, classes=[0, 1])
+    assert time.process_time() - start < 1
+
+
+def test_matches_are_held_out_when_named():
+    table = club(effect=8).assign(Round=np.arange(120) % 6)
+    table["Round"] = table["Round"].mask(table.index == 7)
+    report = page_for(table, match="round")
+    assert "by Player and by Round" in report.methods
+    assert "119 rows and 3 indicators" in report.notes[0]
+    assert "Rows left out for an empty 'Round': 1." in report.notes
+    assert "not named" not in report.summary[-1]
+    with pytest.raises(ValueError, match="4 different 'Round'"):
+        page_for(table.assign(Round=np.arange(120) % 4), match="round")
