@@ -43,7 +43,7 @@ def test_the_case_study_agrees_with_its_output(pinned, prose, output):
     [
         (widgets.move_the_threshold, {"threshold": 0.3}, ["= 0.90.", "= 0.51."]),
         (widgets.discount_luck, {"seniors": 5, "tpr": 50, "tnr": 95}, ["= 0.37."]),
-        (widgets.deal_the_folds, {}, ["tested on 46", "met: 46"]),
+        (widgets.deal_the_folds, {"dealt": "By row"}, ["tested on 46", "met: 46"]),
         (widgets.deal_the_folds, {"dealt": "By player"}, ["met: 0"]),
     ],
 )

@@ -6,14 +6,15 @@ from sklearn.neighbors import KNeighborsClassifier
 from rugbylab.lessons.exercise import Exercise
 
 false_positive_rate = Exercise(
-    answer=20 / 40,
-    praise="Half of the academy rows were promoted, which 75% accuracy had hidden.",
+    answer=14 / 40,
+    praise="Over a third of the academy rows were promoted, which 81% accuracy hides.",
     hint="Of the rows that are really academy, what share were called senior?",
     slips={
-        "Divide by the 40 academy rows, not by all 100.": 20 / 100,
-        "Divide by the rows that are academy, not by those called senior.": 20 / 75,
+        "Divide by the 40 academy rows, not by all 100.": 14 / 100,
+        "Divide by the rows that are academy, not by those called senior.": 14 / 69,
+        "That is the true negative rate: academy rows called academy.": 26 / 40,
         "That is the false negative rate: seniors called academy.": 5 / 60,
-        "Give a proportion, not a percentage.": 50,
+        "Give a proportion, not a percentage.": 35,
     },
 )
 
@@ -29,14 +30,15 @@ auc = Exercise(
 )
 
 kappa = Exercise(
-    answer=(0.9 - 0.82) / (1 - 0.82),
-    praise="Nine in ten right, yet less than half way from guessing to perfection.",
-    hint="Chance is 0.1 × 0.1 + 0.9 × 0.9. Then use the equation for kappa.",
+    answer=(0.88 - 0.772) / (1 - 0.772),
+    praise="Nearly nine in ten right, yet not half way from guessing to perfection.",
+    hint="For chance, find the share called senior and the share that really is.",
     slips={
-        "That is the accuracy. Now allow for chance.": 0.9,
-        "That takes chance as a half. With unequal classes it is higher.": 0.8,
-        "That is the chance agreement. Now put it into the equation.": 0.82,
-        "Now divide by 1 minus the chance agreement.": 0.08,
+        "That is the accuracy. Now allow for chance.": 0.88,
+        "That takes chance as a half. With unequal classes it is higher.": 0.76,
+        "That is the chance agreement. Now put it into the equation.": 0.772,
+        "Now divide by 1 minus the chance agreement.": 0.108,
+        "It doesn't call 10 rows senior. Its calls are TP + FP.": 0.06 / 0.18,
     },
 )
 
@@ -45,7 +47,7 @@ accuracy_function = Exercise(
     praise="The model is judged only on rows that it didn't learn from.",
     hint="Fit on the training rows, predict the test rows, and compare with y_test.",
     slips={
-        "That is the accuracy on the training rows. Score the test rows.": 1.0,
+        "It was scored on rows it learnt from. Fit to one set, test on the other.": 1.0,
         "That is the number right. Take the mean, to get a share.": 4,
         "That is the share wrong. Compare with == instead.": 1 / 5,
     },

@@ -89,7 +89,7 @@ def move_the_threshold() -> Explorer:
         piles.stairs(sign * counts, edges, fill=True, color=colour)
     knife = piles.axvline(0, color=RED)
     piles.set_yticks([-20, 20], ["Academy", "Senior"], rotation=90, va="center")
-    piles.set(xlabel="Chance of being senior", title="Simulated backs")
+    piles.set(xlabel="Score: chance of senior", title="Simulated backs")
     grid.imshow([[1, 0], [0, 1]], ListedColormap(["white", PALE]), aspect="auto")
     places = {"tp": (0, 0), "fp": (0, 1), "fn": (1, 0), "tn": (1, 1)}
     cells = [grid.text(*xy, "", ha="center", va="center") for xy in places.values()]
@@ -195,5 +195,5 @@ def deal_the_folds() -> Explorer:
         "A column of squares for each player's matches. Dealt by row, test rows are "
         "scattered among many players; dealt by player, they fill whole columns.",
         fold=slider("Test fold", 1, 10, 1),
-        dealt=choice("Deal the folds", list(folds), "By row"),
+        dealt=choice("Deal the folds", list(folds), "By player"),
     )
