@@ -354,5 +354,5 @@ def test_the_quick_road_for_plain_numbers_changes_nothing(
 
     quickly = outcome()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(values, "plain_columns", lambda *_: ({}, False))
+        patch.setattr(values, "plain_columns", lambda *_: ({}, {}))
         assert outcome() == quickly

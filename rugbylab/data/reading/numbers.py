@@ -60,12 +60,12 @@ def read_numbers(
     columns: dict[str, pd.Series],
     sheet: Sheet,
     decimal: str | None = None,
-    has_points: bool = False,
+    settled: dict[str, str] | None = None,
 ) -> dict[str, pd.Series]:
     """Turn columns of text, all of which match NUMBER, into floats.
 
     They come together because one column's 12,5 settles another's 1,234.
-    ``has_points`` says that some other column of the file has decimal points.
+    ``settled`` gives the decimal marks of the columns that have been read already.
     """
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
@@ -76,13 +76,15 @@ def read_numbers(
         typed[name], units[name] = _take_off_unit(cells)
 
     marks = {name: decimal or _own_mark(cells) for name, cells in typed.items()}
-    seen = {mark for mark in marks.values() if mark} | ({"."} if has_points else set())
-    numbers, with_commas = {}, []
+    marks |= settled or {}
+    seen = {mark for mark in marks.values() if mark}
+    numbers = {}
+    with_commas = {name for name, mark in (settled or {}).items() if mark == ","}
     for name, cells in typed.items():
         mark = marks[name] or _borrowed_mark(cells, seen, sheet.separator)
         values = _to_floats(cells, mark)
         if mark == "," and cells.str.contains(",", regex=False).any():
-            with_commas.append(name)
+            with_commas.add(name)
         if units[name] == "%" and not PER_CENT_NAME.search(name):
             values = (values / 100).round(14)
             sheet.notes.append(f"Read the percentages in {name!r} as shares of 1.")
@@ -93,9 +95,8 @@ def read_numbers(
             values = pd.concat([values, stored]).sort_index()
         numbers[name] = values
     if with_commas:
-        sheet.notes.append(
-            f"Read the commas in {listing(with_commas)} as decimal points."
-        )
+        named = listing(name for name in sheet.places if name in with_commas)
+        sheet.notes.append(f"Read the commas in {named} as decimal points.")
     return numbers
 
 

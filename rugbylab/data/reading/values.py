@@ -64,13 +64,11 @@ def read_values(
 ) -> pd.DataFrame:
     """Give each column of a sheet its type."""
     names = list(sheet.places)
-    # A name can change what a number means, and so can a decimal comma.
+    # A name can change what a number means.
     ordinary = [
         x for x in names if not (x in text or _is_label(x) or DATE_NAME.search(x))
     ]
-    plain, has_points = plain_columns(
-        sheet, ordinary if decimal != "," else [], missing
-    )
+    plain, settled = plain_columns(sheet, ordinary, missing, decimal)
     values, numeric = {}, {}
     for column in (sheet.column(name) for name in names if name not in plain):
         name = str(column.name)
@@ -92,7 +90,7 @@ def read_values(
                 f"Read {listing(marks.unique())} in {name!r} as empty: {len(marks)} of "
                 f"{len(column)} cells."
             )
-    for name, numbers in read_numbers(numeric, sheet, decimal, has_points).items():
+    for name, numbers in read_numbers(numeric, sheet, decimal, settled).items():
         if (
             DATE_NAME.search(name)
             and len(numbers)
