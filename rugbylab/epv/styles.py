@@ -13,7 +13,6 @@ from rugbylab.parallel import parallel_map
 from rugbylab.resampling import adjusted_p_values, spawn_seeds
 
 BATCH = 250
-MOST_BANDS, FEWEST_IN_A_BAND = 5, 24
 MOST_SHUFFLED_SHARES = 20_000_000
 
 
@@ -130,10 +129,11 @@ def _gaps(pooled: np.ndarray) -> np.ndarray:
 def _shuffled_gaps(
     totals: np.ndarray, team: np.ndarray, batch: tuple[int, np.random.SeedSequence]
 ) -> np.ndarray:
-    """The matches come lowest-scoring first, and are shuffled within bands."""
+    """The matches come lowest-scoring first, and swap within a doubling of points."""
     size, seed = batch
-    n_bands = np.clip(len(team) // FEWEST_IN_A_BAND, 1, MOST_BANDS)
+    points = totals.sum(axis=1)
+    doublings = np.round(np.log2(points / np.median(points)))
     deals, rng = np.tile(team, (size, 1)), np.random.default_rng(seed)
-    for band in np.array_split(deals, n_bands, axis=1):
+    for band in np.split(deals, np.flatnonzero(np.diff(doublings)) + 1, axis=1):
         rng.permuted(band, axis=1, out=band)
     return _gaps(_pool(totals, deals))

@@ -22,13 +22,16 @@ def test_identical_teams_are_seldom_given_a_style(model):
     assert past_one == pytest.approx(0.32, abs=0.03)
 
 
-def test_a_team_is_not_given_a_style_for_scoring_seldom():
-    """Every score goes through one of 12 zones at random, but Team 0 gets few."""
-    rng = np.random.default_rng(0)
+@pytest.mark.parametrize(("one", "rest"), [(1, 50), (20, 1)])
+def test_a_team_is_not_given_a_style_for_how_much_it_scores(one, rest):
+    """Every team's scores fall in 12 zones by the same chances."""
+    rng, chances = np.random.default_rng(0), 0.6 ** np.arange(12)
     index = pd.MultiIndex.from_product([range(8), range(30)], names=["team", "match"])
-    rate = np.where(index.codes[0] == 0, 0.02, 1.0)[:, None]
-    seasons = (pd.DataFrame(rng.poisson(rate, (240, 12)), index) for _ in range(150))
-    marked = [epv.team_styles(season, 99).marked.any(axis=None) for season in seasons]
+    rate, marked = np.where(index.codes[0] == 0, one, rest), []
+    for _ in range(400):
+        totals = rng.multinomial(1 + rng.poisson(rate - 0.5), chances / chances.sum())
+        styles = epv.team_styles(pd.DataFrame(totals, index), 99)
+        marked.append(styles.marked.any(axis=None))
     assert np.mean(marked) <= 0.08
 
 

@@ -43,7 +43,7 @@ def test_a_slip_in_a_students_function_is_recognised():
         ("it is worth 3.97", "5m-Goal (opp) 3.97 0.17 3.63 4.31 2185 638 3.29"),
         ("0.93 against 0.92", "own matches 0.92 0.48 0.12 another team's 0.93"),
         ("not one zone beats", "28% of zones Beat the shuffles: 0"),
-        ("less of their value on the left", "p = 0.04, for Bath in 'Left' (z = -"),
+        ("right on 0.05", "p = 0.05, for Bath in 'Centre' (z = +"),
     ],
 )
 def test_the_case_studys_prose_agrees_with_output(pinned, prose, output):
