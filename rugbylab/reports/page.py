@@ -81,9 +81,8 @@ class Report:
         ]
         versions = ", ".join(f"{name} {version(name)}" for name in packages)
         software = f"The analysis used Python {platform.python_version()}, {versions}."
-        _display(
-            _words(h2="Methods", p=" ".join([*self.notes, self.methods, software]))
-        )
+        sentences = [f"{self.source.rstrip('.')}.", *self.notes, self.methods, software]
+        _display(_words(h2="Methods", p=" ".join(sentences)))
 
     def save_tables(self, path: str | Path) -> Path:
         """Save the tables as an Excel workbook, and return its path.

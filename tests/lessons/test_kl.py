@@ -15,7 +15,7 @@ from rugbylab.lessons.kl import exercises, widgets
         ("EPV-19 misses Team I", "EPV-19: ['Team D', 'Team F']"),
         ("about as well as the right one", "EPV-13 93.31 0.44 93.69 0.44"),
         ("About a third of z-scores", "Past ±1: 32% of zones"),
-        ("in all 40 seasons", "40 by ±2, 0 by shuffling"),
+        ("in all 40 seasons", "40 by ±2, 2 by shuffling"),
         ("9% of their value", "5 0.090 0.051"),
     ],
 )
