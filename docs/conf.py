@@ -25,3 +25,12 @@ html_theme = "furo"
 html_title = "rugbylab"
 html_extra_path = ["_root"]
 html_copy_source = False
+
+
+def setup(app):
+    """Hide the methods that scikit-learn adds to every estimator for its own use."""
+
+    def skip(app, what, name, *_):
+        return True if name.endswith(("_request", "_routing")) else None
+
+    app.connect("autodoc-skip-member", skip)
