@@ -3,6 +3,8 @@
 The whole repository is the source, so the same links work on GitHub and on the site.
 """
 
+import nbformat
+
 project = "rugbylab"
 copyright = "The rugbylab contributors"
 language = "en"
@@ -19,18 +21,33 @@ napoleon_use_param = False
 
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
+nb_code_prompt_show = "Show the solution"
+nb_code_prompt_hide = "Hide the solution"
 nb_execution_mode = "off"  # the committed outputs are the tested ones
 
 html_theme = "furo"
 html_title = "rugbylab"
 html_extra_path = ["_root"]
+html_static_path = ["_static"]
+html_css_files = ["notebooks.css"]
 html_copy_source = False
 
 
-def setup(app):
+def skip_routing(app, what, name, *_):
     """Hide the methods that scikit-learn adds to every estimator for its own use."""
+    return True if name.endswith(("_request", "_routing")) else None
 
-    def skip(app, what, name, *_):
-        return True if name.endswith(("_request", "_routing")) else None
 
-    app.connect("autodoc-skip-member", skip)
+def fold_cells(app, page, source):
+    """Fold a notebook's solutions away, and drop its Colab cell."""
+    if page.startswith("notebooks/"):
+        notebook = nbformat.reads(source[0], as_version=4)
+        for tags in (cell.metadata.get("tags", []) for cell in notebook.cells):
+            tags += ["hide-cell"] if "solution" in tags else []
+            tags += ["remove-cell"] if "setup" in tags else []
+        source[0] = nbformat.writes(notebook)
+
+
+def setup(app):
+    app.connect("autodoc-skip-member", skip_routing)
+    app.connect("source-read", fold_cells)
