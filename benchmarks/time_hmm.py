@@ -63,7 +63,10 @@ def whole_fit(table, copies, folder):
         f"converged: {converged}",
     )
     if copies == 1:
-        report("Its intervals by player and session, or a first save", errors)
+        report(
+            "At the paper's size: intervals by player and session, or a first save",
+            errors,
+        )
 
 
 def prepared(table, covariates):
