@@ -1,4 +1,4 @@
-"""What every permutation test here shares: seeds, and p-values from a null."""
+"""What the tests here share: seeds, p-values from a null, and allowing for many."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -53,3 +53,20 @@ def adjusted_p_values(observed: ArrayLike, null: ArrayLike) -> np.ndarray:
     z = (everything - everything.mean(axis=0)) / np.where(varies, spread, np.inf)
     adjusted = p_value(z[0], z[1:].max(axis=1, keepdims=True))
     return np.where(varies, adjusted, 1.0)
+
+
+def holm(p_values: ArrayLike) -> np.ndarray:
+    """Return p-values that allow for their number, where there are no shuffles.
+
+    The smallest of k is multiplied by k, the next by k − 1, and so on (Holm, 1979).
+    None may end up below the one before it, or above 1.
+
+    Examples
+    --------
+    >>> holm([0.04, 0.01, 0.03]).tolist()
+    [0.06, 0.03, 0.06]
+    """
+    p = np.asarray(p_values, dtype=float)
+    order = np.argsort(p)
+    stepped = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
+    return np.minimum(stepped, 1.0)[np.argsort(order)]

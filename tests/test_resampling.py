@@ -1,7 +1,10 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from statsmodels.stats.multitest import multipletests
 
-from rugbylab.resampling import adjusted_p_values, p_value
+from rugbylab.resampling import adjusted_p_values, holm, p_value
 
 
 def test_ties_count_despite_rounding_error():
@@ -22,3 +25,8 @@ def test_adjusted_p_values_hold_the_error_rate_of_the_whole_table():
 
 def test_a_statistic_that_never_varies_is_no_evidence():
     assert adjusted_p_values([9, 0], [[1, 0], [2, 0], [3, 0]]).tolist() == [0.25, 1]
+
+
+@given(st.lists(st.sampled_from([0.0, 0.01, 0.02, 0.3]) | st.floats(0, 1), min_size=1))
+def test_holm_agrees_with_statsmodels(p):
+    assert holm(p) == pytest.approx(multipletests(p, method="holm")[1])
