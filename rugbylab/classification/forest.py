@@ -1,5 +1,7 @@
 """A random forest that keeps a match's rows together, and says what it relies on."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -7,12 +9,16 @@ import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from rugbylab.classification.folds import group_codes
+from rugbylab.classification.forest_shuffles import (
+    is_paired,
+    shuffle_labels,
+    shuffle_results,
+)
 from rugbylab.classification.forest_trees import (
     Grove,
     accuracy_by_trees,
     grow,
     mean_decrease,
-    shuffle_labels,
     vote,
 )
 from rugbylab.data.checks import (
@@ -50,7 +56,8 @@ class Forest(ClassifierMixin, BaseEstimator):
     importance : bool
         False saves time by not working out ``importance_``.
     n_permutations : int
-        How many times to regrow the forest on shuffled labels, for p-values.
+        How many times to regrow the forest on shuffled labels, for p-values. In a
+        league, give `fit` the ``teams`` too.
     random_state : int or None
     n_jobs : int, optional
         How many workers share the trees. It does not change the result.
@@ -103,16 +110,26 @@ class Forest(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        """Grow the trees. The rows of a group, such as a match, share a bag."""
+    def fit(self, X: Any, y: Any, groups: Any = None, teams: Any = None) -> Self:
+        """Grow the trees. The rows of a group, such as a match, share a bag.
+
+        ``teams`` names each row's team, and changes only the p-values. Every shuffle
+        then leaves each team its number of wins, so that a habit which the strong
+        teams happen to share is not taken for a key to winning.
+        """
         table, labels = training_data(self, zero_empty_columns(X), y)
         self.classes_, codes = two_classes(labels)
         self.positive_class_ = self.classes_.tolist()[1]
         units = checked_groups(groups, table, X, y)
-        self.check_size(table, units)
+        check_size(self.n_trees, self.n_permutations, table.shape)
+        self.features_per_split_ = _per_split(self.features_per_split, table.shape[1])
         self._constant = table.columns[table.max() == table.min()]
         values, signs = _as_float32(table), 2.0 * codes - 1
         self._tie = signs[0]
+        shuffle = partial(shuffle_labels, signs, units)
+        if teams is not None:
+            sides = _checked_teams(teams, X, signs, units)
+            shuffle = partial(shuffle_results, signs, units, sides)
 
         grove = self._grow(values, signs, units, self.random_state, self.n_jobs)
         self.trees_ = grove.trees
@@ -124,7 +141,7 @@ class Forest(ClassifierMixin, BaseEstimator):
             )
         self.p_value_: float | None = None
         if self.n_permutations:
-            self._test(values, signs, units)
+            self._test(values, units, shuffle)
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:
@@ -141,35 +158,6 @@ class Forest(ClassifierMixin, BaseEstimator):
         X = zero_empty_columns(X, getattr(self, "_constant", []))
         values = _as_float32(new_data(self, X))
         return sum((vote(tree, values) for tree in self.trees_), np.zeros(len(values)))
-
-    def check_size(self, table: pd.DataFrame, units: np.ndarray) -> None:
-        """Refuse bad settings, or a table past the limits, before any tree grows."""
-        require_count(self.n_trees, "n_trees")
-        require_count(self.n_permutations, "n_permutations", least=0)
-        n_rows, n_columns = table.shape
-        per_split = self.features_per_split
-        self.features_per_split_ = (
-            int(n_columns**0.5) if per_split is None else per_split
-        )
-        require_count(self.features_per_split_, "features_per_split")
-        for count, limit, what in [
-            (n_columns, MOST_COLUMNS, "columns"),
-            (self.features_per_split_, n_columns, "features per split"),
-            (table.size, MOST_CELLS, "cells (rows times columns)"),
-            (self.n_trees, MOST_TREES, "trees"),
-            (self.n_trees * n_rows, MOST_VOTES, "votes (trees times rows)"),
-            (
-                self.n_trees * self.n_permutations,
-                MOST_SHUFFLED_TREES,
-                "trees to regrow (trees times permutations)",
-            ),
-        ]:
-            require_at_most(count, limit, what, "Use fewer.")
-        if not units.any():
-            raise ValueError(
-                "groups has only one label, so no row could be left out of a bag. "
-                "Give each row's match or player."
-            )
 
     def _grow(
         self,
@@ -192,12 +180,12 @@ class Forest(ClassifierMixin, BaseEstimator):
         oob = pd.DataFrame({"trees": trees, "share": share, "correct": correct}, rows)
         self.oob_, self.n_never_out_ = oob[trees > 0], int((trees == 0).sum())
 
-    def _test(self, values: np.ndarray, signs: np.ndarray, units: np.ndarray) -> None:
+    def _test(self, values: np.ndarray, units: np.ndarray, shuffle: Callable) -> None:
         """Regrow the whole forest on shuffled labels, to see what chance gives."""
 
         def by_chance(seed: np.random.SeedSequence) -> np.ndarray:
             rng = np.random.default_rng(seed)
-            shuffled = shuffle_labels(signs, units, rng)
+            shuffled = shuffle(rng)
             grove = self._grow(values, shuffled, units, int(rng.integers(2**63)))
             accuracy = accuracy_by_trees(grove, shuffled)[0][-1]
             return np.r_[accuracy, mean_decrease(grove.drops)[0]]
@@ -237,12 +225,57 @@ def partial_dependence(
     return pd.Series(means, pd.Index(values, name=feature), name="share")
 
 
+def check_size(
+    n_trees: int, n_permutations: int = 0, shape: tuple[int, int] = (0, 0)
+) -> None:
+    """Refuse a forest, or a table of that shape, past the limits."""
+    require_count(n_trees, "n_trees")
+    require_count(n_permutations, "n_permutations", least=0)
+    n_rows, n_columns = shape
+    regrown = n_trees * n_permutations
+    for count, limit, what in [
+        (n_columns, MOST_COLUMNS, "columns"),
+        (n_rows * n_columns, MOST_CELLS, "cells (rows times columns)"),
+        (n_trees, MOST_TREES, "trees"),
+        (n_trees * n_rows, MOST_VOTES, "votes (trees times rows)"),
+        (regrown, MOST_SHUFFLED_TREES, "trees to regrow (trees times permutations)"),
+    ]:
+        require_at_most(count, limit, what, "Use fewer.")
+
+
 def checked_groups(groups: Any, table: pd.DataFrame, X: Any, y: Any) -> np.ndarray:
     """Number the groups of a checked table, if they line up with X and y as given."""
     units = group_codes(groups, table.index)
     if isinstance(groups, pd.Series):
         require_same_rows(X=X, y=y, groups=groups)
+    if not units.any():
+        raise ValueError(
+            "groups has only one label, so no row could be left out of a bag. "
+            "Give each row's match or player."
+        )
     return units
+
+
+def _checked_teams(
+    teams: Any, X: Any, signs: np.ndarray, units: np.ndarray
+) -> np.ndarray:
+    if np.ndim(teams) != 1 or pd.Series(teams).isna().any():
+        raise ValueError("teams must name every row's team, as in table['team'].")
+    require_same_rows(X=X, teams=teams)
+    is_league = is_paired(units) and not np.bincount(units, signs).any()
+    if not is_league and np.bincount(units).max() > 1:
+        raise ValueError(
+            "With teams, groups must be matches: either all with a winner's row and "
+            "a loser's, or all with one row. Remove draws and half-recorded matches."
+        )
+    return pd.factorize(pd.Series(teams))[0]
+
+
+def _per_split(given: int | None, n_columns: int) -> int:
+    count = int(n_columns**0.5) if given is None else given
+    require_count(count, "features_per_split")
+    require_at_most(count, n_columns, "features per split", "Use fewer.")
+    return count
 
 
 def _as_float32(table: pd.DataFrame) -> np.ndarray:

@@ -69,23 +69,35 @@ def vote(tree: DecisionTreeRegressor, X: np.ndarray) -> np.ndarray:
     return np.sign(tree.tree_.value.ravel())[tree.tree_.apply(X)]
 
 
+def columns_asked(tree: DecisionTreeRegressor) -> np.ndarray:
+    """Mark, for each node, the columns that are asked about on the way down to it."""
+    nodes = tree.tree_
+    each = np.arange(nodes.node_count)
+    # A leaf's children are given as −1 and its column as −2, so it marks spare places.
+    above = np.zeros(len(each) + 1, dtype=int)
+    above[nodes.children_left] = above[nodes.children_right] = each
+    asked = np.zeros((len(above), nodes.n_features + 2), dtype=bool)
+    asked[each, nodes.feature] = True
+    for _ in range(nodes.max_depth.bit_length()):  # look 1, 2, 4... levels further up
+        asked |= asked.take(above, axis=0)
+        above = above[above]
+    return asked[:-1, :-2]
+
+
 def shuffle_drops(
     tree: DecisionTreeRegressor, X: np.ndarray, y: np.ndarray, order: np.ndarray
 ) -> np.ndarray:
     """Return the accuracy that a tree loses when each column in turn is reordered."""
     # A shuffle can only move a row that the tree asks about that column on its way
     # down. So copy just those rows, and send them all through the tree at once.
-    paths = tree.tree_.decision_path(X)
-    rows = np.repeat(np.arange(len(X)), np.diff(paths.indptr))
-    # A leaf asks nothing. Its column is given as −2, so it marks a spare one.
-    asked = np.zeros((len(X), X.shape[1] + 2), dtype=bool)
-    asked[rows, tree.tree_.feature[paths.indices]] = True
-    rows, columns = np.divmod(np.flatnonzero(asked[:, :-2]), X.shape[1])
+    leaves, votes = tree.tree_.apply(X), np.sign(tree.tree_.value.ravel())
+    asked = columns_asked(tree).take(leaves, axis=0)
+    rows, columns = np.divmod(np.flatnonzero(asked), X.shape[1])
     copies = X.take(rows, axis=0)
     copies[np.arange(len(rows)), columns] = X[order[rows], columns]
-    # This is 1 for a vote that goes from right to wrong, and −1 for the reverse.
-    lost = (vote(tree, X)[rows] - vote(tree, copies)) * y[rows] / 2
-    return np.bincount(columns, lost, minlength=X.shape[1]) / len(X)
+    # This is 2 for a vote that goes from right to wrong, and −2 for the reverse.
+    lost = (votes[leaves[rows]] - votes[tree.tree_.apply(copies)]) * y[rows]
+    return np.bincount(columns, lost, minlength=X.shape[1]) / (2 * len(X))
 
 
 def grow(
@@ -120,7 +132,7 @@ def grow(
                 drawn = draw_bag(groups, bags)
                 tree.fit(X, y, drawn.astype(float), check_input=False)
                 out = grove.left_out[t] = drawn == 0
-                unseen = X[out]
+                unseen = X.compress(out, axis=0)
                 grove.votes[t, out] = vote(tree, unseen)
                 if importance and len(unseen):
                     order = shuffles.permutation(len(unseen))
@@ -159,22 +171,3 @@ def mean_decrease(drops: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """
     mean, error = drops.mean(axis=0), drops.std(axis=0) / np.sqrt(len(drops))
     return mean, mean / np.where(error > 1e-12, error, np.inf)
-
-
-def shuffle_labels(
-    y: np.ndarray, groups: np.ndarray, rng: np.random.Generator
-) -> np.ndarray:
-    """Deal the labels out again, as they might have fallen if nothing were related.
-
-    Labels move within each group, so a match's winner and loser swap at random.
-    If no group has both labels, as when a group is one player or one row, whole
-    groups trade labels instead.
-    """
-    by_group = np.empty(groups.max() + 1, dtype=y.dtype)
-    by_group[groups] = y
-    if (by_group[groups] == y).all():
-        return rng.permutation(by_group)[groups]
-    shuffled = np.empty_like(y)
-    at_random = np.lexsort([rng.random(len(y)), groups])
-    shuffled[np.argsort(groups, kind="stable")] = y[at_random]
-    return shuffled

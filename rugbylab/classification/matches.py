@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from rugbylab.classification.forest_shuffles import opposite_rows
 from rugbylab.classification.matches_columns import (
     LABELS,
     choose_indicators,
@@ -53,6 +54,11 @@ class Matches:
     groups: pd.Series
     data: dict[str, pd.DataFrame]
     notes: list[str]
+
+    @property
+    def teams(self) -> pd.Series:
+        """A number for each team in each season, since squads and styles change."""
+        return self.labels.groupby(["season", "team"], sort=False).ngroup()
 
 
 def to_relative(matches: pd.DataFrame, columns: Columns = None) -> pd.DataFrame:
@@ -191,10 +197,8 @@ def _is_club_sheet(table: pd.DataFrame) -> bool:
 
 def _minus_opponent(own: pd.DataFrame, groups: np.ndarray) -> pd.DataFrame:
     """Subtract the other row of each match. A row with no opponent gives NaN."""
-    rows = np.arange(len(own))
-    other = np.bincount(groups, rows).astype(int)[groups] - rows
-    is_paired = np.bincount(groups)[groups] == 2
-    return own - np.where(is_paired[:, None], own.to_numpy()[other], np.nan)
+    theirs = own.to_numpy()[opposite_rows(groups)]
+    return own - np.where(np.bincount(groups)[groups, None] == 2, theirs, np.nan)
 
 
 def _relative_data(

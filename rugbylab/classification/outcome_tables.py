@@ -2,10 +2,10 @@
 
 import numpy as np
 import pandas as pd
-from statsmodels.stats.multitest import multipletests
 
 from rugbylab.classification.metrics import accuracy_interval, clopper_pearson
 from rugbylab.classification.outcome_tests import mcnemar, sign_flip_test
+from rugbylab.resampling import holm
 
 COMPARISONS = {
     "relative − isolated, full": (("relative", "full"), ("isolated", "full")),
@@ -62,5 +62,5 @@ def comparison_table(
                 )
     table = pd.DataFrame.from_dict(rows, orient="index")
     if groups is not None:
-        table["p_adjusted"] = multipletests(table["p_value"], method="holm")[1]
+        table["p_adjusted"] = holm(table["p_value"])
     return table

@@ -59,10 +59,11 @@ def sign_flip_test(
     units = group_codes(groups, pd.RangeIndex(len(gain)))
     require_same_rows(first=first, second=second, groups=groups)
     gaps = np.bincount(units, gain).astype(int)
-    chances = np.ones(1)  # of each possible total, from the lowest to the highest
-    for gap in np.abs(gaps[gaps != 0]):
-        chances = (np.pad(chances, (0, 2 * gap)) + np.pad(chances, (2 * gap, 0))) / 2
-    totals = np.arange(len(chances)) - len(chances) // 2
+    most = np.abs(gaps).sum()
+    totals = np.arange(-most, most + 1, 2)
+    chances = 1.0 * (totals == -most)  # start with every gap going the second's way
+    for gap in np.abs(gaps[gaps != 0]):  # then, half the time, flip each
+        chances = (chances + np.roll(chances, gap)) / 2
     stretch = CROSS_VALIDATION_INFLATION**0.5 if cross_validated else 1
     return min(1.0, float(chances[stretch * np.abs(totals) >= abs(gaps.sum())].sum()))
 

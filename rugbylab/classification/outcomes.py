@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ import pandas as pd
 from sklearn.base import clone
 
 from rugbylab.classification.folds import assign_folds, train_test_rows
-from rugbylab.classification.forest import Forest
+from rugbylab.classification.forest import Forest, check_size
 from rugbylab.classification.matches import Columns, Matches, prepare_matches
 from rugbylab.classification.outcome_tables import accuracy_table, comparison_table
 from rugbylab.classification.tuning import TREE_COUNTS, TunedForest
@@ -28,43 +28,61 @@ class MatchAnalysis:
 
     Attributes
     ----------
-    accuracy : DataFrame
-        Each model on matches that played no part in making it, with a 95% interval
-        by match, and its accuracy for ``wins`` and for ``losses``.
-    comparisons : DataFrame
-        Gaps between those accuracies, with sign-flip p-values. ``p_adjusted``
-        allows for the number of comparisons (Holm).
-    paper_accuracy, paper_comparisons : DataFrame
-        The paper's versions, which treat rows as independent (Clopper-Pearson and
-        McNemar). They include out-of-bag scores, which flatter the reduced models.
-    importance : DataFrame
-        Each model's ``importance_``. Only the full models get p-values: the reduced
-        ones' features were chosen for looking important.
-    baseline : float
-        The accuracy of always naming the commoner result, on the same matches.
     correct : DataFrame
-        Whether each model got each of those rows right.
+        Whether each model got each row right, in matches that had no part in making it.
     models : dict
         A `Forest` for each full model, and a `TunedForest` for each reduced one.
     matches : Matches
         The checked table.
     is_training : array of bool
-        The rows of it that ``models`` were fitted to.
+        The rows of it that ``models`` were fitted to. If that is all of them,
+        ``correct`` is from nested folds.
     notes : list of str
         How the models were tested, and everything that was left out.
     """
 
-    accuracy: pd.DataFrame
-    comparisons: pd.DataFrame
-    paper_accuracy: pd.DataFrame
-    paper_comparisons: pd.DataFrame
-    importance: pd.DataFrame
-    baseline: float
     correct: pd.DataFrame
     models: Models
     matches: Matches
     is_training: np.ndarray
     notes: list[str]
+
+    @cached_property
+    def accuracy(self) -> pd.DataFrame:
+        """Each model's accuracy, its 95% interval by match, and that by result."""
+        won, groups = self._tested(self._won), self._tested(self.matches.groups)
+        return accuracy_table(self.correct, won, groups, self.is_training.all())
+
+    @cached_property
+    def comparisons(self) -> pd.DataFrame:
+        """Gaps in accuracy, with sign-flip p-values and Holm's ``p_adjusted``."""
+        groups = self._tested(self.matches.groups)
+        return comparison_table(self.correct, groups, self.is_training.all())
+
+    @property
+    def baseline(self) -> float:
+        """The accuracy of always naming the commoner result, on the same matches."""
+        share = self._tested(self._won).mean()
+        return float(max(share, 1 - share))
+
+    @cached_property
+    def importance(self) -> pd.DataFrame:
+        """Each model's ``importance_``.
+
+        Reduced models get no p-values: their features were chosen to look important.
+        """
+        tables = {key: f.importance_ for key, f in _forests(self.models).items()}
+        return pd.concat(tables, names=["data", "model", "indicator"]).sort_index()
+
+    @cached_property
+    def paper_accuracy(self) -> pd.DataFrame:
+        """Clopper-Pearson by row, with out-of-bag scores that flatter tuned models."""
+        return pd.concat({k: accuracy_table(*v) for k, v in self._stages().items()})
+
+    @cached_property
+    def paper_comparisons(self) -> pd.DataFrame:
+        """McNemar's tests, which treat rows as independent."""
+        return pd.concat({k: comparison_table(v[0]) for k, v in self._stages().items()})
 
     def summary(self) -> str:
         """Say in words what was analysed and what was found."""
@@ -78,6 +96,23 @@ class MatchAnalysis:
 
     def __repr__(self) -> str:
         return self.summary()
+
+    @property
+    def _won(self) -> np.ndarray:
+        return (self.matches.labels["result"] == "win").to_numpy()
+
+    def _tested(self, by_row: Any) -> np.ndarray:
+        return np.asarray(by_row)[~self.is_training | self.is_training.all()]
+
+    def _stages(self) -> dict[str, tuple[pd.DataFrame, np.ndarray]]:
+        """Give the marks of each of the paper's two stages, and which rows won."""
+        unseen = {"unseen": (self.correct, self._tested(self._won))}
+        if _lacks_out_of_bag(self.models):
+            return unseen
+        oob = {
+            k: f.oob_["correct"].to_numpy() for k, f in _forests(self.models).items()
+        }
+        return {"out of bag": (pd.DataFrame(oob), self._won[self.is_training])} | unseen
 
 
 def analyse_matches(
@@ -105,7 +140,7 @@ def analyse_matches(
         The season to keep back. By default it is the one that sorts last. With
         only one season, the whole design is repeated inside each of ``n_folds``.
     n_trees, n_permutations : int
-        For the full models, as in `Forest`.
+        For the full models, as in `Forest`. The shuffles allow for the teams.
     candidate_trees, tree_counts, tolerance
         For the reduced models, as in `TunedForest`. As in the paper, the number of
         trees is tuned on the isolated data and reused, so that z-scores compare.
@@ -121,47 +156,28 @@ def analyse_matches(
     reduced = TunedForest(
         tree_counts, candidate_trees=candidate_trees, tolerance=tolerance, **common
     )
-    for model in (full, reduced):
-        model.check_size(matches.data["isolated"][~is_test], groups.to_numpy())
+    check_size(n_trees, n_permutations, matches.data["isolated"][~is_test].shape)
     models = _fit_all(matches, ~is_test, full, reduced)
-    is_nested = not is_test.any()
-    if is_nested:
+    if is_test.any():
+        correct = _mark(matches, is_test, models)
+    else:
         folds = assign_folds(result, groups, min(n_folds, fewest), random_state)
         correct = _nested(matches, folds, full, reduced, n_jobs)
         notes.append(
             f"Tested on {groups.nunique()} matches in {folds.max() + 1} folds, with "
             "selection and tuning repeated inside each."
         )
-    else:
-        correct = _mark(matches, is_test, models)
-
-    tested = is_test | is_nested
-    won, units = (result == "win").to_numpy(), groups.to_numpy()
-    forests = {k: m if k[1] == "full" else m.forest_ for k, m in models.items()}
-    stages = {"unseen": (correct, won[tested])}
-    if not any(forest.n_never_out_ for forest in forests.values()):
-        oob = {key: f.oob_["correct"].to_numpy() for key, f in forests.items()}
-        stages = {"out of bag": (pd.DataFrame(oob), won[~is_test])} | stages
-    else:
+    if _lacks_out_of_bag(models):
         notes.append("No out-of-bag tables: with so few trees, some rows never were.")
-    return MatchAnalysis(
-        accuracy=accuracy_table(correct, won[tested], units[tested], is_nested),
-        comparisons=comparison_table(correct, units[tested], is_nested),
-        paper_accuracy=pd.concat({k: accuracy_table(*v) for k, v in stages.items()}),
-        paper_comparisons=pd.concat(
-            {name: comparison_table(marks) for name, (marks, _) in stages.items()}
-        ),
-        importance=pd.concat(
-            {key: forest.importance_ for key, forest in forests.items()},
-            names=["data", "model", "indicator"],
-        ).sort_index(),
-        baseline=float(max(won[tested].mean(), 1 - won[tested].mean())),
-        correct=correct,
-        models=models,
-        matches=matches,
-        is_training=~is_test,
-        notes=matches.notes + notes,
-    )
+    return MatchAnalysis(correct, models, matches, ~is_test, matches.notes + notes)
+
+
+def _forests(models: Models) -> dict[tuple[str, str], Forest]:
+    return {key: getattr(model, "forest_", model) for key, model in models.items()}
+
+
+def _lacks_out_of_bag(models: Models) -> bool:
+    return any(forest.n_never_out_ for forest in _forests(models).values())
 
 
 def _held_back(matches: Matches, season: Hashable) -> tuple[np.ndarray, list[str]]:
@@ -197,10 +213,13 @@ def _fit_all(
     matches: Matches, rows: np.ndarray, full: Forest, reduced: TunedForest
 ) -> Models:
     y, groups = matches.labels["result"].iloc[rows], matches.groups.iloc[rows]
+    teams = matches.teams.iloc[rows]
     models: Models = {}
     for kind, X in matches.data.items():
-        models[kind, "full"] = clone(full).fit(X.iloc[rows], y, groups)
-        tuned = models[kind, "reduced"] = clone(reduced).fit(X.iloc[rows], y, groups)
+        # The reduced model goes first, so that its settings are checked at once.
+        tuned = clone(reduced).fit(X.iloc[rows], y, groups)
+        models[kind, "full"] = clone(full).fit(X.iloc[rows], y, groups, teams)
+        models[kind, "reduced"] = tuned
         reduced = clone(reduced).set_params(tree_counts=[tuned.forest_.n_trees])
     return models
 
@@ -217,13 +236,6 @@ def _mark(matches: Matches, rows: np.ndarray, models: Models) -> pd.DataFrame:
     )
 
 
-def _one_fold(
-    split: tuple[np.ndarray, np.ndarray], matches: Matches, **design: Any
-) -> pd.DataFrame:
-    train, test = split
-    return _mark(matches, test, _fit_all(matches, train, **design))
-
-
 def _nested(
     matches: Matches,
     folds: np.ndarray,
@@ -231,12 +243,13 @@ def _nested(
     reduced: TunedForest,
     n_jobs: int | None,
 ) -> pd.DataFrame:
-    work = partial(
-        _one_fold,
-        matches=matches,
-        full=clone(full).set_params(n_permutations=0, importance=False, n_jobs=1),
-        reduced=clone(reduced).set_params(n_jobs=1),
-    )
+    full = clone(full).set_params(n_permutations=0, importance=False, n_jobs=1)
+    reduced = clone(reduced).set_params(n_jobs=1)
+
+    def one_fold(split: tuple[np.ndarray, np.ndarray]) -> pd.DataFrame:
+        train, test = split
+        return _mark(matches, test, _fit_all(matches, train, full, reduced))
+
     splits = train_test_rows(folds)
-    marks = pd.concat(parallel_map(work, splits, n_jobs, "Folds"))
+    marks = pd.concat(parallel_map(one_fold, splits, n_jobs, "Folds"))
     return marks.iloc[np.argsort(np.concatenate([test for _, test in splits]))]

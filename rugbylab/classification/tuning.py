@@ -8,7 +8,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from rugbylab.classification.forest import Forest, checked_groups
+from rugbylab.classification.forest import Forest, check_size, checked_groups
 from rugbylab.data.checks import require_count
 from rugbylab.parallel import parallel_map
 from rugbylab.selection.inputs import new_data, training_data, two_classes
@@ -72,7 +72,7 @@ class TunedForest(ClassifierMixin, BaseEstimator):
         table, labels = training_data(self, zero_empty_columns(X), y)
         units = checked_groups(groups, table, X, y)
         self.classes_ = two_classes(labels)[0]
-        self.check_size(table, units)
+        self._check_settings(table.shape)
 
         def accuracy(candidate: tuple[int, int | None]) -> float:
             n_features, per_split = candidate
@@ -131,8 +131,7 @@ class TunedForest(ClassifierMixin, BaseEstimator):
             n_jobs=1,
         )
 
-    def check_size(self, table: pd.DataFrame, units: np.ndarray) -> None:
-        """Refuse bad settings, or a table past the limits, before any tree grows."""
+    def _check_settings(self, shape: tuple[int, int]) -> None:
         require_count(self.candidate_trees, "candidate_trees")
         require_count(self.most_features, "most_features")
         if not 0 <= self.tolerance < np.inf:
@@ -141,8 +140,7 @@ class TunedForest(ClassifierMixin, BaseEstimator):
             raise ValueError("tree_counts must be a list, such as [250, 500].")
         for count in self.tree_counts:
             require_count(count, "Each of tree_counts")
-        most = max(*self.tree_counts, self.candidate_trees)
-        self._forest(most).check_size(table, units)
+        check_size(max(*self.tree_counts, self.candidate_trees), shape=shape)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -6,8 +6,8 @@ from collections.abc import Hashable, Sequence
 import matplotlib.pyplot as plt
 import pandas as pd
 
-from rugbylab.classification.forest import Forest, partial_dependence
-from rugbylab.classification.matches import Columns, prepare_matches
+from rugbylab.classification.forest import Forest, check_size, partial_dependence
+from rugbylab.classification.matches import Columns
 from rugbylab.classification.outcomes import MatchAnalysis, analyse_matches
 from rugbylab.data.checks import listing, require_count
 from rugbylab.plots import forest as plots
@@ -38,16 +38,8 @@ def match_outcomes_report(
     n_jobs: int | None = None,
 ) -> Report:
     """Analyse a league's table or one club's sheet, as far as its data allows."""
-    require_count(n_trees, "n_trees")
     require_count(n_permutations, "n_permutations", least=FEWEST_PERMUTATIONS)
-    matches = prepare_matches(table, indicators, columns)
-    # Choosing the kind of data in advance, and testing only it, keeps the test honest.
-    kind = "relative" if "relative" in matches.data else "isolated"
-    X, y = matches.data[kind], matches.labels["result"]
-    tested = Forest(
-        n_trees, n_permutations=n_permutations, random_state=random_state, n_jobs=n_jobs
-    )
-    tested.check_size(X, matches.groups.to_numpy())
+    check_size(n_trees, n_permutations)
     study = analyse_matches(
         table,
         indicators,
@@ -59,7 +51,13 @@ def match_outcomes_report(
         random_state=random_state,
         n_jobs=n_jobs,
     )
-    tested.fit(X, y, matches.groups)
+    matches = study.matches
+    # Choosing the kind of data in advance, and testing only it, keeps the test honest.
+    kind = "relative" if "relative" in matches.data else "isolated"
+    X, y = matches.data[kind], matches.labels["result"]
+    tested = Forest(
+        n_trees, n_permutations=n_permutations, random_state=random_state, n_jobs=n_jobs
+    ).fit(X, y, matches.groups, matches.teams)
 
     report = Report("Which indicators go with winning?", source)
     report.notes = [
@@ -207,7 +205,11 @@ def _add_comparisons(report: Report, study: MatchAnalysis, kind: str) -> None:
 
 def _methods(study: MatchAnalysis, tested: Forest, kind: str) -> str:
     is_paired = study.matches.groups.duplicated().any()
-    shuffle = "swapped within each match" if is_paired else "shuffled between matches"
+    shuffle = (
+        "swapped within matches so that each team kept its number of wins in a season"
+        if is_paired
+        else "shuffled between the matches of a season"
+    )
     return (
         f"Wins and losses were classified by random forests of {5 * tested.n_trees:,} "
         f"trees, with whole matches drawn into each bag, after {CITATION}. Reduced "

@@ -10,7 +10,7 @@ from sklearn import inspection
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from rugbylab.classification import Forest, partial_dependence, split_impurity
-from rugbylab.classification.forest_trees import grow, shuffle_drops, shuffle_labels
+from rugbylab.classification.forest_trees import grow, shuffle_drops
 
 REFERENCE = Path(__file__).parents[1] / "reference" / "forest"
 TABLE = pd.read_csv(REFERENCE / "a.csv")
@@ -98,16 +98,6 @@ def test_constant_empty_and_twin_columns():
     assert forest.score(table, y) > 0.9
     with pytest.raises(ValueError, match="192 in 'x01'"):
         forest.predict(table.assign(x01=np.nan))
-
-
-def test_shuffles_keep_a_winner_in_each_match_and_one_label_for_each_player():
-    rng = np.random.default_rng(0)
-    match, won = np.tile(np.arange(200), 2), np.repeat([1, 0], 200)
-    swapped = shuffle_labels(won, match, rng)
-    assert (np.bincount(match, swapped) == 1).all() and 70 < swapped[:200].sum() < 130
-    dealt = shuffle_labels(match % 2, match, rng)
-    assert (dealt[:200] == dealt[200:]).all() and dealt.sum() == 200
-    assert 0.35 < (dealt == match % 2).mean() < 0.65
 
 
 def test_partial_dependence_agrees_with_scikit_learn():

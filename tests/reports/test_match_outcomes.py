@@ -52,7 +52,7 @@ def test_a_league_is_tested_on_its_later_season():
     assert "tested on the 30 of season 2" in " ".join(report.notes)
     assert report.summary[1].startswith("kicks_from_hand is higher in wins")
     assert report.summary[1].endswith("more than their opponents.")
-    assert "swapped within each match" in report.methods
+    assert "each team kept its number of wins" in report.methods
 
 
 def test_too_many_permutations_are_refused_before_any_tree_grows(monkeypatch):
