@@ -4,6 +4,7 @@ import html
 import io
 import itertools
 import platform
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
@@ -13,7 +14,10 @@ import matplotlib.pyplot as plt
 import pandas as pd
 from IPython.display import display
 
+from rugbylab.data.checks import listing
+
 MOST_ROWS_SHOWN = 40
+PACKAGES = ["rugbylab", "numpy", "pandas", "scipy", "scikit-learn", "statsmodels"]
 
 Block = tuple[dict[str, Any], dict[str, Any]]
 
@@ -54,13 +58,25 @@ class Report:
         picture = {"image/png": png.getvalue(), "text/plain": description}
         self._blocks.append((picture, {"image/png": {"alt": description}}))
 
-    def add_table(self, name: str, table: pd.DataFrame, decimals: int = 3) -> None:
-        """Add a table. Its name is its caption, and its sheet in Excel (31 letters)."""
+    def add_table(
+        self, name: str, table: pd.DataFrame, decimals: int | Mapping[str, int] = 3
+    ) -> None:
+        """Add a table. Its name is its caption, and its sheet in Excel (31 letters).
+
+        ``decimals`` may differ by column, as in ``{"Speed": 1}``. Others then get 3.
+        """
         self.tables[name] = table
         shown = table.head(MOST_ROWS_SHOWN)
         if len(shown) < len(table):
             name += f" (the first {len(shown)} of {len(table):,} rows)"
-        style = {"float_format": f"{{:z,.{decimals}f}}".format, "na_rep": "–"}
+        own, usual = (decimals, 3) if isinstance(decimals, Mapping) else ({}, decimals)
+        if unknown := [column for column in own if column not in table]:
+            raise ValueError(f"In decimals=, {listing(unknown)} is not a column.")
+        style = {
+            "formatters": {column: _rounded(n) for column, n in own.items()},
+            "float_format": _rounded(usual),
+            "na_rep": "–",
+        }
         markup = _tag("h3", name) + shown.to_html(border=0, **style)
         self._blocks.append(_html(markup, f"{name}\n{shown.to_string(**style)}"))
 
@@ -71,15 +87,7 @@ class Report:
 
     def show_methods(self) -> None:
         """Show the methods paragraph, with what was left out and the versions used."""
-        packages = [
-            "rugbylab",
-            "numpy",
-            "pandas",
-            "scipy",
-            "scikit-learn",
-            "statsmodels",
-        ]
-        versions = ", ".join(f"{name} {version(name)}" for name in packages)
+        versions = ", ".join(f"{name} {version(name)}" for name in PACKAGES)
         software = f"The analysis used Python {platform.python_version()}, {versions}."
         sentences = [f"{self.source.rstrip('.')}.", *self.notes, self.methods, software]
         _display(_words(h2="Methods", p=" ".join(sentences)))
@@ -117,6 +125,10 @@ def p_text(p: float) -> str:
     ('p = 0.034', 'p < 0.001')
     """
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
+def _rounded(decimals: int) -> Callable[[float], str]:
+    return f"{{:z,.{decimals}f}}".format
 
 
 def _tag(name: str, content: str | list[str]) -> str:

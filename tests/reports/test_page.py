@@ -33,6 +33,18 @@ def test_names_stay_text_on_the_page(report, monkeypatch):
     assert re.search(r"rugbylab \d", shown[-1]["text/plain"])
 
 
+def test_each_column_can_have_its_own_decimals(monkeypatch):
+    shown, report = [], page.Report("Title", "Source")
+    monkeypatch.setattr(page, "display", lambda data, **_: shown.append(data))
+    table = pd.DataFrame({"a": [1234.56, None], "b": 0.12345, "c": 7})
+    report.add_table("Figures", table, {"a": 1})
+    report.show()
+    cells = re.findall("<td>(.*)</td>", shown[1]["text/html"])
+    assert cells == ["1,234.6", "0.123", "7", "–", "0.123", "7"]
+    with pytest.raises(ValueError, match="'d' is not a column"):
+        report.add_table("Figures", table, {"d": 1})
+
+
 def test_names_stay_text_in_excel_and_no_file_is_replaced(report, tmp_path):
     (tmp_path / "results.xlsx").write_text("my work")
     saved = report.save_tables(tmp_path / "results.xlsx")
