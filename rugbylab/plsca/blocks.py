@@ -8,6 +8,7 @@ import pandas as pd
 from rugbylab.data.checks import (
     as_table,
     group_labels,
+    listing,
     numeric_table,
     require_at_most,
     require_complete,
@@ -39,7 +40,8 @@ def prepare_blocks(groups: Any = None, **blocks: Any) -> list[pd.DataFrame]:
     checked = [numeric_table(t.set_axis(index), name) for name, t in tables.items()]
     require_no_summary_rows(pd.concat(checked, axis=1))
     for name, table in zip(tables, checked, strict=True):
-        require_complete(table.dropna(axis=1, how="all"), name)
+        if np.isnan(table.to_numpy()).any():
+            require_complete(table.dropna(axis=1, how="all"), name)
 
     if groups is not None:
         labels = group_labels(groups, index)
@@ -68,6 +70,21 @@ def size_classes(groups: Any) -> np.ndarray:
     """
     rows = np.bincount(pd.factorize(pd.Series(groups))[0])
     return np.log2(rows.max() / rows).astype(int)
+
+
+def is_uneven(groups: Any) -> bool:
+    """Say whether any group has half as many rows as another, or fewer."""
+    return groups is not None and bool(size_classes(groups).any())
+
+
+def only_column(block: pd.DataFrame, name: str) -> pd.Series:
+    """Return a block's one column. Refuse a block with more."""
+    if block.shape[1] > 1:
+        raise ValueError(
+            f"{name} must be one column, and it has {listing(block.columns)}. "
+            "Choose one, or use their mean."
+        )
+    return block.iloc[:, 0]
 
 
 def _shared_index(blocks: dict[str, Any], tables: dict[str, pd.DataFrame]) -> pd.Index:

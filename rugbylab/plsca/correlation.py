@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from scipy.special import betainc
-from statsmodels.stats.multitest import multipletests
 
 from rugbylab.plsca.blocks import prepare_blocks
+from rugbylab.resampling import holm
 
 
 class Correlations(NamedTuple):
@@ -17,7 +17,8 @@ class Correlations(NamedTuple):
     p_value: pd.DataFrame
     """Two-sided, for each pair on its own, as the paper prints them."""
     p_adjusted: pd.DataFrame
-    """Allowing for the number of pairs, by Holm's method."""
+    """The larger of that p-value and the one for ranks (Spearman's), allowing for the
+    number of pairs by Holm's method."""
 
 
 def correlations(table: Any) -> Correlations:
@@ -30,14 +31,19 @@ def correlations(table: Any) -> Correlations:
     0.80, 0.20
     """
     (table,) = prepare_blocks(table=table)
-    r = np.atleast_2d(np.corrcoef(table, rowvar=False))
-    np.fill_diagonal(r, 1)
-    # The usual t-test with n − 2 degrees of freedom, in a form that allows r = ±1.
-    p = betainc((len(table) - 2) / 2, 0.5, 1 - r**2)
-    pairs = np.triu_indices(len(r), k=1)
-    adjusted = np.zeros_like(p)
-    if len(r) > 1:
-        adjusted[pairs] = multipletests(p[pairs], method="holm")[1]
+    r, p = _pearson(table.to_numpy())
+    # One player far out in two skewed columns can give a tiny p by himself. That is
+    # rare for one pair, but likely among many. Ranks are not fooled by him.
+    cautious = np.maximum(p, _pearson(table.rank().to_numpy())[1])
+    pairs, adjusted = np.triu_indices(len(r), k=1), np.zeros_like(p)
+    adjusted[pairs] = holm(cautious[pairs])
     names = table.columns
     squares = (r, p, adjusted + adjusted.T)
     return Correlations(*(pd.DataFrame(square, names, names) for square in squares))
+
+
+def _pearson(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    r = np.atleast_2d(np.corrcoef(values, rowvar=False))
+    np.fill_diagonal(r, 1)
+    # The usual t-test with n − 2 degrees of freedom, in a form that allows r = ±1.
+    return r, betainc((len(values) - 2) / 2, 0.5, 1 - r**2)

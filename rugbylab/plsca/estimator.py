@@ -18,13 +18,7 @@ from rugbylab.plsca.lovo import (
     positions,
 )
 from rugbylab.plsca.permutation import permutation_test
-from rugbylab.plsca.steps import (
-    cross_product,
-    decompose,
-    inertia,
-    latent_scores,
-    standardise,
-)
+from rugbylab.plsca.steps import cross_product, decompose, latent_scores, z_scores
 from rugbylab.resampling import adjusted_p_values, p_value
 
 MOST_COLUMNS_IN_NARROWER_BLOCK = 50
@@ -107,7 +101,7 @@ class PLSCA(BaseEstimator):
         rows are not independent, so each player's mean is analysed, and is shuffled
         only among players with a similar number of rows.
         """
-        Zx, Zy = map(standardise, prepare_blocks(groups, X=X, Y=Y))
+        Zx, Zy = map(z_scores, prepare_blocks(groups, X=X, Y=Y))
         self._check_size(Zx, Zy)
         X, Y = as_table(X, "X"), as_table(Y, "Y")
         self.n_rows_ = len(X)
@@ -185,11 +179,11 @@ class PLSCA(BaseEstimator):
         self.null_ = pd.Series(null[:, 0], name="inertia")
         self.best_null_ = pd.Series(null[:, 1], name="inertia")
 
-        singly, by_family = np.split(null[:, 2:], [len(columns)], axis=1)
-        self.lovo_ = _with_p_values(leave_one_out(R), null[:, 0], singly)
-        self.best_variable_ = columns[_best(R.to_numpy(), observed[2:][: len(columns)])]
+        n = len(columns)
+        self.lovo_ = _with_p_values(leave_one_out(R), null[:, 0], null[:, 2 : n + 2])
+        self.best_variable_ = columns[_best(R.to_numpy(), observed[2 : n + 2])]
         self.family_lovo_ = (
-            _with_p_values(leave_one_out(R, families), null[:, 0], by_family)
+            _with_p_values(leave_one_out(R, families), null[:, 0], null[:, n + 2 :])
             if families
             else None
         )
@@ -203,20 +197,24 @@ def _best(R: np.ndarray, without: np.ndarray) -> np.ndarray:
 
 def _every_inertia(R: np.ndarray, omissions: list[list[int]]) -> np.ndarray:
     """For each R in a stack: its inertia, its best column's, then each omission's."""
-    without = inertia_without(R, omissions)
-    best = _best(R, without[:, : R.shape[-1]])
+    inertias = inertia_without(R, [[], *omissions])
+    best = _best(R, inertias[:, 1 : R.shape[-1] + 1])
     # The only singular value of a single column is its length.
     best_alone = np.linalg.norm(R[np.arange(len(R)), :, best], axis=-1)
-    return np.column_stack([inertia(R), best_alone, without])
+    return np.insert(inertias, 1, best_alone, axis=1)
 
 
 def _with_p_values(
     lovo: pd.DataFrame, null: np.ndarray, null_without: np.ndarray
 ) -> pd.DataFrame:
+    without, decrease = lovo.to_numpy().T
     null_decrease = null[:, None] - null_without
-    return lovo.assign(
-        p_without=p_value(lovo["inertia"], null_without),
-        chance_decrease=null_decrease.mean(axis=0),
-        p_decrease=p_value(lovo["decrease"], null_decrease),
-        p_adjusted=adjusted_p_values(lovo["decrease"], null_decrease),
-    )
+    columns = {
+        "inertia": without,
+        "decrease": decrease,
+        "p_without": p_value(without, null_without),
+        "chance_decrease": null_decrease.mean(axis=0),
+        "p_decrease": p_value(decrease, null_decrease),
+        "p_adjusted": adjusted_p_values(decrease, null_decrease),
+    }
+    return pd.DataFrame(columns, lovo.index)

@@ -41,19 +41,23 @@ def inertia_without(R: np.ndarray, omissions: Sequence[Sequence[int]]) -> np.nda
 
     The singular values of R are the square roots of the eigenvalues of R Rᵀ, and
     removing columns C from R subtracts C Cᵀ from that small matrix. So a single
-    product serves every omission, however many predictors there are.
+    product serves every omission, however many predictors there are. With more
+    outcomes than predictors, Rᵀ R is smaller, and loses C's rows and columns.
 
     Examples
     --------
     >>> inertia_without(np.array([[1.0, 3.0, 4.0]]), [[0], [1, 2]]).tolist()
     [5.0, 1.0]
     """
-    if R.shape[-2] > R.shape[-1]:
-        # More outcomes than predictors: rotate to a square R with the same inertias.
-        R = np.linalg.qr(R).R
-    whole = R @ R.mT
-    remaining = np.stack([whole - R[..., c] @ R[..., c].mT for c in omissions], axis=-3)
-    eigenvalues = np.linalg.eigvalsh(remaining)
+    if R.shape[-2] < R.shape[-1]:
+        whole = R @ R.mT
+        remaining = np.stack([whole - R[..., c] @ R[..., c].mT for c in omissions])
+    else:
+        whole = R.mT @ R
+        remaining = np.stack([whole] * len(omissions))
+        for rest, c in zip(remaining, omissions, strict=True):
+            rest[..., c, :] = rest[..., :, c] = 0
+    eigenvalues = np.moveaxis(np.linalg.eigvalsh(remaining), 0, -2)
     # A square root would magnify the rounding error in an eigenvalue that is really 0.
     rounding_error = 1e-14 * np.linalg.trace(whole)[..., None, None]
     return np.sqrt(np.where(eigenvalues > rounding_error, eigenvalues, 0)).sum(axis=-1)

@@ -5,11 +5,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from statsmodels.regression.linear_model import OLS, RegressionResults
-from statsmodels.stats.multitest import multipletests
 
 from rugbylab.data.checks import as_table, listing, numeric_table, require_complete
-from rugbylab.plsca.blocks import prepare_blocks, size_classes
+from rugbylab.plsca.blocks import is_uneven, only_column, prepare_blocks
 
 
 @dataclass(frozen=True)
@@ -28,7 +26,7 @@ class Regression:
     """As R and the paper count it: the residual variance is a parameter too."""
     n: int
     """The number of rows, or of groups, analysed."""
-    fitted: RegressionResults = field(repr=False)
+    fitted: Any = field(repr=False)
     """The statsmodels result, for anything else."""
 
     def predict(self, X: Any) -> pd.DataFrame:
@@ -87,33 +85,11 @@ def regress(X: Any, y: Any, groups: Any = None) -> Regression:
     >>> round(model.adjusted_r2, 3), round(model.aic, 1)
     (0.733, 28.3)
     """
-    X, y = prepare_blocks(groups, X=X, y=y)
-    return _fit(X, y, groups)
+    from statsmodels.regression.linear_model import OLS  # slow, and only needed here
 
-
-def adjusted_effects(X: Any, y: Any, baseline: Any, groups: Any = None) -> pd.DataFrame:
-    """Ask of each column of X: does it go with y among players who started level?
-
-    Each gets its own regression of y on that column and the ``baseline``. The result
-    has the columns of `Regression.coefficients`, and ``p_adjusted``, which allows
-    for the number of columns tried (Holm's method).
-    """
-    X, y, baseline = prepare_blocks(groups, X=X, y=y, baseline=baseline)
-    fits = (_fit(pd.concat([X[name], baseline], axis=1), y, groups) for name in X)
-    effects = pd.concat(fit.coefficients.iloc[[0]] for fit in fits)
-    return effects.assign(p_adjusted=multipletests(effects.p_value, method="holm")[1])
-
-
-def _fit(X: pd.DataFrame, outcome: pd.DataFrame, groups: Any) -> Regression:
-    if outcome.shape[1] > 1:
-        raise ValueError(
-            f"A regression has one outcome, and y has {listing(outcome.columns)}. "
-            "Choose one, or use PLSCA."
-        )
-    y = outcome.iloc[:, 0]
-    inflation = _inflation(X)
-    is_uneven = groups is not None and size_classes(groups).any()
-    errors = "HC3" if is_uneven else "nonrobust"
+    X, outcome = prepare_blocks(groups, X=X, y=y)
+    y, inflation = only_column(outcome, "y"), _inflation(X)
+    errors = "HC3" if is_uneven(groups) else "nonrobust"
     fitted = OLS(y.to_numpy(), _with_intercept(X)).fit(cov_type=errors, use_t=True)
     lower, upper = fitted.conf_int().T
     terms = pd.DataFrame({"coefficient": fitted.params, "lower": lower, "upper": upper})

@@ -37,7 +37,14 @@ def standardise(block: pd.DataFrame | ArrayLike) -> pd.DataFrame:
     """
     table = varying_columns(numeric_table(block))
     require_complete(table)
-    return (table - table.mean()) / table.std(ddof=1)
+    return z_scores(table)
+
+
+def z_scores(table: pd.DataFrame) -> pd.DataFrame:
+    """Standardise a table that has been checked already."""
+    x = table.to_numpy()
+    z = (x - x.mean(axis=0)) / x.std(axis=0, ddof=1)
+    return pd.DataFrame(z, table.index, table.columns)
 
 
 def cross_product(Zx: pd.DataFrame, Zy: pd.DataFrame) -> pd.DataFrame:

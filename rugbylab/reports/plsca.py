@@ -9,7 +9,7 @@ from rugbylab.data.checks import listing, numeric_table, row_name
 from rugbylab.data.columns import find_column
 from rugbylab.plots import plsca as plots
 from rugbylab.plsca import PLSCA, adjusted_effects
-from rugbylab.plsca.blocks import size_classes
+from rugbylab.plsca.blocks import is_uneven
 from rugbylab.plsca.lovo import Families
 from rugbylab.reports.page import Report, p_text
 
@@ -29,6 +29,7 @@ def plsca_report(
     loads: Sequence[str],
     outcomes: Sequence[str],
     baseline: str | None = None,
+    reliability: float | None = None,
     families: Families | None = None,
     random_state: int = 0,
 ) -> Report:
@@ -49,7 +50,11 @@ def plsca_report(
     for outcome in outcomes if baselines else []:
         if not {outcome, *baselines} & set(model.left_out_):
             X = rows[model.lovo_.index]
-            effects = adjusted_effects(X, rows[outcome], rows[baselines], players)
+            y, start = rows[outcome], rows[baselines]
+            effects = adjusted_effects(X, y, start, players, reliability)
+            effects["p_adjusted"] = (len(outcomes) * effects["p_adjusted"]).clip(
+                upper=1
+            )
             _add_improvement(report, effects, outcome, baselines[0])
     if not baselines:
         report.summary.append(
@@ -58,7 +63,7 @@ def plsca_report(
     report.summary.append(
         "Loads were not given out at random, so none of this shows what causes what."
     )
-    report.methods = _methods(model, bool(baselines), bool(size_classes(players).any()))
+    report.methods = _methods(model, bool(baselines), is_uneven(players), reliability)
     return report
 
 
@@ -183,8 +188,9 @@ def _add_improvement(
     report.add_section(
         f"Who improved in {outcome}?",
         f"Each row compares players with the same {baseline}. The effect is in "
-        "standard deviations (SD) of the outcome, for one SD more of the load. If "
-        "the first test is unreliable, fitter players can seem to have improved more.",
+        "standard deviations (SD) of the outcome, for one SD more of the load. A "
+        "noisy first test makes fitter players seem to improve more, so the limits "
+        "and p allow for that, and may be lopsided.",
     )
     scale = effects["standardised"] / effects["coefficient"]
     table = effects[["coefficient", "lower", "upper"]].mul(scale, axis=0)
@@ -196,7 +202,9 @@ def _add_improvement(
     )
 
 
-def _methods(model: PLSCA, adjusted: bool, uneven: bool) -> str:
+def _methods(
+    model: PLSCA, adjusted: bool, uneven: bool, reliability: float | None
+) -> str:
     text = (
         "Loads were related to outcomes by partial least squares correlation analysis "
         f"of z-scores, leaving one variable out at a time, after {CITATION}. The "
@@ -213,8 +221,16 @@ def _methods(model: PLSCA, adjusted: bool, uneven: bool) -> str:
             + (", and regressions had HC3 standard errors." if adjusted else ".")
         )
     if adjusted:
+        steeper = (
+            f"corrected for a reliability of {reliability:g}"
+            if reliability
+            else "raised to that of the reduced major axis"
+        )
         text += (
-            " Each outcome was then regressed on each load and the baseline, with "
-            "Holm's correction across loads. The 95% intervals are not adjusted."
+            " Each outcome was then regressed on each load and the baseline. To allow "
+            "for error in the baseline, each effect was estimated again with the "
+            f"baseline's slope {steeper}, and the outer 95% limits and larger p-value "
+            "were kept. The p-values, but not the limits, have Holm's correction "
+            "across loads and Bonferroni's across outcomes."
         )
     return f"{text} The significance level was 0.05."

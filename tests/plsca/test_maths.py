@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy import stats
 from sklearn.cross_decomposition import PLSSVD
+from statsmodels.stats.multitest import multipletests
 
 from rugbylab import plsca
 from rugbylab.data.simulate.training import simulate_training
@@ -113,29 +114,30 @@ def test_false_alarms_with_repeated_players():
     assert "means of 16 groups (96 rows)" in model.summary()
 
 
-def test_only_the_adjusted_regression_speaks_of_improvement():
-    def finds(**truth):
-        squad = simulate_training(200, **truth)
-        effects = plsca.adjusted_effects(
-            squad[LOADS], squad.end_fitness, squad.start_fitness
-        )
-        model = PLSCA(99).fit(squad[LOADS], squad[TESTS])
-        assert "not improvement" in model.summary()
-        return model.p_value_ <= 0.05, effects.loc["sprint", "p_adjusted"] <= 0.05
-
-    assert finds(head_start=0.8) == (True, False)
-    assert finds(head_start=0.8, effect=0.4) == (True, True)
-
-
 def test_correlations_agree_with_scipy(squad):
     result = plsca.correlations(squad)
     r, p = stats.pearsonr(squad["TD"], squad["SZ1"])
     assert (result.r.loc["TD", "SZ1"], result.p_value.loc["SZ1", "TD"]) == approx(
         (r, p)
     )
-    assert result.p_adjusted.loc["SZ1", "TD"] == approx(
-        91 * p, rel=1e-6, abs=0
-    )  # least of 91
+    by_rank = stats.spearmanr(squad).pvalue
+    pairs = np.triu_indices(14, k=1)
+    larger = np.maximum(result.p_value.values, by_rank)[pairs]
+    holm = multipletests(larger, method="holm")[1]
+    assert result.p_adjusted.values[pairs] == approx(holm, rel=1e-6, abs=0)
+
+
+def test_skewed_loads_keep_the_error_rates():
+    rng, alarms, covered = np.random.default_rng(0), [], []
+    for _ in range(150):
+        loads = rng.lognormal(size=(36, 14))
+        adjusted = plsca.correlations(loads[:16]).p_adjusted.values
+        alarms.append(adjusted[np.triu_indices(14, k=1)].min() <= 0.05)
+        y = loads[:, 0] + rng.normal(size=36)
+        limits = plsca.regress(loads[:16, :2], y[:16]).predict(loads[16:, :2])
+        covered.append((limits.lower <= y[16:]) & (y[16:] <= limits.upper))
+    assert np.mean(alarms) <= 0.05
+    assert np.mean(covered) == approx(0.95, abs=0.02)
 
 
 def test_prediction_intervals_and_targets(squad):

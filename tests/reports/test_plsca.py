@@ -41,6 +41,17 @@ def test_being_fit_is_not_reported_as_improving():
     assert sum("no evidence" not in summary[2] for summary in summaries) <= 2
 
 
+def test_a_known_reliability_and_a_second_outcome_reach_the_p_values():
+    table = simulate_training(30, effect=0.3, head_start=0.5).assign(jump=range(30))
+
+    def p(**changes):
+        report = page_for(table, **changes)
+        return report.tables["Improvement"].loc["sprint", "p (adjusted)"]
+
+    assert p(reliability=1) < p()
+    assert p(outcomes=["end_fitness", "jump"]) == pytest.approx(2 * p())
+
+
 def test_what_is_left_out_is_named():
     table = simulate_training(30).assign(effort=7.0)
     table.loc[3, "sprint"] = np.nan
