@@ -7,13 +7,14 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy.special import stdtrit
 from sklearn.base import BaseEstimator
 from sklearn.metrics import roc_auc_score
 from sklearn.utils.validation import check_is_fitted
 
 from rugbylab.classification.classifiers import six_classifiers
 from rugbylab.classification.folds import (
+    Split,
     assign_folds,
     crossed_rows,
     group_codes,
@@ -56,10 +57,13 @@ def compare(
 ) -> pd.DataFrame:
     """Cross-validate six classifiers, with and without CFS, and return their scores.
 
-    ``groups`` is each row's player, or None to say that rows are independent.
-    This is short for ``Comparison(**settings).fit(X, y, groups=groups).results_``.
-    Use `Comparison` itself to keep the out-of-fold predictions too, and see its
-    `fit` for ``matches``.
+    ``groups`` is each row's player, or None to say that rows are independent. Give
+    each row's match in ``matches`` whenever teammates share matches. Without it, the
+    scores are for new players in the *same* matches, and beating the baseline may
+    show only that those matches differed. The table's corner says what was held out.
+
+    This is short for the ``results_`` of a `Comparison`, which takes the settings
+    and also keeps the out-of-fold predictions.
     """
     return Comparison(**settings).fit(X, y, groups=groups, matches=matches).results_
 
@@ -102,6 +106,8 @@ class Comparison(BaseEstimator):
         Each row's true class, and the fold that tested it.
     chosen_, frequency_ : DataFrame, Series
         Whether each fold chose each feature, and the share of folds that did.
+    held_out_ : str
+        What was new to the model in each test, and so what the scores are for.
     negative_, positive_
         The two classes.
     left_out_, n_empty_cells_
@@ -137,21 +143,25 @@ class Comparison(BaseEstimator):
         classifiers, selector = self._estimators()
         classes, codes = two_classes(y, self.positive)
         self.negative_, self.positive_ = classes.tolist()
-        table = self._checked_table(X, y, groups)
-        self.groups_ = None if groups is None else group_codes(groups, table.index)
+        table = self._checked_table(X, y, codes, groups)
         self.actual_ = pd.Series(classes[codes], table.index, name="actual")
+        self.groups_ = None if groups is None else group_codes(groups, table.index)
         self.matches_ = None
         if matches is not None:
+            if isinstance(matches, str) or np.any(pd.isna(matches)):
+                raise ValueError("Label every row, as in matches=table['match'].")
             require_same_rows(X=X, matches=matches)
             self.matches_ = group_codes(matches, table.index)
 
         is_fair = self.protocol == "fair"
-        units = self.groups_ if is_fair else None
-        splits = self._splits(units, self.matches_ if is_fair else None)
+        self.held_out_ = _held_out(groups, matches) if is_fair else "rows only"
+        known = [way for way in (self.groups_, self.matches_) if way is not None]
+        units: list[Any] = known if is_fair and known else [None]
+        splits = self._splits(units)
         self.folds_ = pd.Series(0, table.index, name="fold")
         for fold, (_, test) in enumerate(splits):
             self.folds_.iloc[test] = fold
-        trial = Trial(table, codes, units, classifiers, selector, self.random_state)
+        trial = Trial(table, codes, units[0], classifiers, selector, self.random_state)
         chosen_first = None if is_fair else trial.select(np.arange(len(table)))
         work = partial(trial.run, chosen=chosen_first)
         tested, chosen = zip(
@@ -175,35 +185,23 @@ class Comparison(BaseEstimator):
         ``contender``, which allows for there being many.
         """
         gaps = self._is_right(first) - self._is_right(second)
-        margin = 0.0
-        for units in self._units():
-            gap, variance, n_groups = mean_by_group(gaps, units)
-            error = np.sqrt(CROSS_VALIDATION_INFLATION * variance)
-            margin = max(margin, stats.t.ppf((1 + level) / 2, n_groups - 1) * error)
+        gap, variance, n_groups = mean_by_group(gaps, self.groups_, self.matches_)
+        error = np.sqrt(CROSS_VALIDATION_INFLATION * variance)
+        margin = stdtrit(n_groups - 1, (1 + level) / 2) * error
         limits = {"lower": max(gap - margin, -1), "upper": min(gap + margin, 1)}
         return pd.Series({"difference": gap, **limits})
 
     def balanced_accuracy(self, model: Model, level: float = 0.95) -> pd.Series:
         """Return the mean of the two classes' accuracies, with an interval."""
         right, actual = self._is_right(model), self.actual_.to_numpy()
-        score, lower, upper = np.transpose(
-            [balanced_accuracy(right, actual, units, level) for units in self._units()]
-        )
-        limits = {"lower": lower.min(), "upper": upper.max()}
-        return pd.Series({"balanced_accuracy": score[0], **limits})
+        found = balanced_accuracy(right, actual, self.groups_, level, self.matches_)
+        return pd.Series(found, ["balanced_accuracy", "lower", "upper"])
 
-    def _units(self) -> list[np.ndarray | None]:
-        """List what an interval can count as independent. The wider one is used."""
-        return [self.groups_] + ([] if self.matches_ is None else [self.matches_])
-
-    def _splits(self, groups: Any, matches: Any) -> list[tuple[np.ndarray, np.ndarray]]:
+    def _splits(self, units: list[Any]) -> list[Split]:
+        """Deal the players or the matches into folds, or both."""
         y = self.actual_.to_numpy()
-        deal = partial(
-            assign_folds, y, n_folds=self.n_folds, random_state=self.random_state
-        )
-        if matches is None or groups is None:
-            return train_test_rows(deal(groups if matches is None else matches))
-        return crossed_rows(y, deal(groups), deal(matches))
+        folds = [assign_folds(y, way, self.n_folds, self.random_state) for way in units]
+        return crossed_rows(y, *folds) if len(folds) == 2 else train_test_rows(*folds)
 
     def _estimators(self) -> tuple[Mapping[str, BaseEstimator], BaseEstimator | None]:
         if self.protocol not in ("fair", "paper"):
@@ -223,7 +221,9 @@ class Comparison(BaseEstimator):
             )
         return self.classifiers, selector
 
-    def _checked_table(self, X: Any, y: Any, groups: Any) -> pd.DataFrame:
+    def _checked_table(
+        self, X: Any, y: Any, codes: np.ndarray, groups: Any
+    ) -> pd.DataFrame:
         given = as_table(X)
         require_at_most(len(given), MOST_ROWS, "rows", "Use a sample of the players.")
         require_at_most(given.shape[1], MOST_COLUMNS, "columns", "Leave some out.")
@@ -234,13 +234,9 @@ class Comparison(BaseEstimator):
         table = varying_columns(numeric_table(given))
         self.left_out_ = given.columns.drop(table.columns).tolist()
         self.n_empty_cells_ = int(table.isna().sum().sum())
-        labels = pd.factorize(pd.Series(y))[0]
-        copies = [
-            name
-            for name in table.columns[table.nunique() == 2]
-            if np.array_equal(pd.factorize(table[name])[0], labels)
-        ]
-        if copies:
+        values, examples = table.to_numpy(), np.array([codes.argmin(), codes.argmax()])
+        copies = table.columns[(values == values[examples[codes]]).all(axis=0)]
+        if len(copies):  # each has one value for one class, and one for the other
             warnings.warn(
                 f"{listing(copies)} in X matches y in every row. If it is the label "
                 "under another name, leave it out.",
@@ -264,19 +260,19 @@ class Comparison(BaseEstimator):
 
         results = pd.DataFrame([self._score(model) for model in models], models)
         results.insert(10, "contender", self._contenders(results["accuracy"]))
-        results.columns.name = f"positive: {self.positive_}"
+        results.columns.name = f"positive: {self.positive_}; held out: {self.held_out_}"
         self.results_ = results.assign(seconds=seconds)
 
     def _score(self, model: Model) -> dict[str, float]:
         counts, is_positive = self.confusion(model), self.actual_ == self.positive_
         shares = rates(counts)
         right = self._is_right(model)
-        limits = [accuracy_interval(right, units) for units in self._units()]
+        lower, upper = accuracy_interval(right, self.groups_, matches=self.matches_)
         used = self.chosen_ if model[1] == "selected" else self.chosen_ | True
         return {
             "accuracy": shares.pop("accuracy"),
-            "lower": np.min(limits),
-            "upper": np.max(limits),
+            "lower": lower,
+            "upper": upper,
             "baseline": max(is_positive.mean(), 1 - is_positive.mean()),
             **shares,
             "kappa": kappa(counts),
@@ -304,3 +300,13 @@ class Comparison(BaseEstimator):
 
     def _is_right(self, model: Model) -> np.ndarray:
         return (self._predictions_of(model) == self.actual_).to_numpy(dtype=int)
+
+
+def _held_out(groups: Any, matches: Any) -> str:
+    """Name what the folds keep apart, by the user's own names for the columns."""
+    names = [
+        str(getattr(labels, "name", None) or name)
+        for name, labels in {"groups": groups, "matches": matches}.items()
+        if labels is not None
+    ] or ["rows"]
+    return " and ".join(names) if len(names) == 2 else f"{names[0]} only"

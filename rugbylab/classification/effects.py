@@ -45,5 +45,5 @@ def effect_sizes(X: Any, y: Any, positive: Any = None) -> pd.DataFrame:
         columns[f"{name} mean"] = rows.mean()
         columns[f"{name} SD"] = rows.std()
         columns[f"{name} n"] = rows.count()
-    d = cohens_d(*columns.values()).mask(table.nunique() == 1, 0.0)
+    d = cohens_d(*columns.values()).mask(table.min() == table.max(), 0.0)
     return pd.DataFrame(columns).assign(d=d)

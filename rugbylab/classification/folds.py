@@ -9,6 +9,8 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 from rugbylab.data.checks import group_labels, require_count, require_same_rows
 from rugbylab.selection.inputs import class_codes
 
+Split = tuple[np.ndarray, np.ndarray]  # the positions of the training and test rows
+
 
 def group_codes(groups: Any, index: pd.Index) -> np.ndarray:
     """Number the groups 0, 1, 2... With ``groups=None``, each row is its own."""
@@ -37,7 +39,7 @@ def assign_folds(
     # A fold without one of the classes would tilt every training set against
     # the rows that it is tested on.
     fewest, label = min(
-        (len(np.unique(units[codes == code])), str(label))
+        (len(pd.unique(units[codes == code])), str(label))
         for code, label in enumerate(classes)
     )
     if fewest < n_folds:
@@ -57,7 +59,7 @@ def assign_folds(
     return folds
 
 
-def train_test_rows(folds: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+def train_test_rows(folds: np.ndarray) -> list[Split]:
     """List each fold's training and test positions, as scikit-learn's ``cv`` takes."""
     return [
         (np.flatnonzero(folds != fold), np.flatnonzero(folds == fold))
@@ -65,9 +67,7 @@ def train_test_rows(folds: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
     ]
 
 
-def crossed_rows(
-    y: Any, by_player: np.ndarray, by_match: np.ndarray
-) -> list[tuple[np.ndarray, np.ndarray]]:
+def crossed_rows(y: Any, by_player: np.ndarray, by_match: np.ndarray) -> list[Split]:
     """List training and test positions that share neither a player nor a match.
 
     Each pair of a fold of players and a fold of matches is tested in turn. The
@@ -79,11 +79,11 @@ def crossed_rows(
     >>> crossed_rows([0] * 4 + [1] * 4, *folds)[0]
     (array([3, 7]), array([0, 4]))
     """
-    splits = []
+    y, splits = np.asarray(y), []
     for players, matches in np.unique([by_player, by_match], axis=1).T:
         train = np.flatnonzero((by_player != players) & (by_match != matches))
         test = np.flatnonzero((by_player == players) & (by_match == matches))
-        if len(np.unique(np.asarray(y)[train])) < 2:
+        if len(pd.unique(y[train])) < 2:
             raise ValueError(
                 "Holding out both players and matches leaves a class with no rows to "
                 "learn from. Use more folds, or collect more matches."

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy.special import betaincinv, stdtrit
 
 from rugbylab.classification.folds import group_codes
 from rugbylab.data.checks import listing, require_same_rows
@@ -100,31 +100,42 @@ def clopper_pearson(
             "must be from 0 to the total, and the level between 0 and 1."
         )
     tail, wrong = (1 - level) / 2, total - correct
-    low = stats.beta.ppf(tail, correct, wrong + 1) if correct else 0.0
-    high = stats.beta.isf(tail, correct + 1, wrong) if wrong else 1.0
+    low = betaincinv(correct, wrong + 1, tail) if correct else 0.0
+    high = betaincinv(correct + 1, wrong, 1 - tail) if wrong else 1.0
     return float(low), float(high)
 
 
-def mean_by_group(values: Any, groups: Any) -> tuple[float, float, int]:
+def mean_by_group(
+    values: Any, groups: Any, matches: Any = None
+) -> tuple[float, float, int]:
     """Return the mean over rows, its variance, and the number of groups.
 
     The variance treats groups, not rows, as independent. It is the jackknife's:
-    how much the mean moves when each group in turn is left out.
+    how much the mean moves when each group in turn is left out. Given ``matches``
+    too, it is the sum of the two variances, and the number is the smaller one.
     """
-    require_same_rows(values=values, groups=None if isinstance(groups, str) else groups)
-    values = pd.Series(values, dtype=float)
-    if values.isna().any():
+    ways = _groupings(values, groups, matches)
+    values = pd.Series(values, dtype=float).to_numpy()
+    if np.isnan(values).any():
         raise ValueError("Some rows have no result. Leave them out, and count them.")
-    units = group_codes(groups, values.index)
-    rows, totals = np.bincount(units), np.bincount(units, values)
-    if len(rows) < 2:
+    n_groups = min(int(units.max(initial=0)) + 1 for units in ways)
+    if n_groups < 2:
         raise ValueError("An interval needs at least two groups. Collect more.")
-    without = (totals.sum() - totals) / (rows.sum() - rows)
-    return float(values.mean()), float((len(rows) - 1) * without.var()), len(rows)
+    variance = 0.0
+    for units in ways:
+        rows, totals = np.bincount(units), np.bincount(units, values)
+        without = (totals.sum() - totals) / (rows.sum() - rows)
+        variance += (len(rows) - 1) * without.var()
+    return float(values.mean()), float(variance), n_groups
 
 
 def accuracy_interval(
-    correct: Any, groups: Any, *, cross_validated: bool = True, level: float = 0.95
+    correct: Any,
+    groups: Any,
+    *,
+    matches: Any = None,
+    cross_validated: bool = True,
+    level: float = 0.95,
 ) -> tuple[float, float]:
     """Return an interval for accuracy, when the rows of a group are alike.
 
@@ -137,6 +148,8 @@ def accuracy_interval(
         Whether each row was predicted correctly.
     groups : array or None
         Each row's player or match. None says that rows are independent.
+    matches : array, optional
+        Each row's match, when ``groups`` are players who share matches.
     cross_validated : bool
         True for out-of-fold or out-of-bag predictions, whose errors are linked.
         False for one model tested on rows that it never saw.
@@ -149,7 +162,7 @@ def accuracy_interval(
     >>> np.round(accuracy_interval(correct, match, cross_validated=False), 2)
     array([0.3 , 0.95])
     """
-    accuracy, variance, n_groups = mean_by_group(correct, groups)
+    accuracy, variance, n_groups = mean_by_group(correct, groups, matches)
     n, spread = len(correct), accuracy * (1 - accuracy)
     design_effect = max(1, n * variance / spread) if spread else 1
     # With hardly any mistakes, little shows how alike a group's rows are, so lean
@@ -158,29 +171,43 @@ def accuracy_interval(
     design_effect += max(0, n / n_groups - design_effect) / (1 + evidence**2)
     worth = n / design_effect
     upper = (1 + level) / 2  # a variance from few groups is itself uncertain
-    worth *= (stats.t.ppf(upper, n - 1) / stats.t.ppf(upper, n_groups - 1)) ** 2
+    worth *= (stdtrit(n - 1, upper) / stdtrit(n_groups - 1, upper)) ** 2
     if cross_validated:
         worth /= CROSS_VALIDATION_INFLATION
     return clopper_pearson(accuracy * worth, worth, level)
 
 
 def balanced_accuracy(
-    correct: Any, actual: Any, groups: Any, level: float = 0.95
+    correct: Any, actual: Any, groups: Any, level: float = 0.95, matches: Any = None
 ) -> tuple[float, float, float]:
     """Return the mean of each class's cross-validated accuracy, and its interval.
 
     Guessing scores a half, however unequal two classes are. The classes' own
     intervals are combined by Newcombe's method: square the margins, and add.
     """
-    require_same_rows(correct=correct, actual=actual, groups=groups)
-    correct, actual = pd.Series(correct, dtype=float), np.asarray(actual)
-    units, limits = group_codes(groups, correct.index), []
-    for label in np.unique(actual):
-        right, whose = correct[actual == label], units[actual == label]
-        limits.append([right.mean(), *accuracy_interval(right, whose, level=level)])
+    require_same_rows(correct=correct, actual=actual, groups=groups, matches=matches)
+    ways = np.array(_groupings(correct, groups, matches))
+    correct, actual, limits = np.asarray(correct, float), np.asarray(actual), []
+    for label in pd.unique(actual):
+        right, (whose, *when) = correct[actual == label], ways[:, actual == label]
+        interval = accuracy_interval(
+            right, whose, matches=when[0] if when else None, level=level
+        )
+        limits.append([right.mean(), *interval])
     each, low, high = np.transpose(limits) / len(limits)
     below, above = np.linalg.norm([each - low, high - each], axis=1)
     return float(each.sum()), float(each.sum() - below), float(each.sum() + above)
+
+
+def _groupings(values: Any, groups: Any, matches: Any) -> list[np.ndarray]:
+    """Number the rows by group, and by match if those are given."""
+    index = pd.Series(values).index
+    units = group_codes(groups, index)
+    require_same_rows(values=values, groups=groups, matches=matches)
+    if matches is None:
+        return [units]
+    groups_repeat = units.max() + 1 < len(units)  # if not, the matches say it all
+    return [units] * int(groups_repeat) + [group_codes(matches, index)]
 
 
 def _share(part: float, whole: float) -> float:

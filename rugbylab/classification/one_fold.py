@@ -14,7 +14,7 @@ from sklearn.model_selection import check_cv
 from sklearn.utils import get_tags
 from sklearn.utils.validation import has_fit_parameter
 
-from rugbylab.classification.folds import assign_folds, train_test_rows
+from rugbylab.classification.folds import Split, assign_folds, train_test_rows
 from rugbylab.selection.cfs import NOTHING_FOUND
 
 
@@ -51,18 +51,18 @@ class Trial:
     random_state: int | None
 
     def run(
-        self, split: tuple[np.ndarray, np.ndarray], chosen: np.ndarray | None = None
+        self, split: Split, chosen: np.ndarray | None = None
     ) -> tuple[dict[tuple[str, str], Answers], np.ndarray]:
         """Test every classifier. Unless ``chosen`` is given, select once for all."""
         train, test = split
         values, usable = self._filled(train)
-        feature_sets = {"all": usable}
+        feature_sets = {"all": values[:, usable]}
         if chosen is None:
             chosen = self.select(train)
         if self.selector is not None:
-            feature_sets["selected"] = chosen & usable
+            feature_sets["selected"] = values[:, chosen & usable]
         return {
-            (name, features): self._test(classifier, values[:, columns], train, test)
+            (name, features): self._test(classifier, columns, train, test)
             for name, classifier in self.classifiers.items()
             for features, columns in feature_sets.items()
         }, chosen
@@ -75,7 +75,7 @@ class Trial:
             if get_tags(self.selector).input_tags.allow_nan:
                 values = self.X.to_numpy()
             names = self.X.columns.astype(str)  # scikit-learn refuses mixed kinds
-            table = pd.DataFrame(values[train], columns=names).loc[:, usable]
+            table = pd.DataFrame(values[train][:, usable], columns=names[usable])
             with warnings.catch_warnings():  # the result counts such folds instead
                 warnings.filterwarnings("ignore", NOTHING_FOUND)
                 chosen[usable] = self._fit(self.selector, table, train).get_support()
@@ -83,9 +83,11 @@ class Trial:
 
     def _filled(self, train: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Fill empty cells with the training means, and mark the columns that vary."""
-        values, seen = self.X.to_numpy(), self.X.iloc[train]
-        filled = np.where(np.isnan(values), seen.mean(), values)
-        return filled, (seen.max() > seen.min()).to_numpy()
+        values = self.X.to_numpy()
+        seen = values[train]
+        means = np.nansum(seen, axis=0) / np.isfinite(seen).sum(axis=0).clip(1)
+        varies = np.fmax.reduce(seen) > np.fmin.reduce(seen)  # these pass over NaN
+        return np.where(np.isnan(values), means, values), varies
 
     def _test(
         self, classifier: Any, values: np.ndarray, train: np.ndarray, test: np.ndarray

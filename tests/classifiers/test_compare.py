@@ -53,7 +53,7 @@ def test_the_six_ignore_units_and_leave_the_table_alone():
 
 def test_labels_column_order_and_index_change_nothing():
     fit = quick()
-    assert fit.results_.columns.name == "positive: Senior"
+    assert fit.results_.columns.name == "positive: Senior; held out: player only"
     repeated = [part.set_axis(player) for part in (X, y, player)]
     for other in [
         quick(y=y == "Senior"),
@@ -157,6 +157,9 @@ def test_groups_must_be_stated():
         ({"groups": "player"}, r"groups=table\['player'\]"),
         ({"groups": player.mask(y.index == 0)}, "groups has 1 empty"),
         ({"groups": player.mask(y.index == 452, "Mean")}, "'Mean' look like summaries"),
+        ({"matches": "match"}, r"matches=table\['match'\]"),
+        ({"matches": player.mask(y.index == 0)}, "Label every row, as in matches"),
+        ({"matches": player[::-1]}, "X and matches have different indexes"),
         ({"X": X.assign(name=player)}, "'name', row 2"),
         ({"X": X.assign(ratio=np.inf)}, "'ratio'.*infinity"),
         ({"X": X.iloc[:, [0, 0]]}, "more than one column"),

@@ -1,56 +1,34 @@
-"""Teammates share matches. Run this file for the rates in docs/classifiers.md."""
+"""Holding out matches as well as players. test_coverage.py has the error rates."""
 
 import numpy as np
-import pandas as pd
 import pytest
+from sklearn.naive_bayes import GaussianNB
 
-from rugbylab.classification import Comparison, assign_folds, compare, six_classifiers
+from rugbylab.classification import Comparison, assign_folds
 from rugbylab.classification.folds import crossed_rows
+from rugbylab.classification.metrics import mean_by_group
 
-NAME = "Logistic regression"
-MODEL = {NAME: six_classifiers()[NAME]}
+rng = np.random.default_rng(0)
+player, match = np.divmod(np.flatnonzero(rng.random(400) < 0.85), 10)
+y = player % 2
+match = match + 10 * y
+X = rng.normal(size=(20, 30))[match] + rng.normal(size=(len(y), 30))
 
 
-def season(rng, match_share, effect=0):
-    """Two sides of 20 players, with 10 matches each and 20 indicators."""
-    player, match = np.divmod(np.flatnonzero(rng.random(400) < 0.85), 10)
-    y = player % 2
-    match = match + 10 * y
-    X = (
-        np.sqrt(0.3) * rng.normal(size=(40, 20))[player]
-        + np.sqrt(match_share) * rng.normal(size=(20, 20))[match]
-        + np.sqrt(0.7 - match_share) * rng.normal(size=(len(y), 20))
+def fitted(**units):
+    return Comparison({"Bayes": GaussianNB()}, selector=None, n_folds=3).fit(
+        X, y, **units
     )
-    return X + effect * y[:, None], y, player, match
 
 
-def null_rates(n_seasons, match_share, use_matches, n_folds=5):
-    rng, found = np.random.default_rng(0), []
-    for _ in range(n_seasons):
-        X, y, player, match = season(rng, match_share)
-        fit = Comparison(MODEL, selector=None, n_folds=n_folds)
-        fit.fit(X, y, groups=player, matches=match if use_matches else None)
-        accuracy, lower, upper = fit.results_.iloc[0, :3]
-        evidence = fit.balanced_accuracy((NAME, "all"))["lower"] > 0.5
-        found.append([accuracy, lower <= 0.5 <= upper, evidence])
-    return pd.DataFrame(found, columns=["accuracy", "covered", "evidence"]).mean()
-
-
-def test_match_conditions_leak_unless_the_matches_are_named():
-    assert null_rates(12, 0.4, use_matches=False, n_folds=3)["accuracy"] > 0.62
-    rates = null_rates(12, 0.4, use_matches=True, n_folds=3)
-    assert rates["accuracy"] == pytest.approx(0.5, abs=0.06)
-    assert rates["covered"] > 0.9 and rates["evidence"] == 0
-
-
-def test_a_real_difference_is_still_found():
-    X, y, player, match = season(np.random.default_rng(0), 0.25, effect=1)
-    table = compare(X, y, groups=player, matches=match, classifiers=MODEL, n_folds=3)
-    assert table["lower"].min() > 0.5
+def test_match_conditions_leak_unless_held_out_and_the_result_says_which():
+    leaky, fair = fitted(groups=player), fitted(groups=player, matches=match)
+    assert leaky.results_["lower"].item() > 0.7 and leaky.held_out_ == "groups only"
+    assert fair.results_["lower"].item() < 0.5 < fair.results_["upper"].item()
+    assert fair.results_.columns.name.endswith("held out: groups and matches")
 
 
 def test_each_row_is_tested_once_by_strangers():
-    _, y, player, match = season(np.random.default_rng(0), 0.25)
     splits = crossed_rows(y, assign_folds(y, player, 4), assign_folds(y, match, 4))
     assert sorted(np.concatenate([test for _, test in splits])) == list(range(len(y)))
     for train, test in splits:
@@ -59,17 +37,20 @@ def test_each_row_is_tested_once_by_strangers():
 
 
 def test_matches_alone_are_ordinary_groups():
-    X, y, _, match = season(np.random.default_rng(0), 0.25)
-    fit = Comparison(MODEL, selector=None, n_folds=3)
-    folds = fit.fit(X, y, groups=None, matches=match).folds_
-    assert folds.tolist() == assign_folds(y, match, 3).tolist()
+    one, other = fitted(groups=None, matches=match), fitted(groups=match)
+    assert one.folds_.tolist() == assign_folds(y, match, 3).tolist()
+    assert one.results_["lower"].item() == other.results_["lower"].item()
+
+
+def test_the_two_way_variance_adds_two_jackknives():
+    values, expected = X[:, 0], 0
+    for units in (player, match):
+        without = [values[units != unit].mean() for unit in np.unique(units)]
+        expected += (len(without) - 1) * np.var(without)
+    found = mean_by_group(values, player, match)
+    assert found == pytest.approx((values.mean(), expected, 20))
 
 
 def test_a_class_with_nothing_to_learn_from_is_refused():
     with pytest.raises(ValueError, match="no rows to learn from"):
         crossed_rows([0, 1, 0, 1], np.array([0, 0, 1, 1]), np.array([0, 1, 1, 0]))
-
-
-if __name__ == "__main__":
-    for use_matches in (False, True):
-        print(use_matches, null_rates(150, 0.25, use_matches).to_dict(), flush=True)
