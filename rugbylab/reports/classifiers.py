@@ -8,18 +8,18 @@ import pandas as pd
 
 from rugbylab.classification.comparison import Comparison
 from rugbylab.classification.effects import effect_sizes
-from rugbylab.data.checks import listing, numeric_table
-from rugbylab.data.columns import find_column
+from rugbylab.data.checks import listing
 from rugbylab.plots import cfs as cfs_plots
 from rugbylab.plots import classifiers as plots
 from rugbylab.reports.page import Report
+from rugbylab.reports.squad import FEWEST, prepare_squad
 from rugbylab.selection.cfs import CFS, NOTHING_FOUND
 
 CITATION = "Adeyemo et al., Science and Medicine in Football 8(1), 68-75"
 # Named before any data is seen: the top score of twelve would be partly luck.
 MAIN_MODEL = ("Logistic regression", "selected")
-FEWEST_PLAYERS = 5  # in each class; as many matches are needed, if they are named
 STEADY = 0.8  # the share of folds that must choose an indicator for it to be named
+PROMISING = 0.65  # a balanced accuracy that is worth collecting more data for
 # Each phrase applies from this balanced accuracy, or this Cohen's d, upwards.
 HOW_WELL = {0.8: "well", 0.65: "partly, with many mistakes", 0: "only slightly"}
 HOW_LARGE = {0.8: "large", 0.5: "medium", 0.2: "small", 0: "very small"}
@@ -43,6 +43,7 @@ def classifiers_report(
     label: str,
     classes: Sequence[Any],
     match: str | None = None,
+    shared_matches: bool = True,
     indicators: Sequence[str] | None = None,
     ignore: Sequence[str] = (),
     random_state: int = 0,
@@ -50,25 +51,20 @@ def classifiers_report(
     """Select indicators, and test by player how well they tell two classes apart.
 
     The second of ``classes`` is the positive one. Without ``indicators``, every
-    other column of numbers is used, apart from those to ``ignore``. Name the
-    ``match`` column, if there is one, to hold out matches as well as players.
-    """
-    y = _two_labels(table[find_column(table, label)], classes)
-    negative, positive = map(str, classes)
-    report = Report(f"What separates {positive} from {negative}?", source)
-    units = [player] if match is None else [player, match]
-    who = table[[find_column(table, name) for name in units]]
-    names = _indicators(report, table, indicators, [*units, label, *_several(ignore)])
-    kept = _usable_rows(report, y, who)
-    X = numeric_table(table.loc[kept, names].rename(columns=str))
-    y, who = y[kept], who[kept]
-    players, matches = who.iloc[:, 0], None if match is None else who.iloc[:, 1]
+    other column of numbers is used, apart from those to ``ignore``.
 
-    sizes = _count(players, y, [negative, positive])
-    n_folds = min(10, int(sizes.min()))
-    if matches is not None:
-        _count(matches, y, [negative, positive])
-        n_folds = FEWEST_PLAYERS  # of players, by as many of matches
+    Matches are held out as well as players. Unless ``match`` names their column, it
+    is looked for. Without one the page claims no difference between the classes,
+    until ``shared_matches=False`` says that no two rows share a match or session.
+    """
+    X, y, players, matches, notes = prepare_squad(
+        table, player, label, classes, match, shared_matches, indicators, ignore
+    )
+    negative, positive = map(str, classes)
+    report = Report(f"What separates {positive} from {negative}?", source, notes=notes)
+    sizes = players.groupby(y).nunique()[[negative, positive]]
+    # With matches, every fold of players meets every fold of matches: 25 in all.
+    n_folds = min(10, int(sizes.min())) if matches is None else FEWEST
     fit = Comparison(n_folds=n_folds, positive=positive, random_state=random_state)
     with warnings.catch_warnings():  # the page names the columns that are left out
         warnings.filterwarnings("ignore", "Left out of")
@@ -79,86 +75,26 @@ def classifiers_report(
             raise ValueError(str(giveaway)) from None
 
     _describe_data(report, fit, X, sizes)
-    has_evidence = _add_verdict(report, fit)
+    may_be_matches = shared_matches and matches is None
+    has_evidence = _add_verdict(report, fit, may_be_matches)
     _add_models(report, fit)
     effects = effect_sizes(X.drop(columns=fit.left_out_), y, positive)
     described = X[effects["d"].dropna().index]  # d needs two values in each class
     steady = _steady(fit, described) if has_evidence else []
     _add_indicators(report, fit, effects, steady)
-    caveat = (
+    report.summary.append(
         "This describes the two groups as they are. It doesn't show what causes a "
         "difference, or who will move from one group to the other."
     )
-    if match is None:
-        caveat += (
-            " Matches were not named, so if teammates shared only a few, the scores "
-            "may flatter: a model can recognise a wet day or a weak opponent."
-        )
-    report.summary.append(caveat)
-    report.methods = _methods(fit, " and by ".join(map(str, who.columns)))
-    return report
-
-
-def _several(names: Sequence[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
-
-
-def _two_labels(labels: pd.Series, classes: Sequence[Any]) -> pd.Series:
-    """Match labels to the two classes, in any case. Other rows become empty."""
-
-    def key(value: Any) -> str:
-        return str(value).strip().casefold().removesuffix(".0")
-
-    names, keys = {key(name): str(name) for name in classes}, labels.map(key)
-    if len(classes) != 2 or len(names.keys() & set(keys)) != 2:
-        raise ValueError(
-            f"Name two classes from the column {labels.name!r}, which has "
-            f"{listing(labels.dropna().unique())}. You gave {classes!r}."
-        )
-    return keys.map(names)
-
-
-def _indicators(
-    report: Report, table: pd.DataFrame, named: Sequence[str] | None, others: list[str]
-) -> list[Any]:
-    barred = [find_column(table, name) for name in others]
-    if named is not None:
-        names = [find_column(table, name) for name in _several(named)]
-        return [name for name in names if name not in barred]
-    rest = table.drop(columns=barred)
-    text = rest.loc[:, [kind.kind not in "biuf" for kind in rest.dtypes]]
-    # A column of figures with a stray word stays in, so that the word is reported.
-    words = [
-        name
-        for name, cells in text.items()
-        if pd.to_numeric(cells.astype(str), errors="coerce").count() < cells.count() / 2
-    ]
-    if words:
+    if may_be_matches:
         report.notes.append(
-            f"Columns left out as words or dates: {listing(words, most=50)}."
+            f"No column was found that names at least {FEWEST} matches in each group, "
+            "so the scores are for new players in the same matches, and no difference "
+            "is claimed. Name such a column in MATCH. If no two rows come from one "
+            "match or session, set SHARED_MATCHES = False."
         )
-    return rest.columns.drop(words).tolist()
-
-
-def _usable_rows(report: Report, y: pd.Series, who: pd.DataFrame) -> pd.Series:
-    kept = pd.Series(True, y.index)
-    reasons = {f"an empty {name!r}": cells for name, cells in who.items()}
-    for reason, cells in {"being in neither class": y, **reasons}.items():
-        if count := (kept & cells.isna()).sum():
-            report.notes.append(f"Rows left out for {reason}: {count:,}.")
-        kept &= cells.notna()
-    return kept
-
-
-def _count(units: pd.Series, y: pd.Series, classes: list[str]) -> pd.Series:
-    """Count each class's players or matches, and refuse too few."""
-    sizes = units.groupby(y).nunique().reindex(classes, fill_value=0)
-    if sizes.min() < FEWEST_PLAYERS:
-        raise ValueError(
-            f"{sizes.idxmin()!r} has {sizes.min()} different {units.name!r} values. "
-            f"A fair test needs at least {FEWEST_PLAYERS} in each class."
-        )
-    return sizes
+    report.methods = _methods(fit, may_be_matches)
+    return report
 
 
 def _describe_data(
@@ -198,7 +134,7 @@ def _phrase(phrases: dict[float, str], value: float) -> str:
     return phrases[max(start for start in phrases if start <= value)]
 
 
-def _add_verdict(report: Report, fit: Comparison) -> bool:
+def _add_verdict(report: Report, fit: Comparison, may_be_matches: bool) -> bool:
     """Say how well the classes can be told apart, and return whether they can."""
     main, level = fit.results_.loc[MAIN_MODEL], 1 - 0.05 / len(fit.results_)
     balanced, low, high = fit.balanced_accuracy(MAIN_MODEL)
@@ -206,7 +142,15 @@ def _add_verdict(report: Report, fit: Comparison) -> bool:
         fit.balanced_accuracy(model, level)["lower"] > 0.5
         for model in fit.results_.index
     )
-    if low > 0.5:
+    beats_guessing = bool(low > 0.5 or n_clear)
+    if beats_guessing and may_be_matches:
+        headline = "We can't yet say whether the groups differ."
+        verdict = (
+            "But the matches are not known. Teammates share a wet day or a weak "
+            "opponent, and a model can beat guessing just by recognising those. The "
+            "notes on the data say how to settle it."
+        )
+    elif low > 0.5:
         headline = f"The groups can be told apart {_phrase(HOW_WELL, balanced)}."
         verdict = "That is better than luck would explain."
     elif n_clear:
@@ -215,20 +159,27 @@ def _add_verdict(report: Report, fit: Comparison) -> bool:
             f"That could be luck, but {n_clear} of the other models did beat guessing, "
             "even allowing for the number tried."
         )
+    elif balanced >= PROMISING:
+        headline = "There is too little data to say whether the groups differ."
+        verdict = (
+            "So there is no evidence yet: with so few players or matches, even this "
+            "score could be luck."
+        )
     else:
         headline = "The groups could not be told apart."
         verdict = (
             "So there is no evidence that these indicators tell the groups apart. A "
-            "small squad can hide a real difference."
+            "small squad, or a short season, can hide a real difference."
         )
+    new = "players" if fit.matches_ is None else "players and in matches"
     report.summary += [
-        f"{headline} A model was shown single performances by players that it had "
+        f"{headline} A model was shown single performances by {new} that it had "
         f"never seen. It named the right group for {main['tpr']:.0%} of those from "
         f"{fit.positive_}, and {main['tnr']:.0%} of those from {fit.negative_}.",
         f"Counting both groups equally, that is {balanced:.0%} right (95% interval "
         f"{low:.0%} to {high:.0%}), where any kind of guessing gets 50%. {verdict}",
     ]
-    return bool(low > 0.5 or n_clear)
+    return beats_guessing and not may_be_matches
 
 
 def _add_models(report: Report, fit: Comparison) -> None:
@@ -306,22 +257,29 @@ def _add_indicators(
     report.add_table("Indicators", table.rename(columns={"chosen": "Chosen"}), 2)
 
 
-def _methods(fit: Comparison, unit: str) -> str:
-    crossed = (
-        " Each pair of a player fold and a match fold was tested by models trained on "
-        "the rows in neither, and intervals span both clusterings."
+def _methods(fit: Comparison, may_be_matches: bool) -> str:
+    evidence = (
+        "Evidence of a difference was a balanced accuracy whose interval lay above "
+        "50%, with a Bonferroni correction for the other models."
     )
+    if may_be_matches:
+        evidence = "Matches could not be held out, so no difference was claimed."
+    elif fit.matches_ is None:
+        evidence += " No two rows were taken to share a match."
+    else:
+        evidence += (
+            " Each pair of a player fold and a match fold was tested by models trained "
+            "on the rows in neither, and the two clusterings' variances were added."
+        )
     return (
         f"Six classifiers were compared after {CITATION}, on all indicators and on "
         "those chosen by correlation-based feature selection with best-first search "
         f"(Hall, 1999). Cross-validation had {fit.n_folds} stratified folds, grouped "
-        f"by {unit} (seed {fit.random_state}), with selection, scaling and mean "
-        "imputation inside each training fold. The classifiers had rugbylab's default "
-        "settings and were not tuned. The main model, logistic regression on selected "
-        "indicators, was fixed in advance, and the positive class was "
-        f"{fit.positive_}. Accuracy has Korn-Graubard 95% intervals clustered by "
-        f"{unit}, with the variance doubled to allow for overlapping training sets. "
-        "Evidence of a difference was a balanced accuracy whose interval lay above "
-        "50%, with a Bonferroni correction for the other models. Effect sizes are "
-        "Cohen's d over rows, with the pooled SD."
-    ) + ("" if fit.matches_ is None else crossed)
+        f"by {fit.held_out_} (seed {fit.random_state}), with selection, scaling and "
+        "mean imputation inside each training fold. The classifiers had rugbylab's "
+        "default settings and were not tuned. The main model, logistic regression on "
+        "selected indicators, was fixed in advance, and the positive class was "
+        f"{fit.positive_}. Accuracy has Korn-Graubard 95% intervals, clustered in the "
+        "same way, with the variance doubled to allow for overlapping training sets. "
+        f"{evidence} Effect sizes are Cohen's d over rows, with the pooled SD."
+    )

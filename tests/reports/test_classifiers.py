@@ -9,6 +9,7 @@ import pytest
 from rugbylab.data.downloads import fetch
 from rugbylab.reports.classifiers import classifiers_report
 from rugbylab.reports.sources import open_table
+from rugbylab.reports.squad import prepare_squad
 
 
 def club(effect, n_players=30):
@@ -24,7 +25,15 @@ def club(effect, n_players=30):
 
 def page_for(table, **changes):
     settings = {"player": "player", "label": "LEVEL", "classes": ["Academy", "Senior"]}
+    settings["shared_matches"] = False
     return classifiers_report(table, "Simulated", **settings | changes)
+
+
+def matches_found(table):
+    settings = "player", "level", ["Academy", "Senior"], None, True, None, ()
+    squad = prepare_squad(table, *settings)
+    assert squad.X.columns.tolist() == ["load", "$x_{$", "<b>"]
+    return None if squad.matches is None else squad.matches.name
 
 
 def test_a_planted_effect_is_reported_and_what_is_left_out_is_named():
@@ -71,7 +80,6 @@ def test_one_real_match_file_as_published():
 def test_the_summary_gives_each_group_its_own_score_and_averages_in_their_units():
     table = club(effect=8)
     summary = page_for(table).summary
-    assert "Matches were not named" in summary[-1]
     assert summary[0].startswith("The groups can be told apart well.")
     assert "of those from Senior, and" in summary[0]
     senior, academy = table["load"][:24].mean(), table["load"][24:].mean()
@@ -98,9 +106,48 @@ def test_matches_are_held_out_when_named():
     table = club(effect=8).assign(Round=np.arange(120) % 6)
     table["Round"] = table["Round"].mask(table.index == 7)
     report = page_for(table, match="round")
-    assert "by Player and by Round" in report.methods
+    assert "by Player and Round" in report.methods
     assert "119 rows and 3 indicators" in report.notes[0]
     assert "Rows left out for an empty 'Round': 1." in report.notes
-    assert "not named" not in report.summary[-1]
+    assert "too little data" in report.summary[0]  # nearly all right, in six matches
     with pytest.raises(ValueError, match="4 different 'Round'"):
         page_for(table.assign(Round=np.arange(120) % 4), match="round")
+
+
+ROW = np.arange(120)
+DAYS = pd.Timestamp("2024-03-01") + pd.to_timedelta(ROW, "D")
+
+
+@pytest.mark.parametrize(
+    ("columns", "found"),
+    [
+        ({"Match ID": ROW % 6}, "Match ID"),
+        (
+            {"Opponent": [f"Team {n % 6}" for n in ROW], "Round no.": ROW % 2},
+            "Opponent",
+        ),
+        ({"game": ROW % 6, "When": DAYS[ROW % 7] + pd.to_timedelta(ROW, "s")}, "When"),
+        ({"born": DAYS[ROW // 4], "week": ROW % 6}, "week"),
+        ({"joined": DAYS[ROW // 4 % 5]}, None),  # shared, but fixed for each player
+        ({"round": ROW % 4}, None),  # too few to hold out
+        ({"match": ROW}, None),  # shared by nobody
+        ({"date": DAYS[ROW % 6].where(ROW % 5 == 0)}, None),  # mostly empty
+    ],
+)
+def test_the_match_column_is_found_and_is_never_an_indicator(columns, found):
+    assert matches_found(club(effect=0).assign(**columns)) == found
+
+
+def test_by_default_what_only_the_matches_explain_is_not_called_a_difference():
+    rng, (who, week) = np.random.default_rng(0), np.divmod(np.arange(150), 5)
+    conditions = 2 * rng.normal(size=(10, 12))[week + 5 * (who % 2)]
+    table = pd.DataFrame(conditions + rng.normal(size=(150, 12))).add_prefix("x")
+    table = table.assign(player=who, level=who % 2)
+    settings = {"player": "player", "label": "level", "classes": [0, 1]}
+    unknown = classifiers_report(table, "Simulated", **settings)
+    assert unknown.tables["Models"]["95% from"].max() > 0.6  # the trap is there
+    assert unknown.summary[0].startswith("We can't yet say")
+    assert "No indicator" in unknown.summary[2] and "MATCH" in unknown.notes[-1]
+    known = classifiers_report(table.assign(Round=week), "Simulated", **settings)
+    assert "no evidence" in known.summary[1]
+    assert "The column 'Round' was taken to name the match." in known.notes

@@ -1,0 +1,134 @@
+"""Find the players, classes, matches and indicators in a club's own table."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from rugbylab.data.checks import listing, numeric_table
+from rugbylab.data.columns import find_column
+
+FEWEST = 5  # players in each class, and as many matches if they are held out
+MATCH_NAME = re.compile(
+    r"(match|game|fixture|session|round|week|date|opponent|opposition)"
+    r"[\s_.-]*(id|no|number|name|code|date|day|week|#)?\.?",
+    re.IGNORECASE,
+)
+
+
+class Squad(NamedTuple):
+    """The usable rows, and a note of everything that was left out or assumed."""
+
+    X: pd.DataFrame
+    y: pd.Series
+    players: pd.Series
+    matches: pd.Series | None
+    notes: list[str]
+
+
+def prepare_squad(
+    table: pd.DataFrame,
+    player: str,
+    label: str,
+    classes: Sequence[Any],
+    match: str | None,
+    shared_matches: bool,
+    indicators: Sequence[str] | None,
+    ignore: Sequence[str],
+) -> Squad:
+    """Check the table, given the settings of `classifiers_report`."""
+    y = _two_labels(table[find_column(table, label)], classes)
+    who, notes = [table[find_column(table, player)]], []
+    if match is not None:
+        who.append(table[find_column(table, match)])
+    elif shared_matches:
+        rest = table.drop(columns=[y.name, who[0].name])
+        if (found := _find_matches(rest, who[0], y)) is not None:
+            who.append(found)
+            notes.append(f"The column {found.name!r} was taken to name the match.")
+
+    others = [y.name, *(cells.name for cells in who), *_columns(table, ignore)]
+    if indicators is None:
+        names = _measures(table.drop(columns=others), notes)
+    else:
+        names = [name for name in _columns(table, indicators) if name not in others]
+
+    kept = pd.Series(True, y.index)
+    reasons = {f"an empty {cells.name!r}": cells for cells in who}
+    for reason, cells in {"being in neither class": y, **reasons}.items():
+        if count := (kept & cells.isna()).sum():
+            notes.append(f"Rows left out for {reason}: {count:,}.")
+        kept &= cells.notna()
+    X = numeric_table(table.loc[kept, names].rename(columns=str))
+    for cells in who:
+        sizes = cells.where(kept).groupby(y).nunique()
+        if sizes.min() < FEWEST:
+            raise ValueError(
+                f"{sizes.idxmin()!r} has {sizes.min()} different {cells.name!r} "
+                f"values. A fair test needs at least {FEWEST} in each class."
+            )
+    return Squad(X, y[kept], who[0][kept], who[1][kept] if who[1:] else None, notes)
+
+
+def _find_matches(table: pd.DataFrame, players: pd.Series, y: pd.Series) -> Any:
+    """Return a column that names enough matches to hold some out, or else None."""
+    # Dates go first, since "game 3" might be each player's own third game.
+    dates = table.select_dtypes(["datetime", "datetimetz"])
+    candidates = [cells.dt.normalize() for _, cells in dates.items()]
+    candidates += [cells for name, cells in table.items() if _names_a_match(name)]
+    for cells in candidates:
+        rows = pd.DataFrame({"match": cells, "player": players, "y": y}).dropna()
+        counts = rows.groupby("y")["match"].nunique()
+        n_pairs = len(rows.drop_duplicates(["match", "player"]))
+        n_players = rows["player"].nunique()
+        if (
+            len(rows) >= 0.9 * (y.notna() & players.notna()).sum()
+            and len(counts) == 2
+            and counts.min() >= FEWEST
+            # Unlike a date of birth, a match is shared, and a player has several.
+            and n_pairs >= 2 * rows["match"].nunique()
+            and (n_pairs > n_players or n_players == len(rows))
+        ):
+            return cells
+    return None
+
+
+def _names_a_match(name: Any) -> bool:
+    return bool(MATCH_NAME.fullmatch(str(name).strip()))
+
+
+def _columns(table: pd.DataFrame, names: Sequence[str]) -> list[Any]:
+    several = [names] if isinstance(names, str) else names
+    return [find_column(table, name) for name in several]
+
+
+def _two_labels(labels: pd.Series, classes: Sequence[Any]) -> pd.Series:
+    """Match labels to the two classes, in any case. Other rows become empty."""
+
+    def key(value: Any) -> str:
+        return str(value).strip().casefold().removesuffix(".0")
+
+    names, keys = {key(name): str(name) for name in classes}, labels.map(key)
+    if len(classes) != 2 or len(names.keys() & set(keys)) != 2:
+        raise ValueError(
+            f"Name two classes from the column {labels.name!r}, which has "
+            f"{listing(labels.dropna().unique())}. You gave {classes!r}."
+        )
+    return keys.map(names)
+
+
+def _measures(table: pd.DataFrame, notes: list[str]) -> list[Any]:
+    """List the columns of figures, and note the rest."""
+    text = table.loc[:, [kind.kind not in "biuf" for kind in table.dtypes]]
+    # A column of figures with a stray word stays in, so that the word is reported.
+    words = [
+        name
+        for name, cells in text.items()
+        if pd.to_numeric(cells.astype(str), errors="coerce").count() < cells.count() / 2
+    ]
+    rounds = [name for name in table.columns.drop(words) if _names_a_match(name)]
+    for kind, names in {"words or dates": words, "match numbers": rounds}.items():
+        if names:
+            notes.append(f"Columns left out as {kind}: {listing(names, most=50)}.")
+    return table.columns.drop(words + rounds).tolist()
