@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from timing import peak_megabytes, report, seconds
 
-from rugbylab.data import load, simulate_players
+from rugbylab.data import load
 from rugbylab.selection import CFS
 
 WEKA = Path("/usr/share/java/weka.jar")
@@ -71,13 +71,13 @@ X = pd.DataFrame(families.repeat(10, axis=1) + rng.normal(size=(5000, 500))).rou
 race("5,000 × 500", X.add_prefix("x"), np.array(["A", "S"])[y], 1, 1)
 
 for copies in (1, 10):
-    squads = pd.concat(simulate_players("backs", seed) for seed in range(copies))
-    (ours,) = seconds(partial(CFS().fit, squads.iloc[:, 2:], squads["level"]))
-    peak = peak_megabytes(
+    set_up = (
         "import pandas as pd\n"
         "from rugbylab.data import simulate_players\n"
         "from rugbylab.selection import CFS\n"
         f"t = pd.concat(simulate_players('backs', s) for s in range({copies}))\n"
-        "CFS().fit(t.iloc[:, 2:], t['level'])"
+        "def fit(): CFS().fit(t.iloc[:, 2:], t['level'])\n"
     )
-    report(f"{len(squads):,} × 157", ours, note=f"Peak memory {peak:.0f} MB")
+    exec(set_up, scope := {})
+    peak = f"Peak memory {peak_megabytes(f'{set_up}fit()'):.0f} MB"
+    report(f"{453 * copies:,} × 157", *seconds(scope["fit"]), note=peak)

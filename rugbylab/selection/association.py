@@ -8,7 +8,6 @@ import pandas as pd
 
 from rugbylab.data.checks import numeric_table, require_complete, require_same_rows
 
-METHODS = ("auto", "pearson")
 # A perfect correlation has infinite information. Stopping just short keeps scores
 # finite, at 13.8 nats, so that they can still be averaged and compared.
 LARGEST_R_SQUARED = 1 - 1e-12
@@ -35,7 +34,7 @@ def pearson(x: Any, y: Any) -> float:
     >>> round(pearson([1, 2, 3, 6], [2, 1, 5, 4]), 3)
     0.592
     """
-    return float(_pair(x, y).pearson(1)[0])
+    return float(_pair(x, y).pearson([1])[0, 0])
 
 
 def cramers_v(x: Any, y: Any) -> float:
@@ -46,7 +45,7 @@ def cramers_v(x: Any, y: Any) -> float:
     >>> round(cramers_v([1, 1, 1, 0, 0], [1, 1, 0, 0, 0]), 3)
     0.667
     """
-    return float(_pair(x, y, two_valued="xy").with_column(1)[0])
+    return float(_pair(x, y, two_valued="xy").correlations([1])[0, 0])
 
 
 def somers_d(x: Any, y: Any) -> float:
@@ -60,20 +59,19 @@ def somers_d(x: Any, y: Any) -> float:
     >>> round(somers_d([30, 24, 18, 24, 15], [1, 1, 1, 0, 0]), 3)  # (4 − 1) / 6
     0.5
     """
-    return float(_pair(x, y, two_valued="y").somers_d(1)[0])
+    return float(_pair(x, y, two_valued="y").somers_d([1])[0, 0])
 
 
 def correlation_matrix(table: Any, correlation: str = "auto") -> pd.DataFrame:
     """Correlate every pair of columns, as `MRMR` would."""
     table = numeric_table(table)
     require_complete(table)
-    pairs = Correlations(table.to_numpy(), correlation)
-    rows = [pairs.with_column(j) for j in range(table.shape[1])]
-    return pd.DataFrame(rows, index=table.columns, columns=table.columns)
+    r = Correlator(table.to_numpy(), correlation).correlations(slice(None))
+    return pd.DataFrame(r, table.columns, table.columns, copy=False)
 
 
-class Correlations:
-    """Correlates one column of a table with all of them, doing shared work once.
+class Correlator:
+    """Correlates some columns of a table with all of them, doing shared work once.
 
     With ``method="auto"``, a column with exactly two values is yes-or-no, and the
     larger is "yes". Two such columns get Cramér's V, one and a measurement get
@@ -81,7 +79,7 @@ class Correlations:
     """
 
     def __init__(self, values: np.ndarray, method: str = "auto") -> None:
-        if method not in METHODS:
+        if method not in ("auto", "pearson"):
             raise ValueError(
                 f"correlation must be 'auto' or 'pearson', not {method!r}."
             )
@@ -97,34 +95,43 @@ class Correlations:
         squares = np.einsum("ij,ij->i", self.centred, self.centred)
         self.lengths = np.where(self.varies, np.sqrt(squares), np.inf)
 
-    def with_column(self, j: int) -> np.ndarray:
-        """Return each column's correlation with column j, of the kind that suits."""
-        r = self.pearson(j)
-        if self.method == "pearson":
+    def correlations(self, some: Any) -> np.ndarray:
+        """Return a row of correlations for each of some columns, of the right kind."""
+        r, is_binary = self.pearson(some), self.is_binary
+        if self.method == "pearson" or not is_binary.any():
             return r
-        if self.is_binary[j]:
+        yes_no = is_binary[some]
+        r[np.ix_(~yes_no, is_binary)] = self._ranks[some][~yes_no] @ self._rank_gaps.T
+        if yes_no.any():
+            d = self.somers_d(np.arange(len(is_binary))[some][yes_no])
             # For a two-by-two table, √(χ² / n) is the size of Pearson's r.
-            return np.where(self.is_binary, np.abs(r), self.somers_d(j))
-        r[self.is_binary] = self._rank_gaps @ self._ranks[j]
+            r[yes_no] = np.where(is_binary, np.abs(r[yes_no]), d)
         return r
 
-    def pearson(self, j: int) -> np.ndarray:
-        """Return each column's r with column j."""
-        return self.centred @ self.centred[j] / (self.lengths * self.lengths[j])
+    def pearson(self, some: Any) -> np.ndarray:
+        """Return a row of r for each of some columns."""
+        r = self.centred[some] @ self.centred.T
+        r /= self.lengths[some, None]
+        r /= self.lengths
+        return r
 
-    def somers_d(self, j: int) -> np.ndarray:
-        """Return each column's Dxy with the yes-or-no column j."""
-        return self._ranks @ _rank_gap(self.is_yes[j])
+    def somers_d(self, some: Any) -> np.ndarray:
+        """Return a row of Dxy for each of some yes-or-no columns."""
+        return _rank_gap(self.is_yes[some]) @ self._ranks.T
 
     @cached_property
     def _ranks(self) -> np.ndarray:
         """Each column's ranks, centred on 0. Equal values share their mean rank."""
-        ranks = np.zeros(self.columns.shape)
-        for j in np.flatnonzero(self.varies):
-            _, which, counts = np.unique(
-                self.columns[j], return_inverse=True, return_counts=True
-            )
-            ranks[j] = (counts.cumsum() - (counts + len(which)) / 2)[which]
+        # SciPy's rankdata sorts stably, which is needless here and much slower.
+        order, n = self.columns.argsort(axis=1), self.columns.shape[1]
+        in_order = np.take_along_axis(self.columns, order, axis=1)
+        is_new = np.ones(order.shape, dtype=bool)
+        is_new[:, 1:] = (in_order[:, 1:] > in_order[:, :-1]) & self.varies[:, None]
+        firsts = np.flatnonzero(is_new)
+        ties = np.diff(firsts, append=order.size)
+        middles = np.repeat(firsts % n + (ties - n) / 2, ties).reshape(order.shape)
+        ranks = np.empty(order.shape)
+        np.put_along_axis(ranks, order, middles, axis=1)
         return ranks
 
     @cached_property
@@ -141,14 +148,14 @@ def _rank_gap(is_yes: np.ndarray) -> np.ndarray:
     return 2 * np.where(is_yes, 1 / yes, -1 / (n - yes)) / n
 
 
-def _pair(x: Any, y: Any, two_valued: str = "") -> Correlations:
+def _pair(x: Any, y: Any, two_valued: str = "") -> Correlator:
     require_same_rows(x=x, y=y)
     table = numeric_table({"x": np.asarray(x), "y": np.asarray(y)}, "The pair")
     require_complete(table, "The pair")
     for name in two_valued:
-        if (count := table[name].nunique()) != 2:
+        if (count := len(np.unique(table[name]))) != 2:
             raise ValueError(
                 f"{name} must have exactly two values, such as 0 and 1, but has "
                 f"{count}. For two measurements, use pearson."
             )
-    return Correlations(table.to_numpy())
+    return Correlator(table.to_numpy())

@@ -37,10 +37,8 @@ def uncertainties(
     position, so that pairs are worked out only when the search asks for them.
     """
     table = as_table(X)
-    values, edges = (
-        table.to_numpy(float),
-        [cuts[name] for name in table.columns.tolist()],
-    )
+    values = table.to_numpy(float)
+    edges = [cuts[name] for name in table.columns.tolist()]
     cut = [j for j, found in enumerate(edges) if len(found)]  # the rest tell nothing
     bins = np.array([discretise(values[:, j], edges[j]) for j in cut], dtype="int16")
     marks = rows_in_bins(bins.reshape(len(cut), len(values)))

@@ -53,9 +53,8 @@ def rows_in_bins(bins: np.ndarray) -> np.ndarray:
     """
     padded = np.pad(bins, [(0, 0), (0, -bins.shape[1] % 64)], constant_values=-2)
     every_bin = range(MISSING, bins.max(initial=0) + 1)
-    return np.array([np.packbits(padded == b, axis=1) for b in every_bin]).view(
-        "uint64"
-    )
+    packed = [np.packbits(padded == b, axis=1) for b in every_bin]
+    return np.array(packed).view("uint64")
 
 
 def count_tables(a: np.ndarray, b: np.ndarray) -> np.ndarray:

@@ -49,6 +49,20 @@ def new_data(estimator: BaseEstimator, X: Any) -> pd.DataFrame:
     return _with_names(values, X)
 
 
+def zero_empty_columns(X: Any, among: Any = None) -> Any:
+    """Turn columns with nothing in them into constants, which no method uses."""
+    if not isinstance(X, pd.DataFrame) or not len(X):
+        return X
+    is_empty = X.isna().all().to_numpy()
+    if among is not None:
+        is_empty = is_empty & X.columns.isin(among)
+    if is_empty.any():
+        X = X.copy()
+        for position in np.flatnonzero(is_empty):
+            X.isetitem(position, 0.0)
+    return X
+
+
 def class_codes(y: Any) -> tuple[np.ndarray, np.ndarray]:
     """Return the classes in sorted order, and each row's position among them.
 

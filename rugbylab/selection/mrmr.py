@@ -10,8 +10,8 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from rugbylab.data.checks import listing, require_at_most, require_count
-from rugbylab.selection.association import Correlations, information_from_correlation
-from rugbylab.selection.inputs import training_data, two_classes
+from rugbylab.selection.association import Correlator, information_from_correlation
+from rugbylab.selection.inputs import training_data, two_classes, zero_empty_columns
 
 MOST_COLUMNS = 10_000
 MOST_CELLS = 20_000_000
@@ -29,20 +29,6 @@ def mrmr_score(relevance: Any, shared: Any) -> Any:
     0.15
     """
     return relevance - (np.mean(shared, axis=0) if len(shared) else 0)
-
-
-def zero_empty_columns(X: Any, among: Any = None) -> Any:
-    """Turn columns with nothing in them into constants, which no method uses."""
-    if not isinstance(X, pd.DataFrame) or not len(X):
-        return X
-    is_empty = X.isna().all().to_numpy()
-    if among is not None:
-        is_empty = is_empty & X.columns.isin(among)
-    if is_empty.any():
-        X = X.copy()
-        for position in np.flatnonzero(is_empty):
-            X.isetitem(position, 0.0)
-    return X
 
 
 class MRMR(SelectorMixin, BaseEstimator):
@@ -88,17 +74,16 @@ class MRMR(SelectorMixin, BaseEstimator):
         """Pick the features."""
         require_count(self.n_features, "n_features")
         table, y = training_data(self, zero_empty_columns(X), y)
-        fewer = "Use fewer."
-        require_at_most(table.shape[1], MOST_COLUMNS, "columns", fewer)
+        require_at_most(table.shape[1], MOST_COLUMNS, "columns", "Use fewer.")
         require_at_most(table.size, MOST_CELLS, "cells", "Use fewer rows or columns.")
-        require_at_most(self.n_features, MOST_PICKS, "features to pick", fewer)
+        require_at_most(self.n_features, MOST_PICKS, "features to pick", "Use fewer.")
 
         names = table.columns
         # y goes in as the last column, so one piece of code finds every correlation.
         columns = np.vstack([table.to_numpy().T, self._as_numbers(y)])
-        pairs = Correlations(columns.T, self.correlation)
+        pairs = Correlator(columns.T, self.correlation)
         self.left_out_ = list(names[~pairs.varies[:-1]])
-        self.correlation_ = pd.Series(pairs.with_column(-1)[:-1], names, name="r")
+        self.correlation_ = pd.Series(pairs.correlations([-1])[0, :-1], names, name="r")
         self.relevance_ = information_from_correlation(self.correlation_)
 
         relevance = self.relevance_.to_numpy()
@@ -156,7 +141,7 @@ class MRMR(SelectorMixin, BaseEstimator):
 
 
 def _search(
-    pairs: Correlations, relevance: np.ndarray, count: int
+    pairs: Correlator, relevance: np.ndarray, count: int
 ) -> tuple[list[int], np.ndarray]:
     """Return the columns picked, and every column's score at each step."""
     picks: list[int] = []
@@ -166,5 +151,7 @@ def _search(
         scores[step, picks] = scores[step, ~pairs.varies[:-1]] = np.nan
         # Rounding lets the leftmost of two equal columns win on any processor.
         picks.append(int(np.nanargmax(scores[step].round(12))))
-        shared[step] = information_from_correlation(pairs.with_column(picks[-1])[:-1])
+        shared[step] = information_from_correlation(
+            pairs.correlations(picks[-1:])[0, :-1]
+        )
     return picks, scores
