@@ -1,5 +1,6 @@
 """Repeat a piece of work, on one core or many, with the same result."""
 
+import sys
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TypeVar
@@ -30,7 +31,9 @@ def parallel_map(
     """
     workers = Parallel(n_jobs=n_jobs, return_as="generator")
     results = workers(delayed(_on_one_thread)(work, item) for item in items)
-    return list(tqdm(results, label, total=len(items), delay=2, leave=False))
+    # Jupyter paints stderr pink, so a finished bar would look like an error there.
+    screen = sys.stdout if "ipykernel" in sys.modules else sys.stderr
+    return list(tqdm(results, label, len(items), leave=False, file=screen, delay=2))
 
 
 def _on_one_thread(work: Callable[[Item], Result], item: Item) -> Result:
