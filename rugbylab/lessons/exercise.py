@@ -1,6 +1,7 @@
 """Check a student's answer: right, not yet attempted, or wrong with a hint."""
 
 import html
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -8,6 +9,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from rugbylab.lessons.hints import borrowed_variable, explain_error, near_miss
 from rugbylab.plots.theme import GREEN, GREY, ORANGE
 
 HEADINGS = {
@@ -76,12 +78,12 @@ class Exercise:
 
     def check(self, attempt: Any) -> Verdict:
         """Judge an attempt. This never raises an error, so Run All always finishes."""
+        borrowed = borrowed_variable(attempt)
         if self.read and not _is_blank(attempt):
             try:
                 attempt = self.read(attempt)
             except Exception as error:  # a student's code can raise anything
-                problem = f"Trying your answer gave {type(error).__name__}: {error}."
-                return Verdict("wrong", f"{problem} {self.hint}")
+                return Verdict("wrong", f"{explain_error(error)} {self.hint}")
             if attempt is None:
                 return Verdict("wrong", "Your function gives nothing back. Use return.")
         if _is_blank(attempt):
@@ -91,7 +93,8 @@ class Exercise:
         if self._same(attempt, self.answer):
             return Verdict("right", self.praise)
         hints = (hint for hint, slip in self.slips.items() if self._same(attempt, slip))
-        return Verdict("wrong", next(hints, self.hint))
+        general = borrowed if self.read else near_miss(attempt, self.answer)
+        return Verdict("wrong", next(hints, general or self.hint))
 
     def _same(self, attempt: Any, wanted: Any) -> bool:
         try:
@@ -114,5 +117,6 @@ def _is_blank(attempt: Any) -> bool:
 
 
 def _words(value: Any) -> list[str]:
+    """Drop capitals and punctuation, so that "B." is "b" and "a_b" is "a b"."""
     words = value if pd.api.types.is_list_like(value) else [value]
-    return [str(word).strip().casefold() for word in words]
+    return [re.sub(r"[\W_]+", " ", str(word)).strip().casefold() for word in words]

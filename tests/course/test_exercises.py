@@ -43,3 +43,45 @@ def test_answers_match_in_any_reasonable_form():
     assert not Exercise(["a", "b"], "", "").check(["b", "a"])
     assert Exercise([1.0, 2.0], "", "").check(pd.DataFrame({"x": [1.004, 2]}))
     assert not Exercise([1.0, 1.0], "", "").check(1.0)
+
+
+def test_punctuation_does_not_make_a_right_answer_wrong():
+    assert Exercise("b", "", "").check("B.") and Exercise("b", "", "").check("(b)")
+    assert Exercise("clean_breaks", "", "").check("Clean breaks")
+    assert not Exercise("b", "", "").check("a, b")
+
+
+@pytest.mark.parametrize(
+    ("attempt", "words"),
+    [
+        (0.3, "more decimal places"),
+        (31.6, "100 times too large"),
+        (0.00316, "100 times too small"),
+        ([0.316, 0.316], "one number, and you gave 2"),
+        (0.4, "The usual hint"),
+        (0, "The usual hint"),
+    ],
+)
+def test_a_near_miss_is_named_and_is_still_wrong(attempt, words):
+    verdict = Exercise(0.316, "", "The usual hint.").check(attempt)
+    assert not verdict and words in verdict.message
+
+
+OUTSIDE = np.array([5.0, 7.0])
+
+
+@pytest.mark.parametrize(
+    ("function", "words"),
+    [
+        (lambda x: x ^ 2, "**, not ^"),
+        (lambda x: x[0] ^ 2, "**, not ^"),
+        (lambda x: 2 * x[0](x - 1), "needs its *"),
+        (lambda x: x - x.mean, "round brackets"),
+        (lambda x: x[(x < 1) or (x > 2)], "write | for"),
+        (lambda x: x[x < 1 | x > 2], "Put each condition"),
+        (lambda x: OUTSIDE**2, "the notebook's OUTSIDE"),
+    ],
+)
+def test_usual_python_slips_are_put_in_plain_words(function, words):
+    exercise = Exercise([1, 9], "", "", read=lambda f: f(pd.Series([1.0, 3.0])))
+    assert words in exercise.check(function).message
