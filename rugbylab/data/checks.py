@@ -94,24 +94,25 @@ def numeric_table(values: Any, name: str = "X") -> pd.DataFrame:
     table = as_table(values, name)
     if table.empty:
         raise ValueError(f"{name} is empty: its shape is {table.shape}.")
-    repeated = table.columns[table.columns.duplicated()].unique()
-    if len(repeated):
+    if table.columns.has_duplicates:
+        repeated = table.columns[table.columns.duplicated()].unique()
         raise ValueError(
             f"{name} has more than one column called {listing(repeated)}. "
             "Give each column its own name."
         )
-    for column, kind in table.dtypes.items():
-        if kind.kind not in "biuf":  # booleans, integers and floats need no look
-            table = table.copy(deep=False)
-            table[column] = _as_numbers(table[column])
-    numbers = table.to_numpy(dtype=float, na_value=np.nan)
+    # Booleans, integers and floats need no look.
+    if odd := [n for n, kind in enumerate(table.dtypes) if kind.kind not in "biuf"]:
+        table = table.copy(deep=False)
+        for position in odd:
+            table.isetitem(position, _as_numbers(table.iloc[:, position]))
+    numbers = np.asfortranarray(table.to_numpy(dtype=float, copy=True))
     if np.isinf(numbers).any():
         row, position = np.argwhere(np.isinf(numbers))[0]
         raise ValueError(
             f"Column {table.columns[position]!r}, {row_name(table, row)}: the value is "
             "infinity. Look for a division by zero, then correct or empty the cell."
         )
-    return pd.DataFrame(numbers, index=table.index, columns=table.columns)
+    return pd.DataFrame(numbers, table.index, table.columns, copy=False)
 
 
 def _as_numbers(cells: pd.Series) -> pd.Series:
@@ -131,8 +132,8 @@ def _as_numbers(cells: pd.Series) -> pd.Series:
 
 def require_complete(table: pd.DataFrame, name: str = "X") -> None:
     """Refuse empty cells, with their count in each column."""
-    empty = table.isna().sum()
-    if empty.any():
+    if (is_empty := table.isna()).to_numpy().any():
+        empty = is_empty.sum()
         counts = ", ".join(f"{n} in {key!r}" for key, n in empty[empty > 0].items())
         raise ValueError(
             f"{name} has empty cells: {counts}. Fill them in, or remove those rows "
@@ -143,7 +144,9 @@ def require_complete(table: pd.DataFrame, name: str = "X") -> None:
 def varying_columns(table: pd.DataFrame, name: str = "X") -> pd.DataFrame:
     """Leave out columns that are constant or empty, and name them in a warning."""
     # A spread this small beside the values themselves is rounding error.
-    varies = table.max() - table.min() > 1e-12 * table.abs().max()
+    numbers = table.to_numpy(dtype=float)
+    low, high = (end.reduce(numbers, initial=np.nan) for end in (np.fmin, np.fmax))
+    varies = high - low > 1e-12 * np.maximum(abs(low), abs(high))
     if not varies.any():
         raise ValueError(
             f"Nothing in {name} varies from row to row ({listing(table.columns)}), so "
@@ -155,7 +158,7 @@ def varying_columns(table: pd.DataFrame, name: str = "X") -> pd.DataFrame:
             f"{listing(table.columns[~varies])}.",
             stacklevel=2,
         )
-    return table.loc[:, varies]
+    return table.iloc[:, varies]
 
 
 def group_labels(groups: Any, index: pd.Index) -> pd.Series:

@@ -2,14 +2,16 @@
 
 import difflib
 import re
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 import pandas as pd
 
 from rugbylab.data.checks import listing
 
+SPACING = re.compile(r"[\s_]+")
 
-def find_column(table: pd.DataFrame, name: Hashable) -> Hashable:
+
+def find_column(table: Iterable[Hashable], name: Hashable) -> Hashable:
     """Return the table's own spelling of a name. Case and spacing don't matter.
 
     Examples
@@ -17,13 +19,14 @@ def find_column(table: pd.DataFrame, name: Hashable) -> Hashable:
     >>> find_column(pd.DataFrame(columns=["Heart Rate"]), "heart_rate")
     'Heart Rate'
     """
-    found = _spellings(table, name)
+    names = table.columns.tolist() if isinstance(table, pd.DataFrame) else list(table)
+    found = _spellings(names, name)
     if len(found) > 1:
         raise ValueError(
             f"{listing(found)} could each be the column {name!r}. Rename all but one."
         )
     if not found:
-        known = {_key(column): column for column in table.columns}
+        known = {_key(column): column for column in names}
         nearest = difflib.get_close_matches(_key(name), known, n=3, cutoff=0)
         raise ValueError(
             f"There is no column {name!r}. The nearest names in the table are "
@@ -50,33 +53,41 @@ def standard_columns(
     ['match', 'team', 'Carries']
     """
     columns, standard = columns or {}, [*required, *optional]
-    unknown = [name for name in columns if name not in standard]
-    if unknown:
-        raise ValueError(
-            f"In columns=, {listing(unknown)} is not one of {listing(standard, 20)}. "
-            "Put the standard name first and your name second."
-        )
+    require_standard(columns, standard)
     renames = {find_column(table, theirs): name for name, theirs in columns.items()}
     if len(renames) < len(columns):
         raise ValueError("columns= gives one column two jobs. Name a column only once.")
-    others = table.drop(columns=list(renames))
+    others = [name for name in table.columns.tolist() if name not in renames]
     for name in standard:
         if name not in columns and (name in required or _spellings(others, name)):
             try:
                 renames[find_column(others, name)] = name
             except ValueError as error:
-                fix = f"Say which it is with columns={{{name!r}: 'your name'}}."
-                raise ValueError(f"{error} {fix}") from None
+                raise ValueError(f"{error} {say_which(name)}") from None
     # A column that loses its standard name to another is kept, under a new one.
     displaced = {name: f"{name} (original)" for name in columns if name in others}
     return table.rename(columns=displaced | renames)
 
 
+def require_standard(columns: Iterable[str], standard: Sequence[str]) -> None:
+    """Refuse a ``columns=`` that has anything but standard names on its left."""
+    if unknown := [name for name in columns if name not in standard]:
+        raise ValueError(
+            f"In columns=, {listing(unknown)} is not one of {listing(standard, 20)}. "
+            "Put the standard name first and your name second."
+        )
+
+
+def say_which(name: str) -> str:
+    """The fix for a standard column that can't be found."""
+    return f"Say which it is with columns={{{name!r}: 'your name'}}."
+
+
 def _key(name: Hashable) -> str:
-    return re.sub(r"[\s_]+", "_", str(name).strip().casefold())
+    return SPACING.sub("_", str(name).strip().casefold())
 
 
-def _spellings(table: pd.DataFrame, name: Hashable) -> list[Hashable]:
+def _spellings(names: list[Hashable], name: Hashable) -> list[Hashable]:
     """An exact match wins over ones that differ in case or spacing."""
-    exact = [column for column in table.columns if column == name]
-    return exact or [column for column in table.columns if _key(column) == _key(name)]
+    exact, key = [column for column in names if column == name], _key(name)
+    return exact or [column for column in names if _key(column) == key]

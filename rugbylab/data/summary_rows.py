@@ -1,14 +1,17 @@
 """Catch a Mean, SD or Total row that was left under the players."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
 from rugbylab.data.checks import listing, row_name
 
-SUMMARY_LABEL = (
+SUMMARY_LABEL = re.compile(
     r"(team|squad|group|grand|overall)?\s*"
     r"(mean|average|avg|median|s\.?d|st(d|andard)?\.?\s*dev(iation)?|std|total|sum)s?"
-    r"\s*[.:]?"
+    r"\s*[.:]?",
+    re.IGNORECASE,
 )
 MOST_SUMMARY_ROWS = 4
 FEWEST_PLAYERS = 5
@@ -16,10 +19,10 @@ FEWEST_PLAYERS = 5
 
 def require_no_summary_labels(labels: pd.Index | pd.Series) -> None:
     """Refuse row labels such as "Mean", "SD" or "Team average"."""
-    text = pd.Series([str(label).strip() for label in labels.unique()], dtype=str)
-    found = text[text.str.fullmatch(SUMMARY_LABEL, case=False)]
+    text = (str(label).strip() for label in labels.unique().tolist())
+    found = list(filter(SUMMARY_LABEL.fullmatch, text))
     # On its own, "SD" is as likely to be a player's initials. Its figures will tell.
-    if len(found) and found.tolist() != ["SD"]:
+    if found and found != ["SD"]:
         raise ValueError(
             f"The rows labelled {listing(found)} look like summaries, not players. "
             "Remove them from the table."

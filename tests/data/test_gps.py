@@ -216,6 +216,11 @@ def test_rows_without_a_time_are_counted(save):
     assert "2 of 301 rows left out for having no time" in note
 
 
+def test_a_file_with_no_times_is_refused(save):
+    with pytest.raises(ValueError, match="'time' has fewer than two times"):
+        read_gps(save(run().assign(time="n/a", clock="12:00:00")))
+
+
 def test_a_load_that_resets_or_could_be_either_kind(save):
     table = run()
     table.loc[155:, "load"] -= table.loc[154, "load"]

@@ -1,10 +1,12 @@
 """A file gives the table that a clean one would, or an error that names the cause."""
 
+import csv
 import datetime
 import io
 import time
 import unicodedata
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -15,7 +17,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from rugbylab.data import read_table
-from rugbylab.data.reading import cells, values
+from rugbylab.data.reading import delimited, workbooks
 
 CLEAN = """\
 player,date,distance,share,tackles
@@ -70,6 +72,7 @@ SAME = {
     "empty rows": CLEAN.replace("\n", "\n\n  \n,,,,\n"),
     "empty columns": "".join(f",{row},,\n" for row in [HEADER, *ROWS]),
     "separator ends the data rows": HEADER + "\n" + ",\n".join(ROWS) + ",\n",
+    "spaces before quotes": swapped(CLEAN, ",5234.5", ', "5,234.5"'),
     "spaces": swapped(CLEAN, ",", " , ", "Zoë M", "Zoë\u00a0M"),
     **{mark: CLEAN.replace("0.5,", f"0.5,{mark}") for mark in ["n/a", "-", "#DIV/0!"]},
     "per cent": swapped(CLEAN, "0.45", "45%", "0.5", "50 %", "0.615", "61.5%"),
@@ -142,6 +145,8 @@ def test_the_error_names_the_argument_that_settles_it(
         ("", "empty"),
         ("\n \n,,\n", "empty"),
         ("a,b\n", "no rows"),
+        ('a,b\nP\'1",1\n"x\ny",2\n"z,3\n', "Row 4 opens a quotation mark"),
+        pytest.param("a" + "," * 100_000 + "\nb", "100,001 columns", id="too wide"),
         ("P01,1.5,2\nP02,2.5,3\n", "should hold the column names"),
         ("a,,c\nx,1,2\ny,3,4\n", "should hold the column names"),
         ("a,b,b\nx,1,2\n", "more than one column called 'b'"),
@@ -227,6 +232,12 @@ def test_excel_and_parquet_give_the_same_table(tmp_path):
     assert_frame_equal(read_table(tmp_path / "a.parquet"), TABLE)
 
 
+@pytest.mark.parametrize("name", ["squad.xls", "squad.ods"])
+def test_other_workbooks_give_the_same_table(name):
+    """These were written by xlwt and odfpy."""
+    assert_frame_equal(read_table(Path(__file__).with_name(name)), TABLE)
+
+
 def test_a_workbooks_real_numbers_are_never_reread(tmp_path):
     rows = [["a", "b"], [1.234, "2,5"], ["12,5", 1.234]]
     table = read_table(workbook(tmp_path / "a.xlsx", Data=rows, Blank=[]))
@@ -269,7 +280,7 @@ def test_files_that_are_absent_or_not_what_they_say(read, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "most"),
-    [("a.csv", cells.MOST_TEXT_BYTES), ("a.xlsx", cells.MOST_WORKBOOK_BYTES)],
+    [("a.csv", delimited.MOST_BYTES), ("a.xlsx", workbooks.MOST_BYTES)],
 )
 def test_too_large_a_file_is_refused_unread(tmp_path, name, most):
     with (tmp_path / name).open("wb") as file:
@@ -300,18 +311,33 @@ def test_any_countrys_numbers_come_back(
     assert set(table["player"]) == {"Seán"}
 
 
-def test_a_stray_cell_far_down_a_sheet_is_refused(tmp_path):
-    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
-        book.add_worksheet().write(1_000_000, 9, "x")
-    with pytest.raises(ValueError, match="far below"):
-        read_table(tmp_path / "a.xlsx")
+@pytest.mark.parametrize("is_filled", [True, False])
+def test_a_stray_cell_far_down_a_sheet_is_refused_unread(tmp_path, is_filled):
+    path = tmp_path / "a.xlsx"
+    with xlsxwriter.Workbook(path) as book:
+        book.add_worksheet("Near").write_column(0, 0, ["a", 1])
+        sheet = book.add_worksheet("Far")
+        sheet.write_column(0, 0, ["a", 2])
+        sheet.write(999_999, 29, "x" * is_filled, book.add_format({"border": 1}))
+    assert read_table(path, sheet="Near")["a"].tolist() == [1]
+    start = time.process_time()
+    if is_filled:
+        with pytest.raises(ValueError, match=r"30,000,000 cells.*'Far'.*far below"):
+            read_table(path, sheet="Far")
+    else:
+        assert read_table(path, sheet="Far")["a"].tolist() == [2]
+    assert time.process_time() - start < 0.5
 
 
-def test_too_many_cells_are_refused_before_they_are_split(read):
-    content = (b"1," * 99 + b"1\n") * (cells.MOST_CELLS // 100 + 1)
+@pytest.mark.parametrize(("usual", "last"), [(100, 100), (2, 100)])
+def test_too_many_cells_are_refused_before_they_are_split(
+    read, monkeypatch, usual, last
+):
+    monkeypatch.delattr(delimited, "_split")
+    content = (b"1," * (usual - 1) + b"1\n") * (delimited.MOST_CELLS // 100)
     start = time.process_time()
     with pytest.raises(ValueError, match="50,000,100 cells; the limit is"):
-        read(content)
+        read(content + b"1," * (last - 1) + b"1\n")
     assert time.process_time() - start < 1
 
 
@@ -319,7 +345,7 @@ def test_a_small_workbook_with_a_huge_sheet_is_refused_unread(tmp_path):
     path = tmp_path / "a.xlsx"
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(
-            "xl/worksheets/sheet1.xml", bytes(cells.MOST_UNPACKED_BYTES + 1)
+            "xl/worksheets/sheet1.xml", bytes(workbooks.MOST_UNPACKED_BYTES + 1)
         )
     with pytest.raises(ValueError, match="bytes in a sheet; the limit is"):
         read_table(path)
@@ -331,28 +357,22 @@ def test_signs_in_utf_8_are_never_taken_for_windows_1252(read, sign):
     assert table[sign].tolist() == [sign] * 50
 
 
-AWKWARD = ["", "0", "12", "-4.5", "1.234", "0.125", "007", "1e3", "nan", "inf", "99"]
-AWKWARD += ["1,234", "2,5", "+5", "5.", "12345678901234567", "n/a"]
-
-
 @given(
-    rows=st.lists(st.tuples(*[st.sampled_from(AWKWARD)] * 2), min_size=1, max_size=3),
-    decimal=st.sampled_from([None, None, ".", ","]),
+    rows=st.lists(st.lists(st.text('ab,;¦ "\n', max_size=4), max_size=4), max_size=5),
+    separator=st.sampled_from(",;\t¦"),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    end=st.sampled_from(["\n", "\r\n"]),
 )
-def test_the_quick_road_for_plain_numbers_changes_nothing(
-    tmp_path_factory, rows, decimal
+def test_ragged_and_quoted_rows_split_into_the_cells_that_were_written(
+    tmp_path_factory, rows, separator, quoting, end
 ):
-    path = tmp_path_factory.mktemp("table") / "a.csv"
-    path.write_text("a;b;c\n" + "".join(f"x;{b};{c}\n" for b, c in rows))
-
-    def outcome():
-        try:
-            table = read_table(path, separator=";", decimal=decimal, missing=["99"])
-        except ValueError as error:
-            return str(error)
-        return table.to_csv(), list(table.dtypes), table.attrs
-
-    quickly = outcome()
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(values, "plain_columns", lambda *_: ({}, {}))
-        assert outcome() == quickly
+    path, rows = tmp_path_factory.mktemp("table") / "a.csv", [["title"], *rows]
+    with path.open("w", newline="", encoding="utf-8") as file:
+        dialect = {"delimiter": separator, "quoting": quoting, "lineterminator": end}
+        csv.writer(file, **dialect).writerows(rows)
+    sheet = delimited.open_text(path, separator, None)
+    for number, row in enumerate(rows, start=1):
+        (found,) = sheet.rows([number])
+        padding = [""] * (len(found) - len(row))
+        assert found.tolist() == [cell.strip() for cell in row] + padding
+        assert sheet.widths[number] == len(row) or not row

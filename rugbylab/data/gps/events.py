@@ -5,10 +5,12 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from rugbylab.data.checks import listing, numeric_table, require_complete, row_name
 from rugbylab.data.columns import standard_columns
 from rugbylab.data.gps.times import DAY, unwrapped
+from rugbylab.data.reading.dates import CLOCK, read_clock
 
 KEYS = ["recording", "track", "session"]
 HALF_TIME = r"half.?time"
@@ -83,16 +85,15 @@ def _seconds(times: pd.Series) -> pd.Series:
         return times
     if times.dtype.kind == "M":
         return (times - times.dt.normalize()).dt.total_seconds()
-    parts = times.astype(str).str.extract(r"^(\d+):(\d\d)(?::(\d\d(?:\.\d+)?))?$")
-    if (is_odd := parts[0].isna()).any():
+    text = times.astype(str)
+    if (is_odd := ~text.str.fullmatch(CLOCK)).any():
         place = int(is_odd.argmax())
         raise ValueError(
             f"Column {times.name!r}, {row_name(times, place)}: {times.iloc[place]!r} "
             "is not a time. Write it as seconds, or as 15:04:10."
         )
-    first, second, third = (parts[n].astype(float) for n in range(3))
-    has_hours = third.notna() | (times.name == "clock")
-    return (60 * first + second) * np.where(has_hours, 60, 1) + third.fillna(0)
+    seconds = read_clock(pa.array(text.tolist()), has_hours=times.name == "clock")
+    return pd.Series(seconds, times.index)
 
 
 def _covariates(moments: pd.Series, events: pd.DataFrame, when: str) -> pd.DataFrame:

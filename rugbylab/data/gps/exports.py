@@ -3,7 +3,7 @@
 import functools
 import glob
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +14,13 @@ from rugbylab.data.checks import require_at_most
 from rugbylab.data.gps.fixes import LABELS, make_fixes
 from rugbylab.data.gps.layouts import find_columns, preamble_labels
 from rugbylab.data.gps.times import DAY, SECONDS_IN, read_seconds
-from rugbylab.data.reading.cells import WORKBOOKS
 from rugbylab.data.reading.dates import CLOCK, DATE
 from rugbylab.data.reading.labels import one_spelling
-from rugbylab.data.reading.layout import find_table
-from rugbylab.data.reading.numbers import cell_error, matches, read_numbers
-from rugbylab.data.reading.sheets import Sheet
+from rugbylab.data.reading.numbers import are_numbers, plain_signs, read_numbers
+from rugbylab.data.reading.sheets import Options, Table
 from rugbylab.data.reading.tables import PARQUET, naming, open_cells
-from rugbylab.data.reading.values import require_numbers, written
+from rugbylab.data.reading.values import written
+from rugbylab.data.reading.workbooks import WORKBOOKS
 from rugbylab.parallel import parallel_map
 
 MOST_FILES = 10_000
@@ -72,10 +71,10 @@ def read_gps(
     files = _list_files(paths)
     read = functools.partial(
         _read_file,
+        options=Options(**options),
         columns=columns or {},
         time_unit=time_unit,
         cumulative_load=cumulative_load,
-        **options,
     )
     named = list(zip(files, _track_names(files), strict=True))
     return _joined(parallel_map(read, named, n_jobs, "Reading files"))
@@ -119,71 +118,69 @@ def _track_names(files: list[Path]) -> list[str]:
 
 def _read_file(
     named: tuple[Path, str],
+    options: Options,
     columns: Mapping[str, str],
     time_unit: str | None,
     cumulative_load: bool | None,
-    sheet: str | None = None,
-    header_row: int | Sequence[int] | None = None,
-    separator: str | None = None,
-    decimal: str | None = None,
-    day_first: bool | None = None,
-    encoding: str | None = None,
-    missing: Sequence[str] = (),
 ) -> pd.DataFrame:
     path, track = named
     with naming(path):
-        opened = open_cells(path, sheet, separator, encoding)
-        found, preamble = find_table(opened, header_row)
-        if preamble:  # every export has one, so it is not worth a note
-            del found.notes[0]
-        names = find_columns(found.places, columns)
-        samples = _samples(found, names, decimal, day_first, time_unit, missing)
-        for name, label in preamble_labels(preamble).items():
-            samples[name] = samples.get(name, label)
+        table = open_cells(path, options)
+        names = find_columns(list(table.places), columns)
+        values = _measures(table, names, time_unit) | _labels(table, names)
+        samples = pd.DataFrame(values, table.rows, copy=False)
         fixes = make_fixes(samples, track, names, cumulative_load)
-    fixes.attrs["notes"] += [f"{track}: {note}" for note in found.notes]
+    fixes.attrs["notes"] += [f"{track}: {note}" for note in table.notes]
     return fixes
 
 
-def _samples(
-    sheet: Sheet,
-    names: dict[str, str],
-    decimal: str | None,
-    day_first: bool | None,
-    time_unit: str | None,
-    missing: Sequence[str],
-) -> pd.DataFrame:
-    """Return the columns that we use, under standard names and in the file's order."""
-
-    def cells(name: str) -> pd.Series:
-        return written(sheet.column(names[name]), missing)
-
-    measures = [name for name in MEASURES if name in names]
-    typed = {names[name]: require_numbers(cells(name)) for name in measures}
-    numbers = read_numbers(typed, sheet, decimal)
-    values = {name: numbers[names[name]] for name in measures}
-    times = cells("time")
-    values["time"] = read_seconds(times, sheet, decimal, day_first, time_unit)
-    for name in LABELS:
-        if name in names and (labels := sheet.column(names[name])).ne("").any():
-            if name != "session" and labels.eq("").any():
-                raise cell_error(labels, labels == "", "is empty. Label every row.")
-            values[name] = one_spelling(labels.replace("", "no session"), sheet)
+def _measures(
+    table: Table, names: dict[str, str], time_unit: str | None
+) -> dict[str, np.ndarray]:
+    """Return the columns of numbers that we use, under their standard names."""
+    columns = {
+        name: plain_signs(written(table.column(names[name]), table.options.missing))
+        for name in [*MEASURES, "time"]
+        if name in names
+    }
+    times = columns.pop("time")
+    for cells in columns.values():
+        if not (fits := are_numbers(cells)).all():
+            fix = f"read it as empty with missing=[{cells.first(~fits)!r}]"
+            raise cells.error(~fits, f"is not a number. Correct it, or {fix}.")
+    values = dict(zip(columns, read_numbers([*columns.values()], table), strict=True))
+    seconds = read_seconds(times, table, table.options.day_first, time_unit)
+    values["time"], columns["time"] = seconds, times
+    for name, cells in columns.items():
+        if (is_infinite := np.isinf(values[name])).any():
+            raise cells.error(is_infinite, "is not a reading.")
+        values[name] = table.spread(values[name], cells)
 
     if "clock" in names:
         # A clock may have whole seconds only, so read it once and count on from there.
-        first = sheet.column(names["clock"]).loc[times.index[:1]]
-        if any(matches(first, form).any() for form in (CLOCK, DATE, EXCEL_MOMENT)):
-            start = read_seconds(first, sheet, decimal, None, "days").iloc[0]
-            since = values["time"] - values["time"].iloc[0]
-            values["clock"] = (start + since).round(3) % DAY
-    samples = pd.DataFrame(values, sheet.places.index)
-    for name in [*measures, "time"]:
-        if (is_infinite := np.isinf(samples[name])).any():
-            raise cell_error(
-                sheet.column(names[name]), is_infinite, "is not a reading."
-            )
-    return samples
+        first = table.sheet.column(
+            table.places[names["clock"]], times.rows[:1], names["clock"]
+        )
+        if first.matches(f"{CLOCK}|{DATE}|{EXCEL_MOMENT}").any():
+            (start,) = read_seconds(first, table, None, "days")
+            values["clock"] = (start + (values["time"] - seconds[0])).round(3) % DAY
+    return values
+
+
+def _labels(table: Table, names: dict[str, str]) -> dict[str, pd.Categorical]:
+    """Take each label from its column or, failing that, from the lines above."""
+    labels = {
+        name: pd.Categorical.from_codes(np.zeros(len(table.rows), "int8"), [label])
+        for name, label in preamble_labels(table.above).items()
+    }
+    for name in filter(names.get, LABELS):
+        cells = table.column(names[name], with_empty=True)
+        if not (is_empty := cells.equals("")).all():
+            if name != "session" and is_empty.any():
+                raise cells.error(is_empty, "is empty. Label every row.")
+            text = one_spelling(cells.replaced("^$", "no session"), table)
+            labels[name] = pd.Categorical(pd.array(text, dtype="str"))
+    return labels
 
 
 def _joined(tables: list[pd.DataFrame]) -> pd.DataFrame:

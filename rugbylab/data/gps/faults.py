@@ -1,7 +1,8 @@
 """The ways in which a GPS recording goes wrong, and how each is recognised."""
 
 import numpy as np
-import pandas as pd
+
+from rugbylab.data.gps.tracks import Track
 
 MAX_SPEED = 12.0  # m/s: about the top speed of the fastest sprinter ever
 MOST_MISSING = 0.1  # Watson et al. (2025) left out files with a larger share missing
@@ -10,6 +11,7 @@ LONGEST_HOLE = 1.25  # s: a straight line can stand in for this long
 SHORTEST_BREAK = 60.0  # s
 WALKING = 1.0  # m/s
 STILL = 1.0  # m: a unit that stays within this has not been worn
+RARE = 0.02  # a share of the rows
 
 
 def false_fixes(
@@ -58,24 +60,34 @@ def spans_a_hole(grid: np.ndarray, known: np.ndarray) -> np.ndarray:
     return np.diff(np.interp(grid, edges, time_in_holes)) > 1e-4
 
 
-def missing_shares(moves: pd.DataFrame) -> pd.Series:
+def span(values: np.ndarray) -> float:
+    """Return the range of the values that are known."""
+    return float(np.fmax.reduce(values) - np.fmin.reduce(values))
+
+
+def missing_shares(moves: Track) -> dict[str, float]:
     """The share of rows without each variable. An angle is often missing by right."""
-    shares = moves.filter(["step", "load", "heart_rate"]).isna().mean()
+    count = len(moves["time"])
+    shares = {
+        name: np.isnan(moves[name]).mean() if count else np.nan
+        for name in ["step", "load", "heart_rate"]
+        if name in moves
+    }
     ticks = np.diff(moves["time"])
     if len(ticks):  # a short gap is a lost signal, not a break in play
         lost = (ticks[ticks <= SHORTEST_BREAK] / ticks.min() - 1).sum().round()
-        shares["step"] = (moves["step"].isna().sum() + lost) / (len(moves) + lost)
+        shares["step"] = (np.isnan(moves["step"]).sum() + lost) / (count + lost)
     return shares
 
 
-def why_unusable(moves: pd.DataFrame, most_missing: float = MOST_MISSING) -> str:
+def why_unusable(moves: Track, most_missing: float = MOST_MISSING) -> str:
     """Say why one recording's movement should not be analysed, or return ""."""
-    if moves.empty:
+    if not len(moves["time"]):
         return "it is too short for one step"
     for name, share in missing_shares(moves).items():
         # A variable that wasn't recorded at all, as with no strap, is not a fault.
         if share > most_missing and (name == "step" or share < 1):
             return f"{share:.1%} of {name} is missing"
-    if all(moves[axis].max() - moves[axis].min() < STILL for axis in "xy"):
+    if span(moves["x"]) < STILL and span(moves["y"]) < STILL:
         return "the unit never moved"
     return ""

@@ -7,13 +7,14 @@ import pandas as pd
 from pyproj import Transformer
 
 from rugbylab.data.checks import listing
+from rugbylab.data.gps.faults import RARE, span
 from rugbylab.data.gps.loads import is_cumulative, without_resets
 from rugbylab.data.gps.times import interval, require_likely_rate, unwrapped
+from rugbylab.data.gps.tracks import Track, pick, split, stack
 
 LABELS = ["track", "player", "session"]
 HEART_RATES = (25, 250)  # a unit with no strap writes 0, or 255
 SAME_PLAYER = 3.0  # metres: further than one player gets from one fix to the next
-RARE = 0.02  # a share of the rows
 
 
 def make_fixes(
@@ -30,13 +31,16 @@ def make_fixes(
         timed["heart_rate"] = rates.where(rates.between(*HEART_RATES))
 
     labels = [key for key in LABELS if key in timed and timed[key].nunique() > 1]
-    groups = timed.groupby(labels) if labels else [((), timed)]
-    tracks = [
-        _track(rows, names, cumulative).assign(track=" ".join([name, *key]))
-        for key, rows in groups
-    ]
-    fixes = pd.concat(tracks, ignore_index=True)
-    fixes = fixes.astype({key: "category" for key in LABELS if key in fixes})
+    group = timed.groupby(labels).ngroup() if labels else np.zeros(len(timed), int)
+    columns = {key: timed[key].to_numpy() for key in timed if key not in LABELS}
+    columns["row"] = timed.index.to_numpy()
+    tracks = [_track(pick(columns, rows), names, cumulative) for rows in split(group)]
+    fixes = pd.DataFrame(stack(tracks))
+    own = timed.filter(LABELS).loc[fixes.pop("row")].reset_index(drop=True)
+    sizes = np.array([len(track["time"]) for track in tracks])
+    keys = own[labels].iloc[sizes.cumsum() - 1].to_numpy()
+    fixes[own.columns] = own
+    fixes["track"] = pd.Categorical([" ".join([name, *x]) for x in keys]).repeat(sizes)
     left_out = {
         "having no time": len(samples) - len(timed),
         "repeating a time": len(timed) - len(fixes),
@@ -77,7 +81,7 @@ def to_utm(latitude: pd.Series, longitude: pd.Series) -> tuple[np.ndarray, np.nd
     if latitude.isna().all():
         return latitude.to_numpy(), longitude.to_numpy()
     middle = longitude.quantile(0.5, interpolation="lower")
-    if (((longitude - middle + 180) % 360 - 180).abs() > 3).mean() > 0.05:
+    if (longitude - middle).abs().between(3, 357).mean() > 0.05:  # 358 is 2 away
         raise ValueError(
             "The positions are hundreds of kilometres apart, too far for one flat map. "
             "Save each ground's recordings in a file of their own."
@@ -94,56 +98,54 @@ def _projection(epsg: int) -> Transformer:
     return Transformer.from_crs(4326, epsg, always_xy=True)
 
 
-def _track(
-    rows: pd.DataFrame, names: dict[str, str], cumulative: bool | None
-) -> pd.DataFrame:
-    time = unwrapped(rows["time"].to_numpy())
+def _track(rows: Track, names: dict[str, str], cumulative: bool | None) -> Track:
+    time = unwrapped(rows["time"])
     if len(time) > 1:
         require_likely_rate(time, names["time"])
-    rows = rows.assign(time=(time - time.min()).round(3))
-    if rows["time"].iloc[0] > rows["time"].iloc[-1]:  # newest first
-        rows = rows[::-1]
-    rows = rows.sort_values("time", kind="stable")
+    rows["time"] = time = (time - time.min()).round(3)
+    if time[0] > time[-1]:  # newest first
+        rows = pick(rows, slice(None, None, -1))
+    rows = pick(rows, np.argsort(rows["time"], kind="stable"))
     _require_one_player(rows)
     rows["time"] = _spread_within_ticks(rows["time"])
+    repeats = pd.Index(rows["time"]).duplicated()
     if "load" in rows:
         if cumulative is None:
-            moved = rows["x"].max() > rows["x"].min() or rows["y"].std() > 1e-6
-            cumulative = is_cumulative(rows["load"].to_numpy(), names["load"], moved)
-        if not cumulative:  # a row that is there twice counts once
-            rows = rows[~rows.duplicated(["time", "load"])]
-        total = rows["load"] if cumulative else rows["load"].cumsum()
-        rows["load"] = without_resets(total.to_numpy())
+            moved = span(rows["x"]) > 0 or span(rows["y"]) > 0
+            cumulative = is_cumulative(rows["load"], names["load"], moved)
+        if not cumulative and repeats.any():  # a row that is there twice counts once
+            is_new = ~pd.DataFrame(rows).duplicated(["time", "load"]).to_numpy()
+            rows, repeats = pick(rows, is_new), repeats[is_new]
+        load = rows["load"]
+        total = load if cumulative else np.nancumsum(load) + 0 * load  # gaps stay
+        rows["load"] = without_resets(total)
     # A 100 Hz export writes each fix ten times. The odd repeat is left as it is.
-    repeats = rows["time"].duplicated()
-    return rows[~repeats] if repeats.mean() > RARE else rows
+    return pick(rows, ~repeats) if repeats.mean() > RARE else rows
 
 
-def _require_one_player(rows: pd.DataFrame) -> None:
+def _require_one_player(rows: Track) -> None:
     """Two recordings on one clock, once sorted, leap to and fro between two places."""
-    is_sudden = rows["time"].diff() < 0.2
-    leaps = is_sudden & (np.hypot(rows["x"].diff(), rows["y"].diff()) > SAME_PLAYER)
-    is_shared = (rows["time"].diff() == 0) | (rows.index.diff() != 1)
-    if (leaps & is_shared).sum() > max(2, RARE * len(rows)):
-        place = int((leaps & is_shared).argmax())
+    ticks, east, north, onward = (np.diff(rows[x]) for x in ["time", "x", "y", "row"])
+    leaps = (ticks < 0.2) & (east**2 + north**2 > SAME_PLAYER**2)
+    clashes = np.flatnonzero(leaps & ((ticks == 0) | (onward != 1)))
+    if len(clashes) > max(2, RARE * len(rows["time"])):
         raise ValueError(
-            f"Rows {listing(rows.index[place - 1 : place + 1])} are in two places at "
+            f"Rows {listing(rows['row'][clashes[0] :][:2])} are in two places at "
             "one time, so the file seems to hold several players or sessions. Name "
             "the column that tells them apart, as in columns={'player': 'your name'}."
         )
 
 
-def _spread_within_ticks(time: pd.Series) -> pd.Series:
+def _spread_within_ticks(time: np.ndarray) -> np.ndarray:
     """Space out the fixes that share a stamp, if the clock has only whole seconds."""
-    tick = interval(time.to_numpy())
-    if tick < 0.5 or time.is_unique:
+    if np.diff(time).all() or (tick := interval(time)) < 0.5:
         return time
-    stamps = time.groupby(time.to_numpy())
-    place, count = stamps.cumcount(), stamps.transform("size")
-    usual = count.median()
+    _, firsts, counts = np.unique(time, return_index=True, return_counts=True)
+    place, count = np.arange(len(time)) - firsts.repeat(counts), counts.repeat(counts)
+    usual = np.median(count)
     if usual == 1:
         return time
     # The recording starts part of the way through its first second.
-    place += (time == 0) * np.maximum(usual - count, 0)
+    place = place + (time == 0) * np.maximum(usual - count, 0)
     spread = time + tick * place / np.maximum(count, usual)
     return (spread - spread.min()).round(3)

@@ -3,10 +3,8 @@
 import re
 from collections.abc import Mapping
 
-import pandas as pd
-
 from rugbylab.data.checks import listing
-from rugbylab.data.columns import find_column
+from rugbylab.data.columns import find_column, require_standard, say_which
 
 # Best first: a Timestamp may have whole seconds only, where Seconds has tenths.
 NAMES = {
@@ -25,20 +23,16 @@ NAMES = {
 PREAMBLE = {"player": "Athlete", "session": "EventDescription|Split"}
 
 
-def find_columns(cells: pd.DataFrame, columns: Mapping[str, str]) -> dict[str, str]:
+def find_columns(header: list[str], columns: Mapping[str, str]) -> dict[str, str]:
     """Map each standard name that the file has to the file's own name for it."""
-    unknown = [name for name in columns if name not in NAMES]
-    if unknown:
-        raise ValueError(
-            f"In columns=, {listing(unknown)} is not one of {listing(NAMES, 20)}. "
-            "Put the standard name first and your name second."
-        )
-    found = {name: str(find_column(cells, theirs)) for name, theirs in columns.items()}
+    require_standard(columns, list(NAMES))
+    found = {name: str(find_column(header, theirs)) for name, theirs in columns.items()}
+    keys = {column: _key(column) for column in header}
     for name, spellings in NAMES.items():
-        for spelling in spellings:
-            alike = [column for column in cells if _key(column) == _key(spelling)]
+        for spelling in map(_key, spellings):
+            alike = [column for column in header if keys[column] == spelling]
             if name not in found and len(alike) > 1:
-                raise ValueError(f"{listing(alike)} look alike. {_fix(name)}")
+                raise ValueError(f"{listing(alike)} look alike. {say_which(name)}")
             if alike:
                 found.setdefault(name, alike[0])
 
@@ -49,8 +43,9 @@ def find_columns(cells: pd.DataFrame, columns: Mapping[str, str]) -> dict[str, s
     for name in ["time", "x", "y"] if in_metres else ["time", "latitude", "longitude"]:
         if name not in found:
             raise ValueError(
-                f"There is no column for {name} among {listing(cells, 20)}. "
-                f"{_fix(name)} The file must be a raw export, with a row for each fix."
+                f"There is no column for {name} among {listing(header, 20)}. "
+                f"{say_which(name)} The file must be a raw export, with a row for "
+                "each fix."
             )
     return found
 
@@ -58,10 +53,6 @@ def find_columns(cells: pd.DataFrame, columns: Mapping[str, str]) -> dict[str, s
 def _key(name: str) -> str:
     """Ignore case, punctuation and a unit in brackets."""
     return re.sub(r"\(.*\)|\[.*\]|[\W_]", "", name).casefold()
-
-
-def _fix(name: str) -> str:
-    return f"Say which it is with columns={{{name!r}: 'your name'}}."
 
 
 def preamble_labels(lines: list[str]) -> dict[str, str]:

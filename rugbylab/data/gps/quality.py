@@ -16,8 +16,9 @@ from rugbylab.data.gps.faults import (
     missing_shares,
     why_unusable,
 )
-from rugbylab.data.gps.steps import MAX_GAP, each_track, track_movement
+from rugbylab.data.gps.steps import MAX_GAP, each_track, fixes_table, track_movement
 from rugbylab.data.gps.times import interval
+from rugbylab.data.gps.tracks import stack
 
 
 def gps_quality(
@@ -37,23 +38,24 @@ def gps_quality(
     """
     if not 0 <= most_missing <= 1:
         raise ValueError(f"most_missing is a share from 0 to 1, not {most_missing!r}.")
-    rows = {}
-    for name, track in each_track(fixes, columns):
-        moves = track_movement(name, track, hz, max_speed, max_gap)
-        time, x, y = (track[key].to_numpy() for key in ["time", "x", "y"])
+    table, rows = fixes_table(fixes, columns), {}
+    labels = dict(table.filter(["player", "session"]).items())
+    for name, track in each_track(table):
+        moves = stack(track_movement(name, track, hz, max_speed, max_gap))
+        time, x, y = track["time"], track["x"], track["y"]
         ticks, is_false = np.diff(time), false_fixes(time, x, y, max_speed)
         reason = why_unusable(moves, most_missing)
         rows[name] = {
-            **{key: track[key].iloc[0] for key in track.filter(["player", "session"])},
-            "samples": len(track),
+            **{key: column.iloc[track["row"][0]] for key, column in labels.items()},
+            "samples": len(time),
             "hz": round(1 / interval(time), 1) if len(ticks) else np.nan,
             "seconds": time[-1] - time[0],
             "gaps": (ticks > max_gap).sum(),
             "gap_seconds": ticks[ticks > max_gap].sum(),
             "jumps": (np.diff(is_false, prepend=False) & is_false).sum(),
-            "distance": moves["step"].sum(),
-            "top_speed": moves["step"].max() * hz,
-            **missing_shares(moves).add_prefix("missing_"),
+            "distance": np.nansum(moves["step"]),
+            "top_speed": np.fmax.reduce(moves["step"], initial=np.nan) * hz,
+            **{f"missing_{key}": share for key, share in missing_shares(moves).items()},
             "usable": not reason,
             "reason": reason,
         }

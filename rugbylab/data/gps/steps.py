@@ -11,14 +11,14 @@ from rugbylab.data.checks import group_labels, numeric_table, require_at_most
 from rugbylab.data.columns import standard_columns
 from rugbylab.data.gps.faults import (
     MAX_SPEED,
-    MOST_MISSING,
+    RARE,
     false_fixes,
     spans_a_hole,
     why_unusable,
 )
-from rugbylab.data.gps.fixes import RARE
 from rugbylab.data.gps.loads import without_resets
 from rugbylab.data.gps.times import DAY, interval
+from rugbylab.data.gps.tracks import Track, pick, split, stack
 
 MAX_GAP = 10.0  # seconds
 MOST_FIXES = 50_000_000
@@ -81,60 +81,80 @@ def movement(
     columns : dict
         Your names for the standard columns, as in ``{"track": "File"}``.
     """
-    tables, unusable = [], []
-    for name, track in each_track(fixes, columns):
-        tables.append(track_movement(name, track, hz, max_speed, max_gap))
-        if reason := why_unusable(tables[-1], MOST_MISSING):
+    table = fixes_table(fixes, columns)
+    pieces, unusable = [], []
+    for name, track in each_track(table):
+        own = track_movement(name, track, hz, max_speed, max_gap)
+        for number, piece in enumerate(own, start=1):
+            pieces.append((name, f"{name} ({number})" if own[1:] else name, piece))
+        if reason := why_unusable(stack(own)):
             unusable.append(f"{name!r}: {reason}")
+    recordings, titles, tracks = zip(*pieces, strict=True)
     if unusable:
         warnings.warn(
-            f"{len(unusable)} of {len(tables)} recordings fail the quality check "
-            f"({'; '.join(unusable[:5])}). See gps_quality(fixes), and leave them out "
-            "with usable_fixes(fixes).",
+            f"{len(unusable)} of {len(set(recordings))} recordings fail the quality "
+            f"check ({'; '.join(unusable[:5])}). See gps_quality(fixes), and leave "
+            "them out with usable_fixes(fixes).",
             stacklevel=2,
         )
-    moves = pd.concat(tables, ignore_index=True)
+    moves, sizes = stack(tracks), [len(track["time"]) for track in tracks]
+    # Labels and the user's own covariates take their latest value.
+    latest = moves.pop("row")
+    others = table.drop(columns=["track", "recording", *moves], errors="ignore")
+    others = others.iloc[latest].reset_index(drop=True)
+    others = others.astype(dict.fromkeys(others.select_dtypes("category"), str))
     # Splitting a numbered track makes text, and a mixture could not be sorted.
-    return moves.astype({"track": str}) if moves["track"].dtype == object else moves
+    names = pd.Index(titles)
+    names = names.astype(str) if names.dtype == object else names
+    recording = pd.Index(recordings).repeat(sizes)
+    return pd.DataFrame(
+        {"track": names.repeat(sizes), **moves, **others, "recording": recording}
+    )
 
 
-def each_track(
-    fixes: pd.DataFrame, columns: Mapping[str, str] | None
-) -> Iterator[tuple[Any, pd.DataFrame]]:
-    """Check a fixes table, and give each track's name and its rows in time order."""
+def fixes_table(fixes: pd.DataFrame, columns: Mapping[str, str] | None) -> pd.DataFrame:
+    """Check that a table has a fixes table's columns, and give them their names."""
     require_at_most(len(fixes), MOST_FIXES, "fixes", "Take a batch of files at a time.")
     optional = [*MEASURES[3:], "player", "session"]
     table = standard_columns(fixes, ["track", *MEASURES[:3]], optional, columns)
     table.attrs = {}
     if table.empty:
         raise ValueError("The fixes table has no rows.")
-    if table["track"].isna().any():
-        group_labels(table["track"].rename("track"), table.index)
-    measures = [name for name in MEASURES if name in table]
-    for name, track in table.groupby("track", sort=False):
-        track[measures] = numeric_table(track[measures], "fixes")
-        if track["time"].isna().any():
+    group_labels(table["track"], table.index)
+    return table
+
+
+def each_track(table: pd.DataFrame) -> Iterator[tuple[Any, Track]]:
+    """Give each track's name and its measures in time order, with their ``row``."""
+    numbers = numeric_table(table.filter(MEASURES), "fixes")
+    measures = {name: column.to_numpy() for name, column in numbers.items()}
+    codes, names = table["track"].factorize()
+    for name, rows in zip(names, split(codes), strict=True):
+        rows = rows[np.argsort(measures["time"][rows], kind="stable")]
+        track = pick(measures, rows) | {"row": rows}
+        time, x, y = track["time"], track["x"], track["y"]
+        if np.isnan(time).any():
             raise ValueError(f"Track {name!r} has fixes with no time. Remove them.")
-        track = track.sort_values("time", kind="stable")
-        changes = track[["time", "x", "y"]].diff().abs()
-        clashes = track["time"][(changes["time"] == 0) & (changes.sum(axis=1) > 0)]
-        if len(clashes) > RARE * len(track):
+        has_moved = (abs(np.diff(x)) > 0) | (abs(np.diff(y)) > 0)
+        clashes = time[1:][(np.diff(time) == 0) & has_moved]
+        if len(clashes) > RARE * len(time):
             raise ValueError(
-                f"Track {name!r} is in two places at {clashes.iloc[0]:g} s. Give each "
+                f"Track {name!r} is in two places at {clashes[0]:g} s. Give each "
                 "recording of each player its own track."
             )
         yield name, track
 
 
 def track_movement(
-    name: Any, track: pd.DataFrame, hz: float, max_speed: float, max_gap: float
-) -> pd.DataFrame:
+    name: Any, track: Track, hz: float, max_speed: float, max_gap: float
+) -> list[Track]:
     """Split one recording at its gaps, and resample each piece."""
     for key, value in {"hz": hz, "max_speed": max_speed, "max_gap": max_gap}.items():
         if not value > 0:
             raise ValueError(f"{key} must be more than 0, not {value!r}.")
-    track = track[track["time"].diff() != 0]  # of two fixes at one time, the first
-    time = track["time"].to_numpy()
+    # Of two fixes at one time, keep the first.
+    track = pick(track, np.diff(track["time"], prepend=np.nan) != 0)
+    time = track["time"]
     usual = interval(time)
     if usual * hz > 1.25:
         raise ValueError(
@@ -142,16 +162,13 @@ def track_movement(
             f"that time is in seconds, or give hz={1 / usual:.3g}."
         )
     starts = np.flatnonzero(np.diff(time) > max(max_gap, 1.5 * usual)) + 1
-    edges = zip([0, *starts], [*starts, len(time)], strict=True)
-    pieces = [_resample(track.iloc[a:b], hz, max_speed) for a, b in edges]
-    pieces = [piece for piece in pieces if len(piece)] or pieces[:1]
-    for number, piece in enumerate(pieces, start=1):
-        piece.insert(0, "track", name if len(pieces) == 1 else f"{name} ({number})")
-    return pd.concat(pieces, ignore_index=True).assign(recording=name)
+    spells = map(slice, [0, *starts], [*starts, None])
+    pieces = [_resample(pick(track, spell), hz, max_speed) for spell in spells]
+    return [piece for piece in pieces if len(piece["time"])] or pieces[:1]
 
 
-def _resample(fixes: pd.DataFrame, hz: float, max_speed: float) -> pd.DataFrame:
-    time, x, y = (fixes[name].to_numpy() for name in ["time", "x", "y"])
+def _resample(fixes: Track, hz: float, max_speed: float) -> Track:
+    time, x, y = fixes["time"], fixes["x"], fixes["y"]
     count = int((time[-1] - time[0]) * hz + 1e-6)
     grid = time[0] + np.arange(count + 1) / hz
 
@@ -169,23 +186,17 @@ def _resample(fixes: pd.DataFrame, hz: float, max_speed: float) -> pd.DataFrame:
     rows = {"time": grid[:-1], "x": x, "y": y, "step": step, "angle": angle}
 
     if "load" in fixes:
-        total = without_resets(fixes["load"].to_numpy())
+        total = without_resets(fixes["load"])
         rows["load"] = np.diff(_at(grid, time, total))
         rows["load"][spans_a_hole(grid, time[~np.isnan(total)])] = np.nan
     if "heart_rate" in fixes:
-        rate = fixes["heart_rate"].where(fixes["heart_rate"] > 0).to_numpy()
+        rate = np.where(fixes["heart_rate"] > 0, fixes["heart_rate"], np.nan)
         rows["heart_rate"] = _at(grid[:-1], time, rate)
         rows["heart_rate"][spans_a_hole(grid, time[~np.isnan(rate)])] = np.nan
     if "clock" in fixes:
-        rows["clock"] = (fixes["clock"].iloc[0] + grid[:-1] - time[0]) % DAY
-
-    # Labels and the user's own covariates take their latest value.
-    latest = np.searchsorted(time, grid[:-1] + 1e-6) - 1
-    others = fixes.drop(columns=["track", "recording", *rows], errors="ignore")
-    for name, column in others.iloc[latest].items():
-        is_category = isinstance(column.dtype, pd.CategoricalDtype)
-        rows[name] = (column.astype(str) if is_category else column).array
-    return pd.DataFrame(rows)
+        rows["clock"] = (fixes["clock"][0] + grid[:-1] - time[0]) % DAY
+    rows["row"] = fixes["row"][np.searchsorted(time, grid[:-1] + 1e-6) - 1]
+    return rows
 
 
 def _at(grid: np.ndarray, time: np.ndarray, values: np.ndarray) -> np.ndarray:

@@ -3,17 +3,11 @@
 import re
 
 import numpy as np
-import pandas as pd
 
+from rugbylab.data.reading.cells import Cells
 from rugbylab.data.reading.dates import CLOCK, DATE, read_clock, read_dates
-from rugbylab.data.reading.numbers import (
-    NUMBER,
-    cell_error,
-    matches,
-    plain_signs,
-    read_numbers,
-)
-from rugbylab.data.reading.sheets import Sheet
+from rugbylab.data.reading.numbers import NUMBER, are_numbers, read_numbers
+from rugbylab.data.reading.sheets import Table
 
 HOUR, DAY = 3_600, 86_400
 SECONDS_IN = {"ms": 0.001, "cs": 0.01, "s": 1, "min": 60, "days": DAY}
@@ -21,40 +15,37 @@ SHORTEST_INTERVAL, LONGEST_INTERVAL = 0.004, 5.0  # seconds between fixes
 
 
 def read_seconds(
-    cells: pd.Series,
-    sheet: Sheet,
-    decimal: str | None,
-    day_first: bool | None,
-    time_unit: str | None,
-) -> pd.Series:
+    cells: Cells, table: Table, day_first: bool | None, time_unit: str | None
+) -> np.ndarray:
     """Read a column of numbers, clock times, or dates with times."""
-    cells = plain_signs(cells)
+    if not len(cells):
+        return np.empty(0)
     forms = {"clock time": CLOCK, "date": DATE, "number": NUMBER}
-    form = max(forms, key=lambda name: matches(cells.head(20), forms[name]).sum())
-    fits = matches(cells, forms[form])
+    top = cells.where(np.arange(len(cells)) < 20)
+    form = max(forms, key=lambda name: top.matches(forms[name]).sum())
+    fits = are_numbers(cells) if form == "number" else cells.matches(forms[form])
     if not fits.all():
-        raise cell_error(cells, ~fits, f"is not a {form}. Correct it or empty it.")
+        raise cells.error(~fits, f"is not a {form}. Correct it or empty it.")
     if form == "clock time":
-        return read_clock(cells)
+        return read_clock(cells.text)
     if form == "date":
         # Within one day, it doesn't matter which day it is.
-        days = cells.str.replace(r"[T ]\d+:.*", "", regex=True).unique()
-        if len(days) == 1 and day_first is None:
-            day_first = not re.match(r"\d\d?\D(1[3-9]|[23]\d)\D", days[0])
+        day, *others = cells.replaced(r"[T ]\d+:.*", "").distinct.to_pylist()
+        if not others and day_first is None:
+            day_first = not re.match(r"\d\d?\D(1[3-9]|[23]\d)\D", day)
         dates = read_dates(cells, day_first)
-        return (dates - dates.min().normalize()).dt.total_seconds()
-    name = str(cells.name)
-    numbers = read_numbers({name: cells}, sheet, decimal)[name]
-    return numbers * SECONDS_IN[time_unit or _unit(numbers)]
+        return (dates - dates.min().normalize()).total_seconds().to_numpy()
+    (numbers,) = read_numbers([cells], table)
+    return numbers * SECONDS_IN[time_unit or _unit(numbers, cells.name)]
 
 
-def _unit(numbers: pd.Series) -> str:
+def _unit(numbers: np.ndarray, name: str) -> str:
     """No unit samples so fast or so slowly that seconds could be taken for days."""
-    if stated := re.search(r"[(\[ _](ms|cs|s|min)[)\]]?$", str(numbers.name).lower()):
+    if stated := re.search(r"[(\[ _](ms|cs|s|min)[)\]]?$", name.lower()):
         return stated[1]
-    if numbers.median() > 1e12:  # milliseconds since 1970
+    if np.median(numbers) > 1e12:  # milliseconds since 1970
         return "ms"
-    return "days" if 0 < interval(numbers.to_numpy()) < 1e-4 else "s"
+    return "days" if 0 < interval(numbers) < 1e-4 else "s"
 
 
 def interval(time: np.ndarray) -> float:

@@ -1,31 +1,35 @@
 """Make one label of "Senior", "SENIOR" and "senior.", which would be three groups."""
 
 import unicodedata
-import warnings
 
-import pandas as pd
+import numpy as np
+import pyarrow as pa
 
 from rugbylab.data.checks import listing
-from rugbylab.data.reading.sheets import Sheet
+from rugbylab.data.reading.cells import Cells
+from rugbylab.data.reading.sheets import Table
 
 
-def one_spelling(cells: pd.Series, sheet: Sheet) -> pd.Series:
+def one_spelling(cells: Cells, table: Table) -> pa.Array:
     """Give labels that differ only in case, spaces or a full stop one spelling."""
-    counts = cells.value_counts(sort=False).to_dict()
+    labels = cells.distinct.to_pylist()
+    tidied = {label: _tidy(label) for label in labels}
+    if len(set(map(str.casefold, tidied.values()))) == len(labels):
+        return cells.text
+    counts = dict(zip(labels, np.bincount(cells.codes), strict=True))
     chosen: dict[str, str] = {}
     changes = {}
-    for label in sorted(counts, key=lambda x: (-counts[x], x != _tidy(x), x.isupper())):
-        usual = chosen.setdefault(_tidy(label).casefold(), label)
+    for label in sorted(
+        labels, key=lambda x: (-counts[x], x != tidied[x], x.isupper())
+    ):
+        usual = chosen.setdefault(tidied[label].casefold(), label)
         if label != usual:
             changes[label] = usual
-    if not changes:
-        return cells
-    sheet.notes.append(
+    table.warn(
         f"In {cells.name!r}, took {listing(changes)} to mean "
         f"{listing(dict.fromkeys(changes.values()))}."
     )
-    warnings.warn(sheet.notes[-1], stacklevel=4)
-    return cells.map(changes).fillna(cells).astype(str)
+    return pa.array([changes.get(label, label) for label in labels]).take(cells.codes)
 
 
 def _tidy(label: str) -> str:

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 import pyarrow.parquet
 
-from rugbylab.data.checks import require_at_most
+from rugbylab.data.checks import listing, require_at_most
 from rugbylab.data.columns import find_column
-from rugbylab.data.reading.cells import MOST_CELLS, SPLIT_IT, open_sheet, sheet_of
-from rugbylab.data.reading.layout import find_table
-from rugbylab.data.reading.sheets import Sheet
+from rugbylab.data.reading.delimited import open_text
+from rugbylab.data.reading.layout import EMPTY, find_table
+from rugbylab.data.reading.sheets import MOST_CELLS, SPLIT_IT, Options, Sheet, Table
 from rugbylab.data.reading.values import read_values
+from rugbylab.data.reading.workbooks import WORKBOOKS, open_workbook
 
 PARQUET = {".parquet", ".pq"}
 
@@ -54,19 +55,36 @@ def read_table(
     text : list of str
         Columns to keep as text, spelled just as they are.
     """
-    path = Path(path).expanduser()
-    missing, text = ([x] if isinstance(x, str) else x for x in (missing, text))
+    path, text = Path(path).expanduser(), [text] if isinstance(text, str) else text
+    options = Options(
+        sheet, header_row, separator, decimal, day_first, encoding, missing
+    )
     with naming(path):
         if path.suffix.lower() in PARQUET:
-            return read_parquet(path)
-        found, _ = find_table(open_sheet(path, sheet, separator, encoding), header_row)
-        kept = [str(find_column(found.places, name)) for name in text]
-        table = read_values(found, decimal, day_first, missing, kept)
-    table.attrs["notes"] = found.notes
+            return _read_parquet(path)
+        found = open_cells(path, options)
+        table = read_values(found, [find_column(found.places, name) for name in text])
+    title = f"Passed over, above the column names: {listing(found.above, 3)}."
+    table.attrs["notes"] = [title, *found.notes] if found.above else found.notes
     return table
 
 
-def read_parquet(path: Path) -> pd.DataFrame:
+def open_cells(path: Path, options: Options) -> Table:
+    """Find the table in any kind of file, with every cell still as text."""
+    if not path.stat().st_size:
+        raise ValueError(EMPTY)
+    if path.suffix.lower() in WORKBOOKS:
+        sheet = open_workbook(path, options.sheet)
+    elif path.suffix.lower() in PARQUET:
+        stored = _read_parquet(path).astype(str).fillna("")
+        cells = [x for name in stored for x in ["", str(name), *stored[name].tolist()]]
+        sheet = Sheet(pa.array(cells, pa.large_string()), len(stored) + 2, ",")
+    else:
+        sheet = open_text(path, options.separator, options.encoding)
+    return find_table(sheet, options)
+
+
+def _read_parquet(path: Path) -> pd.DataFrame:
     """Parquet stores each column's type, so there is nothing to work out."""
     about = pyarrow.parquet.read_metadata(path)
     require_at_most(about.num_rows * about.num_columns, MOST_CELLS, "cells", SPLIT_IT)
@@ -74,18 +92,6 @@ def read_parquet(path: Path) -> pd.DataFrame:
     table = table.reset_index(drop=table.index.names == [None])
     table.attrs["notes"] = []
     return table
-
-
-def open_cells(
-    path: Path, sheet: str | None, separator: str | None, encoding: str | None
-) -> Sheet:
-    """Open any kind of file as a grid of text, for a reader that picks its columns."""
-    if path.suffix.lower() not in PARQUET:
-        return open_sheet(path, sheet, separator, encoding)
-    table = read_parquet(path)
-    names = pd.DataFrame([table.columns], columns=table.columns)
-    cells = pd.concat([names.astype(str), table.astype(str).fillna("")])
-    return replace(sheet_of(cells), separator=",")
 
 
 @contextmanager

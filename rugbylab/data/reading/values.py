@@ -1,29 +1,20 @@
 """Decide what each column holds: numbers, dates, true and false, or text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from rugbylab.data.checks import listing
-from rugbylab.data.reading.dates import (
-    DATE,
-    EXCEL_DAY_0,
-    EXCEL_DAYS,
-    read_dates,
-)
+from rugbylab.data.reading.cells import Cells
+from rugbylab.data.reading.dates import DATE, read_dates
 from rugbylab.data.reading.labels import one_spelling
-from rugbylab.data.reading.numbers import (
-    NUMBER,
-    are_plain,
-    cell_error,
-    matches,
-    plain_signs,
-    read_numbers,
-)
-from rugbylab.data.reading.plain import plain_columns
-from rugbylab.data.reading.sheets import Sheet
+from rugbylab.data.reading.numbers import are_numbers, plain_signs, read_numbers
+from rugbylab.data.reading.sheets import Table
 
 MISSING = {"", "-", "--", "–", "—", ".", "..", "?", "n/a", "n.a.", "na", "nan", "null"}
 MISSING |= {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
@@ -34,125 +25,99 @@ LABEL_NAME = re.compile(
 )
 RATE_NAME = re.compile(r".*[ _](per|in|of|by)[ _].*")  # as in "Metres per match"
 DATE_NAME = re.compile(r"(\b|_)date(\b|_)", re.IGNORECASE)
-CODE = r"0\d+|\d{16,}"  # as a number, it would lose its first or last digits
+EXCEL_DAY_0 = pd.Timestamp("1899-12-30")
+EXCEL_DAYS = (20_000, 80_000)  # 1954 to 2119
 
 
-def written(cells: pd.Series, missing: Sequence[str] = ()) -> pd.Series:
-    """Return the cells that hold something, without marks such as "n/a" and "-"."""
-    missing = [missing] if isinstance(missing, str) else missing
-    marks = MISSING | {str(mark).strip().lower() for mark in missing}
-    is_mark = cells.str.lower().isin(marks)
-    return cells[~is_mark] if is_mark.any() else cells
-
-
-def require_numbers(cells: pd.Series) -> pd.Series:
-    """Return a column that is ready for `read_numbers`, or name the cell that isn't."""
-    cells = plain_signs(cells)
-    if not are_plain(cells) and not (fits := matches(cells, NUMBER)).all():
-        odd = cells[~fits].iloc[0]
-        fix = f"Correct it, or read it as empty with missing=[{odd!r}]."
-        raise cell_error(cells, ~fits, f"is not a number. {fix}")
-    return cells
-
-
-def read_values(
-    sheet: Sheet,
-    decimal: str | None,
-    day_first: bool | None,
-    missing: Sequence[str],
-    text: Sequence[str],
-) -> pd.DataFrame:
-    """Give each column of a sheet its type."""
-    names = list(sheet.places)
-    # A name can change what a number means.
-    ordinary = [
-        x for x in names if not (x in text or _is_label(x) or DATE_NAME.search(x))
-    ]
-    plain, settled = plain_columns(sheet, ordinary, missing, decimal)
-    values, numeric = {}, {}
-    for column in (sheet.column(name) for name in names if name not in plain):
-        name = str(column.name)
-        cells = written(column, missing)
-        kind = "text" if name in text else _kind(cells)
+def read_values(table: Table, text: Sequence[Hashable]) -> pd.DataFrame:
+    """Give each column of a table its type. Those in ``text`` stay as they are."""
+    values, numeric = dict.fromkeys(table.places), []
+    for name in table.places:
+        column = table.column(name)
+        cells = written(column, table.options.missing)
+        kind = "as written" if name in text else _kind(cells)
         if kind == "number":
-            numeric[name] = plain_signs(cells)
-        elif kind == "date":
-            _require_unswapped(cells, sheet)
-            values[name] = read_dates(cells, day_first)
-        elif kind == "truth":
-            values[name] = cells.str.lower() == "true"
+            numeric.append(plain_signs(cells))
         else:
-            cells = _with_initials(cells, column, missing)
-            values[name] = cells if name in text else one_spelling(cells, sheet)
-        marks = column.drop(cells.index) if len(cells) < len(column) else None
-        if marks is not None and len(marks := marks[marks != ""]):
-            sheet.notes.append(
-                f"Read {listing(marks.unique())} in {name!r} as empty: {len(marks)} of "
-                f"{len(column)} cells."
+            cells = _with_initials(cells, column, table.options.missing)
+            values[name] = table.spread(_read(cells, kind, table), cells)
+        if len(cells) < len(column):
+            marks = column.where(~np.isin(column.rows, cells.rows))
+            table.notes.append(
+                f"Read {listing(marks.distinct.to_pylist())} in {name!r} as empty: "
+                f"{len(marks)} of {len(table.rows)} cells."
             )
-    for name, numbers in read_numbers(numeric, sheet, decimal, settled).items():
-        if (
-            DATE_NAME.search(name)
-            and len(numbers)
-            and numbers.between(*EXCEL_DAYS).all()
-        ):
-            sheet.notes.append(f"Read the numbers in {name!r} as Excel's dates.")
-            dates = EXCEL_DAY_0 + pd.to_timedelta(numbers, unit="D")
-            values[name] = dates.dt.round("ms").dt.as_unit("us")
-        else:
-            plain[name] = numbers.reindex(sheet.places.index).to_numpy()
-    in_order = {x: _narrowed(plain[x]) if x in plain else values[x] for x in names}
-    return pd.DataFrame(in_order, sheet.places.index).reset_index(drop=True)
+    for cells, numbers in zip(numeric, read_numbers(numeric, table), strict=True):
+        values[cells.name] = _dates_or_numbers(numbers, cells, table)
+    return pd.DataFrame(values)
 
 
-def _is_label(name: str) -> bool:
-    return bool(
-        LABEL_NAME.fullmatch(name.lower()) and not RATE_NAME.fullmatch(name.lower())
-    )
+def written(cells: Cells, missing: Sequence[str]) -> Cells:
+    """Return the cells that hold something, without marks such as "n/a" and "-"."""
+    own = {str(mark).strip().lower() for mark in missing}
+    all_numbers = cells.floats is not None and np.isfinite(cells.floats).all()
+    if all_numbers and not any(map(str.isdigit, "".join(own))):  # such as -99
+        return cells
+    is_mark = pc.is_in(pc.utf8_lower(cells.distinct), pa.array(MISSING | own))
+    return cells.where(~np.asarray(is_mark)[cells.codes])
 
 
-def _kind(cells: pd.Series) -> str:
+def _kind(cells: Cells) -> str:
     """Go by most of the cells, and refuse the odd one out."""
-    is_label = _is_label(str(cells.name))
-    if are_plain(cells) or (is_number := matches(plain_signs(cells), NUMBER)).all():
-        is_code = cells.str.isdigit().all() and matches(cells, CODE).any()
-        has_letters = is_label and cells.str.contains(r"[A-Za-z](?:\d|$)").any()
-        return "text" if is_code or has_letters else "number"
-    if cells.str.lower().isin(["true", "false"]).all():
+    name = cells.name.lower()
+    is_label = LABEL_NAME.fullmatch(name) and not RATE_NAME.fullmatch(name)
+    if (is_number := are_numbers(plain_signs(cells))).all():
+        has_letters = is_label and cells.matches(r".*[A-Za-z](?:\d.*)?").any()
+        return "label" if has_letters or _are_codes(cells) else "number"
+    if cells.matches("(?i:true|false)").all():
         return "truth"
-    is_date = matches(cells, DATE)
-    if is_date.all():
+    if (is_date := cells.matches(DATE)).all():
         return "date"
     for kind, fits in {"number": is_number, "date": is_date}.items():
         if fits.mean() >= 0.5 and not is_label:
-            odd = cells[~fits].iloc[0]
-            raise cell_error(
-                cells,
+            raise cells.error(
                 ~fits,
                 f"is not a {kind}. Correct it, or read it as empty with "
-                f"missing=[{odd!r}], or keep the column as text with "
+                f"missing=[{cells.first(~fits)!r}], or keep the column as text with "
                 f"text=[{cells.name!r}].",
             )
-    return "text"
+    return "label"
 
 
-def _with_initials(
-    cells: pd.Series, column: pd.Series, missing: Sequence[str]
-) -> pd.Series:
+def _are_codes(cells: Cells) -> bool:
+    """As numbers, these would lose their first digits, like 007, or their last."""
+    if cells.has(".,-"):
+        return False
+    lengths = pc.binary_length(cells.text).to_numpy()
+    is_padded = np.asarray(pc.starts_with(cells.text, "0")) & (lengths > 1)
+    return bool((is_padded | (lengths > 15)).any() and cells.matches(r"\d+").all())
+
+
+def _with_initials(cells: Cells, column: Cells, missing: Sequence[str]) -> Cells:
     """Among initials such as JB and TK, NA is a player."""
-    if "NA" not in missing and cells.str.fullmatch("[A-Z]{2,3}").all():
-        return column[column.index.isin(cells.index) | (column == "NA")]
-    return cells
+    if cells is column or "NA" in missing or not cells.matches("[A-Z]{2,3}").all():
+        return cells
+    return column.where(np.isin(column.rows, cells.rows) | column.equals("NA"))
 
 
-def _require_unswapped(cells: pd.Series, sheet: Sheet) -> None:
+def _read(cells: Cells, kind: str, table: Table) -> Any:
+    if kind == "truth":
+        return cells.matches("(?i:true)")
+    if kind == "date":
+        _require_unswapped(cells)
+        return read_dates(cells, table.options.day_first).array
+    text = one_spelling(cells, table) if kind == "label" else cells.text
+    return pd.array(text, dtype="str")
+
+
+def _require_unswapped(cells: Cells) -> None:
     """Excel, set to another country, swaps 01/02 and leaves 13/02 as text."""
-    is_text = cells.str.match(r"\d\d?[-/.]\d\d?[-/.]")
-    could_swap = cells.str.match(r"\d{4}-\d\d-(?:0\d|1[0-2])")
-    is_mixed = is_text.any() and could_swap.any() and (is_text | could_swap).all()
-    if sheet.is_number is not None and is_mixed:
-        raise cell_error(
-            cells,
+    if cells.is_number is None:
+        return
+    is_text = cells.matches(r"\d\d?[-/.]\d\d?[-/.].*")
+    could_swap = cells.matches(r"\d{4}-\d\d-(?:0\d|1[0-2]).*")
+    if is_text.any() and could_swap.any() and (is_text | could_swap).all():
+        raise cells.error(
             is_text,
             "is text among real dates, so Excel may have swapped the day and month of "
             "the others. Check and retype the dates, or keep the column as text with "
@@ -160,7 +125,13 @@ def _require_unswapped(cells: pd.Series, sheet: Sheet) -> None:
         )
 
 
-def _narrowed(numbers: np.ndarray) -> np.ndarray:
-    """Make a column of whole numbers, with no gaps, integers."""
-    is_whole = (abs(numbers) < 2**53) & (numbers == numbers.round())
-    return numbers.astype("int64") if is_whole.all() else numbers
+def _dates_or_numbers(numbers: np.ndarray, cells: Cells, table: Table) -> Any:
+    """Turn Excel's days into dates, and whole numbers with no gaps into integers."""
+    column, (first, last) = table.spread(numbers, cells), EXCEL_DAYS
+    could_be_dates = DATE_NAME.search(cells.name) and len(numbers)
+    if could_be_dates and first <= numbers.min() <= numbers.max() <= last:
+        table.notes.append(f"Read the numbers in {cells.name!r} as Excel's dates.")
+        dates = EXCEL_DAY_0 + pd.to_timedelta(column, unit="D")
+        return dates.round("ms").as_unit("us")
+    is_whole = (column == np.rint(column)).all() and abs(column).max() < 2**53
+    return column.astype("int64") if is_whole else column

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.signal import lfilter
 from scipy.special import softmax
 
 from rugbylab.data.checks import listing, require_at_most, require_count
@@ -186,7 +185,9 @@ def _heart_rates(
 ) -> np.ndarray:
     """Rise and fall with two-minute bouts of work and rest, and wander a little."""
     bouts = np.sin(2 * np.pi * (np.arange(seconds) / 120 + rng.random()))
-    wander = lfilter([1], [1, -0.98], rng.normal(size=(seconds, n_players)), axis=0)
+    wander = rng.normal(size=(seconds, n_players))
+    for second in range(1, seconds):
+        wander[second] += 0.98 * wander[second - 1]
     return (usual + 18 * bouts[:, None] + wander).round().astype(int)
 
 
