@@ -57,8 +57,8 @@ def table_2_with_scipy(tables):
                     stats.entropy(matches.to_numpy()[k:], before, axis=1)
 
 
-def four_merges(as_paper):
-    merger = epv.ZoneMerger(season, as_paper=as_paper)
+def four_merges(protocol):
+    merger = epv.ZoneMerger(season, protocol=protocol)
     return [epv.EPV(merger.merge(e).zones).fit(season) for e in (0.5, 1, 1.5, 2)]
 
 
@@ -106,9 +106,9 @@ whole, ours, scipy = seconds(
 report("Table 2, with its six fits", whole, note="target: 1 s")
 report("Table 2, from match EPV", ours, "pandas and SciPy", scipy)
 
-for as_paper in (False, True):
-    (ours,) = seconds(partial(four_merges, as_paper), repeats=3)
-    report(f"Four merged models, as_paper={as_paper}", ours, note="target: 2 s")
+for protocol in ("fair", "paper"):
+    (ours,) = seconds(partial(four_merges, protocol), repeats=3)
+    report(f"Four merged models, {protocol} protocol", ours, note="target: 2 s")
 strips = epv.ZoneMerger(season).strips["column"].rename_axis(columns="strip")
 long = strips.stack().rename("epv").reset_index()
 ours, theirs = seconds(
@@ -124,7 +124,6 @@ ours, scipy = seconds(
     partial(styles_with_scipy, nineteen.match_epv_),
 )
 report("Styles: 999 shuffles, 19 zones", ours, "SciPy", scipy)
-report("Intervals: 1,000 resamples", *seconds(nineteen.intervals))
 
 one, hundred = seconds(fit, partial(epv.EPV().fit, seasons(100)), repeats=3)
 note = f"{hundred / one / 100:.2f}× one season's cost per play; target: 1×"

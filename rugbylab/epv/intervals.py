@@ -7,7 +7,8 @@ import pandas as pd
 from scipy import stats
 
 from rugbylab.data.checks import require_at_most, require_count
-from rugbylab.epv.tables import SET, group_numbers
+from rugbylab.epv.grouping import group_numbers
+from rugbylab.epv.tables import SET
 from rugbylab.epv.values import totals_by_zone, zone_values
 from rugbylab.parallel import parallel_map
 from rugbylab.resampling import spawn_seeds

@@ -5,7 +5,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from rugbylab.data.checks import require_at_most
-from rugbylab.epv.tables import SET, labels, previous_plays
+from rugbylab.epv.grouping import labels, previous_plays
+from rugbylab.epv.tables import SET
 
 MOST_STATES = 2_000
 

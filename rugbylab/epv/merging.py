@@ -52,11 +52,11 @@ class ZoneMerger:
     ----------
     plays, discount, columns
         As for `EPV`.
-    as_paper : bool
+    protocol : "fair" or "paper"
         The paper fits one model to all the columns and one to all the rows, which
-        takes every strip to be equally noisy, and tests each pair at 5%. By
-        default the model is fitted to each pair's own differences instead, its
-        degrees of freedom count teams, and p allows for the 14 tests (Bonferroni).
+        takes every strip to be equally noisy, and tests each pair at 5%. The fair
+        way fits the model to each pair's own differences instead, its degrees of
+        freedom count teams, and p allows for the 14 tests (Bonferroni).
 
     Attributes
     ----------
@@ -70,12 +70,14 @@ class ZoneMerger:
         plays: pd.DataFrame,
         discount: float = 1.0,
         *,
-        as_paper: bool = False,
+        protocol: str = "fair",
         columns: Columns = None,
     ) -> None:
+        if protocol not in ("fair", "paper"):
+            raise ValueError(f"protocol is 'fair' or 'paper', not {protocol!r}.")
         fine = EPV("EPV-308", discount, columns=columns).fit(plays).match_epv_
         self._team, self._fixture = fine.index.codes
-        self._n_teams, self.as_paper = len(np.unique(self._team)), as_paper
+        self._n_teams, self.protocol = len(np.unique(self._team)), protocol
         require_at_most(
             self._n_teams, MOST_TEAMS, "teams", "Merge one league at a time."
         )
@@ -96,7 +98,7 @@ class ZoneMerger:
             for kind, both in halves.items()
         }
         self._fits: dict[tuple, tuple[float, float, int]] = {}
-        if as_paper:
+        if protocol == "paper":
             self._pooled = {
                 kind: crossed_model(*self._long(table.to_numpy()))
                 for kind, table in self.strips.items()
@@ -118,7 +120,7 @@ class ZoneMerger:
             for strip in range(1, len(edges) - 1):
                 difference, se, df = self.compare(kind, starts[-1], strip)
                 p = minimal_effects_p(difference, se, smallest_effect, df)
-                p = p if self.as_paper else min(1.0, N_TESTS * p)
+                p = p if self.protocol == "paper" else min(1.0, N_TESTS * p)
                 block = f"{edges[starts[-1]]} to {edges[strip]}"
                 beside = f"{edges[strip]} to {edges[strip + 1]}"
                 tests.append((kind, block, beside, difference, se, df, p, p >= 0.05))
@@ -139,7 +141,7 @@ class ZoneMerger:
         if key not in self._fits:
             weights = np.zeros(table.shape[1])
             weights[start:strip], weights[strip] = -1 / (strip - start), 1
-            if self.as_paper:
+            if self.protocol == "paper":
                 df = (len(table) - 1) * (len(weights) - 1)
                 self._fits[key] = (*self._pooled[kind].contrast(weights), df)
             else:

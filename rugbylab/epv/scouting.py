@@ -15,10 +15,8 @@ MOST_TERMS = 2_000_000_000
 
 def team_labels(match_epv: pd.DataFrame) -> tuple[np.ndarray, pd.Index]:
     """Check a table of match EPV. Return each row's team as a number, and the names."""
-    if list(getattr(getattr(match_epv, "index", None), "names", [])) != [
-        "team",
-        "match",
-    ]:
+    is_table = isinstance(match_epv, pd.DataFrame)
+    if not is_table or list(match_epv.index.names) != ["team", "match"]:
         raise ValueError("Give a fitted model's match_epv_, or some of its rows.")
     require_no_negatives(match_epv)
     team, names = pd.factorize(match_epv.index.get_level_values("team"), sort=True)

@@ -89,15 +89,16 @@ def attacking_sets(
 
 def _read_events(
     events: pd.Series, rewards: Mapping[str, float]
-) -> tuple[np.ndarray, np.ndarray]:
+) -> tuple[pd.Categorical, np.ndarray]:
     """Return each event's name, in one spelling, and its points."""
 
     def tidy(name: object) -> str:
         return " ".join(str(name).replace("_", " ").casefold().split())
 
     known = {tidy(name): points for name, points in rewards.items()} | {"play": 0}
-    kind = events.map({name: tidy(name) for name in events.unique()}).astype(str)
-    unknown = ~kind.isin(known)
+    codes, spellings = pd.factorize(events)
+    kind = pd.Categorical([tidy(name) for name in spellings])[codes]
+    unknown = ~kind.isin(list(known))
     if unknown.any():
         raise ValueError(
             f"Column 'event', {row_name(events, int(unknown.argmax()))}: unknown "
@@ -106,7 +107,7 @@ def _read_events(
         )
     if not (kind == "play").any():
         raise ValueError("Column 'event' has no 'play'. Give each play its own row.")
-    return kind.to_numpy(), kind.map(known).to_numpy(dtype=float)
+    return kind, np.array([known[name] for name in kind.categories], float)[kind.codes]
 
 
 def _warn_of_unearned(events: pd.DataFrame, points: np.ndarray) -> None:

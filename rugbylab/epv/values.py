@@ -5,7 +5,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from rugbylab.data.checks import require_at_most, require_same_rows, row_name
-from rugbylab.epv.tables import labels, previous_plays, runs
+from rugbylab.epv.grouping import labels, previous_plays, runs
 
 MOST_PLAYS_IN_A_SET = 1_000
 MOST_TOTALS = 30_000_000
@@ -81,7 +81,7 @@ def totals_by_zone(
     shape = (int(groups.max()) + 1, len(zone.categories))
     size = shape[0] * shape[1]
     require_at_most(size, MOST_TOTALS, "totals by zone", "Use fewer zones or matches.")
-    cell = groups * shape[1]
+    cell = np.multiply(groups, shape[1], dtype=np.intp)
     cell += zone.codes
     return np.bincount(cell, np.asarray(amounts, dtype=float), size).reshape(shape)
 
@@ -113,7 +113,7 @@ def match_epv(plays: pd.DataFrame) -> pd.DataFrame:
         *(pd.factorize(cells[first], sort=True) for cells in (team, match)), strict=True
     )
     return pd.DataFrame(
-        totals_by_zone(np.repeat(row, length), zones, plays["return"]),
+        totals_by_zone(np.repeat(row.astype(np.int32), length), zones, plays["return"]),
         pd.MultiIndex(levels, codes, names=["team", "match"], verify_integrity=False),
         zones.categories.rename("zone"),
         copy=False,

@@ -1,24 +1,22 @@
 """What is the ball worth, and who attacks where? The page of the EPV template."""
 
+import math
 import warnings
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
 
+import numpy as np
 import pandas as pd
+from scipy import stats
 
 from rugbylab import epv
 from rugbylab.data.checks import listing
 from rugbylab.data.columns import standard_columns
 from rugbylab.data.public.premiership import as_plays
+from rugbylab.epv.grouping import group_numbers, previous_plays
 from rugbylab.epv.intervals import FEWEST_MATCHES
 from rugbylab.epv.rewards import rewards_once
-from rugbylab.epv.tables import (
-    SET,
-    STANDARD,
-    check_table,
-    group_numbers,
-    previous_plays,
-)
+from rugbylab.epv.tables import SET, STANDARD, check_table
 from rugbylab.plots import epv as maps
 from rugbylab.plots import kl as plots
 from rugbylab.reports.page import Report, p_text
@@ -212,6 +210,7 @@ def _add_values(
         report.methods += (
             " Standard errors came from 1,000 resamples of whole matches, and 95% "
             "intervals from the Clopper-Pearson formula at the sample size they imply."
+            " Zones were compared with the best by Bonferroni's method, over all pairs."
         )
         _add_tackles(report, model, seed)
     table = table.filter(list(HEADINGS))
@@ -225,7 +224,10 @@ def _best_and_worst(table: pd.DataFrame, places: pd.Series) -> str:
     if len(busy) < 2:
         return "Too few zones have enough plays to compare. Use larger zones."
     best, worst = busy["value"].idxmax(), busy["value"].idxmin()
-    rivals = (busy["upper"] >= busy.loc[best, "lower"]).sum() - 1
+    # Among many zones some intervals lie apart by luck, so allow for every pair.
+    top, widen = busy.loc[best], stats.norm.isf(0.05 / math.perm(len(busy), 2)) / 1.96
+    margins = np.hypot(top["value"] - top["lower"], busy["upper"] - busy["value"])
+    rivals = (top["value"] - busy["value"] <= widen * margins).sum() - 1
     if rivals == len(busy) - 1:
         return "There is no evidence that any zone is worth more than another."
     return (

@@ -40,7 +40,9 @@ def test_intervals_cover_for_one_clubs_25_matches(model):
     clubs = plays.groupby(["team", (plays["match"] - 1) // 150])
     tables = pd.concat(epv.value_intervals(club, n_resamples=200) for _, club in clubs)
     truth = model.values_.reindex(tables.index)
-    assert ((tables["lower"] <= truth) & (truth <= tables["upper"])).mean() >= 0.94
+    covered = (tables["lower"] <= truth) & (truth <= tables["upper"])
+    assert covered.mean() >= 0.94
+    assert covered[tables["visits"].between(1, 30)].mean() >= 0.95
 
 
 def test_a_busy_zones_interval_is_about_two_standard_errors_each_way(nineteen):

@@ -31,7 +31,7 @@ def test_agrees_with_lme4():
 def test_the_papers_model_agrees_with_statsmodels(season):
     from statsmodels.formula.api import mixedlm
 
-    merger = epv.ZoneMerger(season[season["match"] <= 24], as_paper=True)
+    merger = epv.ZoneMerger(season[season["match"] <= 24], protocol="paper")
     long = merger.strips["column"].rename_axis(columns="strip").stack()
     table = long.rename("epv").reset_index().assign(everyone=1)
     crossed = {"team": "0 + C(team)", "match": "0 + C(match)"}
@@ -72,15 +72,17 @@ def test_a_difference_of_just_the_smallest_effect_is_seldom_split():
     rng, splits = np.random.default_rng(0), np.zeros(2)
     for _ in range(60):
         plays = planted(rng, [5, 5, 5, 5, 5, 5, 6], team_sd=1)
-        for as_paper in (0, 1):
-            merger = epv.ZoneMerger(plays, as_paper=as_paper)
+        for place, protocol in enumerate(["fair", "paper"]):
+            merger = epv.ZoneMerger(plays, protocol=protocol)
             difference, se, df = merger.compare("column", 5, 6)
-            splits[as_paper] += epv.minimal_effects_p(difference, se, 1, df) < 0.05
+            splits[place] += epv.minimal_effects_p(difference, se, 1, df) < 0.05
     assert splits[0] <= 6 < splits[1]
 
 
-def test_one_team_and_a_negative_effect_are_refused(season):
+def test_one_team_a_negative_effect_and_an_unknown_protocol_are_refused(season):
     with pytest.raises(ValueError, match="at least 4"):
         epv.ZoneMerger(season[season["team"] == "Team A"])
     with pytest.raises(ValueError, match="0 or more"):
         epv.ZoneMerger(season).merge(-1)
+    with pytest.raises(ValueError, match="'fair' or 'paper'"):
+        epv.ZoneMerger(season, protocol="Paper")

@@ -5,12 +5,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from rugbylab import epv
 from rugbylab.data import load
 from rugbylab.data.downloads import fetch
 from rugbylab.data.simulate.league import simulate_league
 from rugbylab.folders import NOTEBOOKS
 from rugbylab.reports import page
-from rugbylab.reports.epv import epv_report, prepare_plays
+from rugbylab.reports.epv import _best_and_worst, epv_report, prepare_plays
 
 
 @pytest.fixture(scope="module")
@@ -53,6 +54,17 @@ def test_two_matches_get_rough_values(club):
 def test_a_planted_style_is_reported_and_none_is_invented(season):
     assert page_for(season, team="Team F").summary[-2].startswith("Team F got")
     assert "no evidence that any team" in page_for(simulate_league()).summary[-2]
+
+
+def test_zones_given_out_at_random_are_seldom_told_apart(season):
+    sets = season.groupby(["match", "possession"]).ngroup().to_numpy()
+    plays, rng = epv.EPV().fit(season).plays_, np.random.default_rng(0)
+    verdicts = []
+    for _ in range(20):
+        zones = rng.integers(77, size=sets.max() + 1)[sets]
+        table = epv.value_intervals(plays.assign(zone=zones), n_resamples=200)
+        verdicts.append(_best_and_worst(table, pd.Series(range(77))))
+    assert sum("no evidence" not in verdict for verdict in verdicts) <= 2
 
 
 def test_percentages_and_changed_ends(club):

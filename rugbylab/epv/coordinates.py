@@ -1,0 +1,60 @@
+"""Bring a table's coordinates into line: in metres, and attacking one way."""
+
+import numpy as np
+import pandas as pd
+
+from rugbylab.data.checks import row_name
+from rugbylab.epv.grouping import group_numbers, labels, previous_plays
+from rugbylab.epv.tables import LENGTH, SET, WIDTH, Columns, check_table
+
+
+def from_percentages(
+    plays: pd.DataFrame,
+    x_range: tuple[float, float] = (0, LENGTH),
+    columns: Columns = None,
+) -> pd.DataFrame:
+    """Turn x and y from 0-100 percentages into metres.
+
+    ``x_range`` is where 0% and 100% lie: the try lines by default, or
+    ``(-10, 110)`` for the dead-ball lines.
+
+    Examples
+    --------
+    >>> from_percentages(pd.DataFrame({"x": [25], "y": [50]}), (-10, 110))
+          x     y
+    0  20.0  34.0
+    """
+    plays = check_table(plays, ["x", "y"], columns)
+    start, end = x_range
+    x, y = start + plays["x"] * (end - start) / 100, plays["y"] * WIDTH / 100
+    # Rounding error must not nudge a play over a zone's edge, or off the pitch.
+    return plays.assign(x=x.round(9), y=y.round(9))
+
+
+def attack_one_way(plays: pd.DataFrame, columns: Columns = None) -> pd.DataFrame:
+    """Turn the pitch round wherever a team was attacking towards x = 0.
+
+    This is for coordinates that are fixed to the ground. It needs a ``half``
+    column. A team's direction in a half is the way its sets moved the ball, and
+    the new column ``turned`` shows which plays were changed.
+    """
+    plays = check_table(plays, [*SET, "half", "x", "y"], columns)
+    x, y = plays["x"].to_numpy(), plays["y"].to_numpy()
+    spells = group_numbers(plays, ["match", "team", "half"])
+    before = previous_plays(*labels(plays, SET))
+    carried = (before >= 0) & (spells[before] == spells)
+    gains = pd.Series(np.where(carried, x - x[before], 0))
+    net_gain = gains.groupby(spells).transform("sum").to_numpy()
+    if (net_gain == 0).any():
+        first = int((net_gain == 0).argmax())
+        raise ValueError(
+            f"In the half that includes {row_name(plays, first)}, "
+            f"{plays['team'].iloc[first]} never moved the ball along the pitch, so its "
+            "direction is unknown. Check the 'half' and 'possession' columns."
+        )
+    turned = net_gain < 0
+    return plays.assign(
+        x=np.where(turned, LENGTH - x, x),
+        y=np.where(turned, WIDTH - y, y),
+        turned=turned,
+    )
