@@ -53,7 +53,10 @@ class TickBoxes(widgets.HBox):
         self.description = label
         self.boxes = {option: tick(option, option in value) for option in options}
         super().__init__(
-            [widgets.Label(label), *self.boxes.values()],
+            [
+                widgets.Label(label, layout={"margin": "2px 14px 2px 2px"}),
+                *self.boxes.values(),
+            ],
             layout={"flex_flow": "row wrap", "width": "100%"},
         )
         for box in self.boxes.values():

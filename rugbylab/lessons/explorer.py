@@ -1,10 +1,12 @@
 """The scaffold of every widget: controls, one figure that is reused, and a readout."""
 
 import html
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import ipywidgets as widgets
+from matplotlib.container import BarContainer
 from matplotlib.figure import Figure
 
 from rugbylab.lessons.painter import Painter, to_png, with_caption
@@ -22,6 +24,12 @@ def panels(count: int = 1, height: float = 3.6, **options: Any) -> tuple[Figure,
     use_theme()
     figure = Figure((9, height), layout="constrained")
     return figure, figure.subplots(ncols=count, **options)
+
+
+def set_heights(bars: BarContainer, heights: Iterable[float]) -> None:
+    """Give each upright bar its new height."""
+    for bar, height in zip(bars, heights, strict=True):
+        bar.set_height(height)
 
 
 class Explorer:
@@ -48,7 +56,7 @@ class Explorer:
         **controls: widgets.Widget,
     ) -> None:
         self.description, self.controls, self._update = description, controls, update
-        self.text = update(**self.values)
+        self.text = self._readout()
         self.painter = Painter(figure)
         fit = {"max_width": "100%", "align_self": "flex-start"}
         self.picture = widgets.Image(format="png", layout=fit)
@@ -64,9 +72,13 @@ class Explorer:
         """The value of each control."""
         return {name: control.value for name, control in self.controls.items()}
 
+    def _readout(self) -> str:
+        # Python prints a hyphen for a minus sign, which is easy to miss.
+        return re.sub(r"(?<!\w)-(?=\d)", "−", self._update(**self.values))
+
     def _move(self, change: Any) -> None:
         try:
-            self.text = self._update(**self.values)
+            self.text = self._readout()
         except Exception as error:
             # Jupyter hides errors in callbacks, which would leave a stale picture.
             self._write(f"The picture could not be updated: {error}")

@@ -31,6 +31,12 @@ def show(description: str) -> None:
     )
 
 
+def show_simulated(description: str) -> None:
+    """Show the current figure, marked so that a copy can't pass for real data."""
+    plt.gcf().supxlabel("Simulated data", x=0.99, ha="right", size=9, style="italic")
+    show(description)
+
+
 def beside(printed: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
     """Set each column of a paper's table next to the same column, recomputed."""
     both = {"printed": printed, "ours": ours.loc[printed.index]}

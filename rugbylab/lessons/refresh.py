@@ -12,6 +12,8 @@ import time
 from pathlib import Path
 
 import nbformat
+import numpy as np
+import pandas as pd
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
@@ -55,8 +57,16 @@ def clean(notebook: NotebookNode) -> None:
 def _shrink(encoded: str) -> str:
     """A palette of 256 colours looks the same, at a third of the size."""
     picture = Image.open(io.BytesIO(base64.b64decode(encoded))).convert("RGB")
+    small = picture.quantize(method=Image.Quantize.MAXCOVERAGE)
+    # Give each entry the commonest colour that it stands for, so flat areas stay true.
+    colours = np.asarray(picture).astype(int) @ [256**2, 256, 1]
+    pixels = pd.DataFrame({"entry": np.ravel(small), "colour": colours.ravel()})
+    commonest = pixels.value_counts().reset_index().drop_duplicates("entry")
+    palette = np.zeros((256, 3), np.uint8)
+    palette[commonest["entry"]] = commonest[["colour"]].to_numpy() >> [16, 8, 0] & 255
+    small.putpalette(palette.tobytes())
     png = io.BytesIO()
-    picture.quantize(method=Image.Quantize.MAXCOVERAGE).save(png, "png", optimize=True)
+    small.save(png, "png", optimize=True)
     return base64.b64encode(png.getvalue()).decode()
 
 

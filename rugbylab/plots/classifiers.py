@@ -65,7 +65,7 @@ def full_against_reduced(results: pd.DataFrame, ax: Axes | None = None) -> Axes:
         label = f"{features.capitalize()} features"
         ax.plot(rows["accuracy"], heights, marker, color=colour, label=label)
     baseline = results["baseline"].iloc[0]
-    ax.axvline(baseline, color=GREY, linestyle="--", label="Commoner class")
+    ax.axvline(baseline, color=GREY, linestyle="--", label="Baseline")
     label_rows(ax, names)
     ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     ax.set_xlabel("Accuracy, with its 95% interval")

@@ -114,12 +114,13 @@ def decoded_track(
     states: ArrayLike | None = None,
     ax: Axes | None = None,
     legend: bool = True,
+    names: Sequence[str] | None = None,
 ) -> Axes:
     """Draw a player's path, each step in its state's colour (Figures 4b and 5b).
 
     ``states`` has one for each row, as from `HMM.predict`, and is otherwise the
     table's ``state`` column. No line crosses a gap or joins two tracks. Positions
-    are in metres from the path's south-west corner.
+    are in metres from the path's south-west corner. ``names`` are for the legend.
     """
     if states is not None:
         require_same_rows(movement=movement, states=states)
@@ -142,8 +143,9 @@ def decoded_track(
     ax.autoscale_view()
     ax.set(aspect="equal", xlabel="x (m)", ylabel="y (m)")
     if legend:
+        names = names or [f"State {each}" for each in range(state.max() + 1)]
         keys = [
-            Line2D([], [], color=state_colour(each), label=f"State {each}")
+            Line2D([], [], color=state_colour(each), label=plain(names[each]))
             for each in np.unique(state)
         ]
         ax.legend(handles=keys, loc="upper left", bbox_to_anchor=(1, 1))

@@ -1,12 +1,16 @@
 """The rules that every committed notebook keeps. nbval runs them."""
 
+import base64
+import io
 import re
 
 import nbformat
+import numpy as np
 import pytest
+from PIL import Image
 
 from rugbylab.folders import NOTEBOOKS
-from rugbylab.lessons.refresh import METADATA, WIDGET_VIEW, refresh
+from rugbylab.lessons.refresh import METADATA, WIDGET_VIEW, clean, refresh
 
 PATHS = sorted(p for p in NOTEBOOKS.rglob("*.ipynb") if "checkpoint" not in p.name)
 each_notebook = pytest.mark.parametrize("path", PATHS, ids=lambda path: path.stem)
@@ -64,3 +68,24 @@ def test_refresh_leaves_a_failing_notebook_alone(tmp_path):
     with pytest.raises(Exception, match="ZeroDivisionError"):
         refresh(path)
     assert path.read_bytes() == before
+
+
+def test_shrinking_a_picture_keeps_its_flat_areas_exact():
+    pixels = np.random.default_rng(0).integers(0, 256, (60, 60, 3), dtype=np.uint8)
+    pixels[:20], pixels[20:40] = (242, 242, 242), (0, 114, 178)
+    Image.fromarray(pixels).save(png := io.BytesIO(), "png")
+    data = {"image/png": base64.b64encode(png.getvalue()).decode()}
+    output = nbformat.v4.new_output("display_data", data)
+    clean(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(outputs=[output])]))
+    small = Image.open(io.BytesIO(base64.b64decode(output.data["image/png"])))
+    assert small.mode == "P"
+    assert (np.asarray(small.convert("RGB"))[:40] == pixels[:40]).all()
+
+
+@pytest.mark.parametrize("lesson", [f"{number:02}" for number in range(1, 10)])
+def test_the_map_gives_each_lessons_own_prerequisites(lesson):
+    (path,) = NOTEBOOKS.glob(f"{lesson}_*.ipynb")
+    opening = nbformat.read(path, as_version=4).cells[0].source
+    needed = re.findall(r"\[lesson (\d\d)\]", opening.partition("**First do**")[2])
+    the_map = nbformat.read(NOTEBOOKS / "00_start_here.ipynb", 4).cells[-1].source
+    assert f"({path.name}) | {', '.join(needed)} |" in the_map

@@ -22,7 +22,7 @@ def test_prose_agrees_with_output(pinned, prose, output):
 
 def test_more_matches_help_more_than_fewer_zones():
     explorer = widgets.resize_the_zones()
-    assert "by 0.89 points" in explorer.text and "has 5 plays" in explorer.text
+    assert "by 0.89 points" in explorer.text and "median zone: 5." in explorer.text
     explorer.controls["zones"].value = "EPV-19"
     assert "by 0.56 points" in explorer.text
     explorer.controls["zones"].value = "EPV-308"

@@ -18,7 +18,8 @@ from rugbylab.lessons.plsca import exercises, widgets
         ("from 5.93 to 4.39", "SZ4 alone: 4.39"),
         ("still below 0.05", "best of twelve: p = 0.034"),
         ("most squads give a false alarm", "63 by row, 4 by player"),
-        ("allowing for that gives 0.137", "SZ4 0.457 0.011 0.137"),
+        ("allowing for that gives 0.796", "SZ4 0.457 0.066 0.796"),
+        ("false alarms creep back", "regression 15, adjusted_effects 0"),
     ],
 )
 def test_prose_agrees_with_output(pinned, prose, output):
@@ -30,6 +31,15 @@ def test_without_player_15_sprinting_looks_ruinous():
     explorer.controls["player"].value = 15
     everything, three = explorer.text.splitlines()
     assert "worth −8." in everything and "worth +0.1" in three
+
+
+def test_each_entry_of_the_product_shows_its_working():
+    explorer = widgets.multiply_two_matrices()
+    assert explorer.text.startswith("(−1 × −1.5) + ") and explorer.text.endswith("3.5")
+    explorer.controls["test"].value = "end"
+    assert explorer.text.endswith("= 3.75")
+    explorer.controls["load"].value = "jog"
+    assert explorer.text.endswith("= −1.5")
 
 
 def test_the_peak_is_the_first_singular_value():

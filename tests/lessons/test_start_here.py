@@ -33,7 +33,7 @@ def test_small_samples_stray_and_large_ones_do_not():
 
     def sample(n, number):
         explorer.controls["n"].value, explorer.controls["sample"].value = n, number
-        return float(explorer.text.split("= ")[-1].split(". ")[0])
+        return float(explorer.text.split("= ")[-1].split(". ")[0].replace("−", "-"))
 
     assert max(abs(sample(16, number)) for number in range(1, 21)) >= 0.4
     assert max(abs(sample(400, number)) for number in range(1, 21)) < 0.15

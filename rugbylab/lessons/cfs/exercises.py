@@ -22,11 +22,11 @@ entropy = Exercise(
 uncertainty = Exercise(
     answer=2 * (1 + 0.8 - 1.5) / (1 + 0.8),
     praise="They share 0.3 bits, out of an average of 0.9 each.",
-    hint="Find what is shared, H(A) + H(B) − H(A, B). Double it, then divide.",
+    hint="Find what is shared, H(x) + H(y) − H(x, y). Double it, then divide.",
     slips={
         "That is the shared information, in bits. Now put it on the 0 to 1 scale.": 0.3,
         "Remember the 2 above the line.": 0.3 / 1.8,
-        "Divide by H(A) + H(B), not by H(A, B).": 0.6 / 1.5,
+        "Divide by H(x) + H(y), not by H(x, y).": 0.6 / 1.5,
     },
 )
 

@@ -1,6 +1,7 @@
 """Widgets for lesson 01. Those with data use the simulated backs."""
 
 import warnings
+from functools import cache
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -240,6 +241,7 @@ def change_the_sample() -> Explorer:
     keys.append(Line2D([], [], ls="", marker="o", c=INK, mfc="none", label="chosen"))
     ax.legend(handles=keys, loc="lower right")
 
+    @cache  # each list is wanted again, as the previous one
     def choose(size: int, draw: int) -> set[str]:
         rng = np.random.default_rng(draw)
         players = [rng.permutation(list(squad))[:size] for squad in squads]

@@ -69,7 +69,7 @@ def six_boundaries() -> Explorer:
         update,
         "Six maps of two indicators. Logistic regression and the SVM draw a straight "
         "boundary, the tree a patchwork of boxes, and the neighbours a ragged edge.",
-        third=slider("Third of the players to learn from", 1, 3, 2),
+        third=slider("Learn from which third of the players", 1, 3, 2),
         new=choice("Show", {"Rows learnt from": False, "New players": True}, False),
     )
 

@@ -11,7 +11,7 @@ from rugbylab import epv
 from rugbylab.data import load
 from rugbylab.lessons.controls import Button, choice, slider, steps
 from rugbylab.lessons.epv import chain
-from rugbylab.lessons.explorer import Explorer, panels
+from rugbylab.lessons.explorer import Explorer, panels, set_heights
 from rugbylab.plots import epv as plots
 from rugbylab.plots.pitch import pitch
 from rugbylab.plots.theme import BLUE, COLOURS
@@ -44,8 +44,7 @@ def discount_a_set() -> Explorer:
 
     def update(discount: float) -> str:
         returns = epv.discounted_returns(plays["reward"], discount)
-        for bar, height in zip(bars, returns, strict=True):
-            bar.set_height(height)
+        set_heights(bars, returns)
         g = f"{discount:.2f}"
         return (
             f"Return of play 1 = 0 + {g} × 0 + {g}² × 0 + {g}³ × 0 + {g}⁴ × 6 = "
@@ -134,9 +133,9 @@ def resize_the_zones() -> Explorer:
             mesh.set_array(_on_fine_cells(model.values_, epv.layout(zones)))
         return (
             f"The two maps differ by {(odd.values_ - even.values_).abs().mean():.2f} "
-            f"points in the average zone.\nOn the left, the median zone has "
-            f"{odd.visits_.median():,.0f} plays, and {odd.values_.isna().sum()} zones "
-            "have none (hatched)."
+            f"points in the average zone.\nOn the left, plays in the median zone: "
+            f"{odd.visits_.median():,.0f}. Zones with none (hatched): "
+            f"{odd.values_.isna().sum()}."
         )
 
     return Explorer(

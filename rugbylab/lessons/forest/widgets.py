@@ -114,15 +114,18 @@ def grow_a_tree() -> Explorer:
     field.set(xlabel=KICKS, ylabel="Metres, minus the opponent's")
     field.set_title("Blue: the tree says win (simulated)")
     field.legend(loc="upper right", handletextpad=0, borderaxespad=0)
-    curve.plot(depths, seen, color=GREY, label="Season 1, which it learnt")
-    curve.plot(depths, new, color=INK, label="Season 2, unseen")
+    (learnt,) = curve.plot([], [], color=GREY, label="Season 1, which it learnt")
+    (examined,) = curve.plot([], [], color=INK, label="Season 2, unseen")
     (current,) = curve.plot([], [], "o", color=RED, markersize=9)
-    curve.set(ylim=(50, 102), xlabel="Depth (questions)", ylabel="Accuracy (%)")
+    curve.set(xlim=(0.5, 10.5), xlabel="Depth (questions)")
+    curve.set(ylim=(50, 102), ylabel="Accuracy (%)")
     curve.legend(loc="lower right")
 
     def update(depth: int) -> str:
         i = depth - 1
         regions.set_data(maps[i])
+        learnt.set_data(depths[:depth], seen[:depth])
+        examined.set_data(depths[:depth], new[:depth])
         current.set_data([depth, depth], [seen[i], new[i]])
         return (
             f"{trees[i].get_n_leaves()} leaves. Right in {seen[i]:.0f}% of season 1, "

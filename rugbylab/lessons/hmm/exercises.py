@@ -34,7 +34,7 @@ two_seconds = Exercise(
 
 # Three states and lopsided numbers, so that a transposed matrix can't pass.
 _BEFORE = np.array([0.5, 0.3, 0.2])
-_G = np.array([[0.8, 0.15, 0.05], [0.3, 0.6, 0.1], [0.1, 0.4, 0.5]])
+_M = np.array([[0.8, 0.15, 0.05], [0.3, 0.6, 0.1], [0.1, 0.4, 0.5]])
 _DENSITY = np.array([0.1, 0.4, 0.2])
 
 
@@ -43,34 +43,34 @@ def _rescaled(weights: np.ndarray) -> np.ndarray:
 
 
 forward_step = Exercise(
-    answer=_rescaled(_BEFORE @ _G @ _G * _DENSITY),
+    answer=_rescaled(_BEFORE @ _M @ _M * _DENSITY),
     praise="We tried it with three states. The library crosses a dropout in this way.",
     hint="Two seconds have passed, but there is only one step to weigh by.",
     slips={
         "Now rescale: divide by the sum, so that they add up to 1.": (
-            _BEFORE @ _G @ _G * _DENSITY
+            _BEFORE @ _M @ _M * _DENSITY
         ),
         "That is one second. He could also have switched in the missing one.": (
-            _rescaled(_BEFORE @ _G * _DENSITY)
+            _rescaled(_BEFORE @ _M * _DENSITY)
         ),
-        "The order matters. It is before @ G, not G @ before.": (
-            _rescaled(_G @ _BEFORE * _DENSITY)
+        "The order matters. It is before @ M, not M @ before.": (
+            _rescaled(_M @ _BEFORE * _DENSITY)
         ),
         "The order matters. The probabilities go on the left of each @.": (
-            _rescaled(_G @ _G @ _BEFORE * _DENSITY)
+            _rescaled(_M @ _M @ _BEFORE * _DENSITY)
         ),
-        "G * G and G ** 2 square each entry. Use @ once for each second.": (
-            _rescaled(_BEFORE @ _G**2 * _DENSITY)
+        "M * M and M ** 2 square each entry. Use @ once for each second.": (
+            _rescaled(_BEFORE @ _M**2 * _DENSITY)
         ),
         "The missing second has no step, so weigh only once.": (
-            _rescaled((_BEFORE @ _G * _DENSITY) @ _G * _DENSITY)
+            _rescaled((_BEFORE @ _M * _DENSITY) @ _M * _DENSITY)
         ),
-        "You skipped the predictions. Start with before @ G.": (
+        "You skipped the predictions. Start with before @ M.": (
             _rescaled(_BEFORE * _DENSITY)
         ),
-        "That is only the prediction. Weigh it by the density.": _BEFORE @ _G @ _G,
+        "That is only the prediction. Weigh it by the density.": _BEFORE @ _M @ _M,
     },
-    read=lambda function: function(_BEFORE.copy(), _G.copy(), _DENSITY.copy()),
+    read=lambda function: function(_BEFORE.copy(), _M.copy(), _DENSITY.copy()),
 )
 
 path_score = Exercise(
@@ -97,7 +97,7 @@ path_score = Exercise(
 most_contact = Exercise(
     answer="Pole game",
     praise="Nearly half of it is contact, which a speed threshold would call rest.",
-    hint='Give the name of one session in quotation marks, such as "Broncos".',
+    hint="Count states against drills with pd.crosstab, and look down column 1.",
     slips={
         "That comes second. Compare the shares again.": "Kick pressure",
         "That has the most walking, state 0. Contact is state 1.": "Edge defence",

@@ -8,12 +8,12 @@ from matplotlib.colors import ListedColormap
 from rugbylab import hmm
 from rugbylab.data import load
 from rugbylab.lessons.controls import Button, slider, steps
-from rugbylab.lessons.explorer import Explorer, panels
+from rugbylab.lessons.explorer import Explorer, panels, set_heights
 from rugbylab.plots.theme import BLUE, GREY, INK, ORANGE, PALE, RED
 
 # The lesson's small model: a slow state and a fast one.
 MEANS, SDS = [1.5, 4.0], [1.0, 1.5]
-G = np.array([[0.9, 0.1], [0.3, 0.7]])
+M = np.array([[0.9, 0.1], [0.3, 0.7]])
 TWO_COLOURS = ListedColormap([BLUE, ORANGE])
 
 
@@ -59,8 +59,7 @@ def set_a_threshold() -> Explorer:
     def update(speed: float) -> str:
         line.set_xdata([speed, speed])
         wrong = (step[is_walk] >= speed).mean(), (step[is_contact] < speed).mean()
-        for bar, share in zip(bars, wrong, strict=True):
-            bar.set_height(100 * share)
+        set_heights(bars, 100 * np.array(wrong))
         return (
             f"Calling {speed:.1f} m/s or more “work” counts {wrong[0]:.0%} of walking "
             f"as work, and {wrong[1]:.0%} of contact as rest."
@@ -106,7 +105,7 @@ def shape_the_states() -> Explorer:
             f"{share:.2f} × gamma({fast_mean:.1f}, {fast_sd:.1f})\n"
             f"Log-likelihood of the {len(step):,} steps = {tried[-1]:,.0f}. "
             f"Your best so far is {max(tried):,.0f}."
-        ).replace(" -", " −")
+        )
 
     return Explorer(
         figure,
@@ -124,7 +123,7 @@ def shape_the_states() -> Explorer:
 def edit_the_matrix() -> Explorer:
     """What sort of player does a transition matrix make?"""
     figure, (table, ribbon, field) = panels(3, width_ratios=[2, 4, 3])
-    cells = table.imshow(G, cmap="Greys", vmin=0, vmax=2.5)
+    cells = table.imshow(M, cmap="Greys", vmin=0, vmax=2.5)
     numbers = [
         table.text(j, i, "", ha="center", va="center") for i, j in np.ndindex(2, 2)
     ]
@@ -176,7 +175,7 @@ def step_through_forward() -> Explorer:
     """How does the forward algorithm change its mind?"""
     step = np.array([4, 2, 5, 6, 3, 1, 1, 3, 0.5, 1])
     densities = hmm.gamma_density(step, MEANS, SDS).round(2)  # as in the lesson's table
-    predicted, filtered, evidence = hmm.forward(densities, G)
+    predicted, filtered, evidence = hmm.forward(densities, M)
     seconds = np.arange(1, len(step) + 1)
 
     figure, (seen, belief) = panels(2)
@@ -200,15 +199,15 @@ def step_through_forward() -> Explorer:
         after.set_data(so_far, filtered[:second, 1])
         both = np.column_stack([predicted[:second, 1], filtered[:second, 1]])
         zigzag.set_data(so_far.repeat(2), both.ravel())
-        source = f"{pair(filtered[now - 1])} @ G" if now else "the long-run shares"
+        source = f"{pair(filtered[now - 1])} @ M" if now else "the long-run shares"
         weighed = predicted[now] * densities[now]
         return (
             f"Predict (slow, fast): {source} = {pair(predicted[now])}\n"
             f"Weigh by the densities of {step[now]:g} m: × {pair(densities[now], 2)} = "
-            f"{pair(weighed)}, so the evidence is {evidence[now]:.3f}\n"
-            f"Rescale: ÷ {evidence[now]:.3f} = {pair(filtered[now])}. Log-likelihood "
+            f"{pair(weighed, 4)}, so the evidence is {evidence[now]:.4f}\n"
+            f"Rescale: ÷ {evidence[now]:.4f} = {pair(filtered[now])}. Log-likelihood "
             f"so far = {np.log(evidence[:second]).sum():.2f}"
-        ).replace(" -", " −")
+        )
 
     return Explorer(
         figure,

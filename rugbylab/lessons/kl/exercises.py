@@ -88,12 +88,12 @@ styled = Exercise(
 )
 
 claim = Exercise(
-    answer="d",
+    answer="c",
     praise="A divergence means something only beside another on the same zones.",
     hint='Give one letter in quotation marks, such as "a".',
     slips={
         "Fewer zones give a lower KL whoever is playing. One zone would give 0.": "a",
         "One play in one new zone is enough for infinity.": "b",
-        "A third of z-scores pass ±1 when all the teams are identical.": "c",
+        "A third of z-scores pass ±1 when all the teams are identical.": "d",
     },
 )

@@ -4,12 +4,11 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
-from matplotlib.container import BarContainer
 
 from rugbylab import epv
 from rugbylab.data import load
 from rugbylab.lessons.controls import choice, slider, steps, tick
-from rugbylab.lessons.explorer import Explorer, panels
+from rugbylab.lessons.explorer import Explorer, panels, set_heights
 from rugbylab.plots import epv as maps
 from rugbylab.plots import kl as plots
 from rugbylab.plots.pitch import pitch
@@ -20,13 +19,8 @@ SIDES = ["left", "middle", "right"]
 LANES = epv.grid(rows=[-10, 70, 100], columns=[0, 14, 27, 41, 54, 68])
 
 
-def _set_heights(bars: BarContainer, heights: pd.Series) -> None:
-    for bar, height in zip(bars, heights, strict=True):
-        bar.set_height(height)
-
-
 def _number(value: float, decimals: int = 3) -> str:
-    return "∞" if np.isinf(value) else f"{value:z.{decimals}f}".replace("-", "−")
+    return "∞" if np.isinf(value) else f"{value:z.{decimals}f}"
 
 
 def reshape_the_bars() -> Explorer:
@@ -52,9 +46,9 @@ def reshape_the_bars() -> Explorer:
     def update(p_left: int, p_middle: int, q_left: int, q_middle: int) -> str:
         p, q = split(p_left, p_middle), split(q_left, q_middle)
         terms = epv.kl_terms(p, q)
-        _set_heights(happened, p)
-        _set_heights(forecast, q)
-        _set_heights(bars, terms.clip(upper=1.6))
+        set_heights(happened, p)
+        set_heights(forecast, q)
+        set_heights(bars, terms.clip(upper=1.6))
         for bar, note, term in zip(bars, notes, terms, strict=True):
             bar.set_color(RED if term > 0 else GREEN)
             note.set_text("∞" if np.isinf(term) else "↑" if term > 1.6 else "")
@@ -62,9 +56,12 @@ def reshape_the_bars() -> Explorer:
             f"{a:.2f} × ln({a:.2f} / {b:.2f})" if a else "0"
             for a, b in zip(p, q, strict=True)
         )
+        is_over = max(p_left + p_middle, q_left + q_middle) > 100
         return (
             f"KL = {working} = {_number(epv.kl_divergence(p, q))}\n"
             f"With P and Q swapped it would be {_number(epv.kl_divergence(q, p))}."
+            + is_over
+            * " Shares can't pass 100%, so the middle gets what remains."
         )
 
     return Explorer(
@@ -87,8 +84,8 @@ def smooth_the_forecast() -> Explorer:
     amounts = np.geomspace(1e-6, 1, 40)
 
     figure, (shares, curve) = panels(2, height=3.3, width_ratios=[3, 2])
-    shares.bar(p.index - 0.2, p, 0.4, color=BLUE, label="P: match 3")
-    bars = shares.bar(q.index + 0.2, q, 0.4, color=ORANGE, label="Q: match 2")
+    shares.bar(p.index - 0.2, p, 0.4, color=BLUE, label="P: third match")
+    bars = shares.bar(q.index + 0.2, q, 0.4, color=ORANGE, label="Q: second match")
     shares.set(xlabel="Zone", ylabel="Share of match EPV", title="Team A (simulated)")
     shares.set(xticks=p.index[::2], ylim=(0, 1.2 * max(p.max(), q.max())))
     shares.legend(loc="upper center", ncols=2, borderaxespad=0)
@@ -102,11 +99,12 @@ def smooth_the_forecast() -> Explorer:
 
     def update(smoothing: float) -> str:
         kl, smoothed = epv.kl_divergence(p, q, smoothing), epv.smooth(q, smoothing)
-        _set_heights(bars, smoothed)
+        set_heights(bars, smoothed)
         point.set_data([smoothing], [kl])
         return (
-            f"Zones new in match 3: {', '.join(map(str, p.index[unseen]))}. In each, Q "
-            f"= {smoothing:g} / 19 = {smoothed[unseen].max():.2g}. KL = {_number(kl)}"
+            f"New in the third match: zones {', '.join(map(str, p.index[unseen]))}. "
+            f"In each, Q = {smoothing:g} / 19 = {smoothed[unseen].max():.2g}. "
+            f"KL = {_number(kl)}"
         )
 
     options = {f"{s:f}".rstrip("0").rstrip("."): s for s in (0, 1e-6, 1e-4, 0.01, 0.1)}
@@ -123,7 +121,7 @@ def scout_a_team() -> Explorer:
     """How many matches should a scout watch, and does it matter whose?"""
     season = load("league_season")
     layouts: dict[str, str | epv.Zones] = {
-        "Ten lanes": LANES,
+        "Five lanes": LANES,
         "EPV-13": "EPV-13",
         "EPV-9": "EPV-9",
     }
@@ -161,7 +159,7 @@ def scout_a_team() -> Explorer:
         "Mean divergence against the number of matches watched, for the right team and "
         "for the wrong ones. Both fall steeply and then level off.",
         team=choice("Team", sorted(season["team"].unique()), "Team A"),
-        zones=choice("Layout", list(layouts), "Ten lanes"),
+        zones=choice("Layout", list(layouts), "Five lanes"),
     )
 
 

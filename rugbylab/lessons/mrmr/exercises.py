@@ -20,10 +20,10 @@ somers = Exercise(
     praise="It is negative: here, winners gave the ball away less.",
     hint="List the six pairs of a winner and a loser, and mark each as C, D or a tie.",
     slips={
-        "Check the sign. C counts pairs in which the winner has more.": 4 / 6,
-        "Ties count for neither side, but they are still among the P pairs.": -1,
+        "Check the sign. A pair is concordant if the winner has more.": 4 / 6,
+        "Ties count for neither side, but they are still among the pairs.": -1,
         "A tie doesn't count towards C.": -2 / 6,
-        "That is C − D. Now divide by the number of pairs.": -4,
+        "That is the top line. Now divide by the number of pairs.": -4,
     },
     tolerance=0.01,
 )
@@ -73,11 +73,11 @@ next_season = Exercise(
 )
 
 claim = Exercise(
-    answer="b",
+    answer="a",
     praise="Being left out means that it adds little, not that it means little.",
     hint='Give one letter in quotation marks, such as "a".',
     slips={
-        "Look at its relevance: it was among the highest of the 27.": "a",
+        "Look at its relevance: it was among the highest of the 27.": "b",
         "mRMR fills as many places as you ask for, even with noise.": "c",
         "mRMR sees only what goes with what. It can't tell what would happen if a "
         "team changed its play.": "d",

@@ -6,7 +6,7 @@ import pandas as pd
 from rugbylab.classification.matches import prepare_matches
 from rugbylab.data import load
 from rugbylab.lessons.controls import choice, slider, tick
-from rugbylab.lessons.explorer import Explorer, panels
+from rugbylab.lessons.explorer import Explorer, panels, set_heights
 from rugbylab.plots.theme import BLUE, GREY, INK, ORANGE, PALE, RED, label_rows
 from rugbylab.selection.association import information_from_correlation, somers_d
 from rugbylab.selection.mrmr import MRMR
@@ -65,7 +65,8 @@ def allow_for_the_opponent() -> Explorer:
         current.set_data([share], [d])
         gaps = np.subtract.outer(score[won].to_numpy(), score[~won].to_numpy())
         return (
-            f"Score = own − {share:.1f} × opponent's.\nDxy = (C − D) / P = "
+            f"Score = own − {share:.1f} × opponent's.\n"
+            "Dxy = (concordant − discordant) / pairs = "
             f"({(gaps > 0).sum():,} − {(gaps < 0).sum():,}) / {gaps.size:,} = {d:z.2f}"
         )
 
@@ -180,12 +181,10 @@ def bend_the_effect() -> Explorer:
 
     def update(bend: float) -> str:
         won = (1 - bend) * z + bend * (z**2 - 1) + luck > 0
-        for bar, rate in zip(bars, pd.Series(won).groupby(bands).mean(), strict=True):
-            bar.set_height(100 * rate)
+        set_heights(bars, 100 * pd.Series(won).groupby(bands).mean())
         d = np.array([somers_d(column, won) for column in (kicks, abs(kicks - 25))])
         information = information_from_correlation(d)
-        for bar, height in zip(scores, information, strict=True):
-            bar.set_height(height)
+        set_heights(scores, information)
         return (
             f"Kicks: Dxy = {d[0]:z.2f}, so I = {information[0]:.3f}. "
             f"Distance from 25 kicks: Dxy = {d[1]:z.2f}, so I = {information[1]:.3f}."

@@ -5,7 +5,7 @@ from scipy import stats
 
 from rugbylab.data.simulate.placement import simulate_preseason
 from rugbylab.lessons.controls import choice, slider, steps
-from rugbylab.lessons.explorer import Explorer, panels
+from rugbylab.lessons.explorer import Explorer, panels, set_heights
 from rugbylab.lessons.own_data import studies
 from rugbylab.plots.theme import BLUE, GREY, INK, ORANGE, PALE, RED
 
@@ -125,8 +125,7 @@ def repeat_the_players() -> Explorer:
             100 * (stats.ttest_ind(v[:, 0], v[:, 1], axis=1).pvalue <= 0.05).mean()
             for v in (rows, means)
         ]
-        for bar, height in zip(bars, alarms, strict=True):
-            bar.set_height(height)
+        set_heights(bars, alarms)
         count = players * weeks
         return (
             f"{count} rows are worth {count} / (1 + {weeks - 1} × {alike:.1f}) = "

@@ -1,4 +1,4 @@
-"""Widgets for lesson 05. All use the real squad of Weaving et al. (2019)."""
+"""Widgets for lesson 05. All but one use the real squad of Weaving et al. (2019)."""
 
 import numpy as np
 import pandas as pd
@@ -7,7 +7,8 @@ from matplotlib.collections import LineCollection
 from rugbylab import plsca
 from rugbylab.data import load
 from rugbylab.lessons.controls import TickBoxes, choice, slider, steps
-from rugbylab.lessons.explorer import Explorer, panels
+from rugbylab.lessons.explorer import Explorer, panels, set_heights
+from rugbylab.lessons.plsca.matrices import draw_matrix
 from rugbylab.plots.theme import BLUE, GREY, INK, ORANGE, PALE, RED, label_rows
 from rugbylab.plsca.permutation import shuffled_products
 from rugbylab.resampling import p_value
@@ -46,11 +47,11 @@ def drop_a_player() -> Explorer:
         ax.set_title(title)
     # The swings run from tenths to hundreds, which only a log-like axis can show.
     axes[0].set_xscale("symlog", linthresh=1)
-    ticks = [-1000, -100, -10, -1, 0, 1, 10, 100, 1000]
-    axes[0].set_xticks(ticks, [f"{tick:,}".replace("-", "−") for tick in ticks], size=9)
+    ticks = [-100, -10, -1, 0, 1, 10, 100]
+    axes[0].set_xticks(ticks, [str(tick).replace("-", "−") for tick in ticks])
     axes[0].set(xlim=(-1500, 1500), xlabel="km/h per SD of predictor (squeezed scale)")
     axes[1].set(xlim=(-1, 1), xlabel="km/h per SD of predictor")
-    axes[1].legend(loc="upper left", handletextpad=0.4, borderaxespad=0)
+    axes[1].legend(loc="upper left", handlelength=1, handletextpad=0.4, borderaxespad=0)
 
     def update(player: int) -> str:
         lines = []
@@ -66,7 +67,7 @@ def drop_a_player() -> Explorer:
                 f"(all 16: {100 * whole[title]['SZ4']:+.2f}). "
                 f"Signs flipped: {flips}."
             )
-        return "\n".join(lines).replace("-", "−")
+        return "\n".join(lines)
 
     return Explorer(
         figure,
@@ -74,6 +75,45 @@ def drop_a_player() -> Explorer:
         "Bars of regression coefficients with one player left out. With 13 predictors "
         "they swing by hundreds and change sign; with 3 they barely move.",
         player=slider("Player left out", 1, 16, 1),
+    )
+
+
+def multiply_two_matrices() -> Explorer:
+    """Where does each entry of a matrix product come from?"""
+    five = {
+        "sprint": [300, 500, 700, 700, 800],
+        "jog": [44, 36, 40, 36, 44],
+        "start": [17, 17, 19, 18, 19],
+        "end": [17.5, 18.5, 19.5, 20, 19.5],
+    }
+    Z = plsca.standardise(pd.DataFrame(five, index=list("ABCDE")))
+    Zx, Zy = Z[["sprint", "jog"]], Z[["start", "end"]]
+    R = plsca.cross_product(Zx, Zy)
+
+    figure, (first, second, product) = panels(3, height=3.3, width_ratios=[5, 2, 2])
+    _, row = draw_matrix(Zy.T, r"A row of $\mathbf{Z}_Y^\top$ (made-up)", first)
+    _, column = draw_matrix(Zx, r"with a column of $\mathbf{Z}_X$", second)
+    entries, entry = draw_matrix(R, r"gives one entry of $\mathbf{R}$", product)
+    for text in entries.values():
+        text.set_visible(False)  # until the student has been there
+
+    def update(test: str, load: str) -> str:
+        i, j = list(Zy).index(test), list(Zx).index(load)
+        row.set_bounds(-0.5, i - 0.5, len(Z), 1)
+        column.set_bounds(j - 0.5, -0.5, 1, len(Z))
+        entry.set_xy((j - 0.5, i - 0.5))
+        entries[i, j].set_visible(True)
+        pairs = zip(Zy[test], Zx[load], strict=True)
+        working = " + ".join(f"({y:g} × {x:g})" for y, x in pairs)
+        return f"{working} = {R.loc[test, load]:g}"
+
+    return Explorer(
+        figure,
+        update,
+        "Three grids of numbers. A row of the first and a column of the second are "
+        "marked, along with the entry of their product that they give.",
+        test=choice("Row", list(Zy), "start"),
+        load=choice("Column", list(Zx), "sprint"),
     )
 
 
@@ -187,19 +227,18 @@ def leave_variables_out() -> Explorer:
     total.set(xticks=[], xlim=(-0.7, 0.7), ylabel="Inertia", title="What is left")
     bars = each.bar(R.columns, 0, color=ORANGE)
     each.set(ylim=(0, 14), ylabel="Decrease in inertia")
+    each.tick_params("x", labelsize=9)
     each.set_title("What you would lose by unticking one more")
 
     def update(kept: tuple[str, ...]) -> str:
         if not kept:
             remaining.set_height(0)
-            for bar in bars:
-                bar.set_height(0)
+            set_heights(bars, np.zeros(len(bars)))
             return "With no loads there is nothing to share: the inertia is 0."
         left = plsca.inertia(R[list(kept)])
         decrease = plsca.leave_one_out(R[list(kept)])["decrease"]
         remaining.set_height(left)
-        for bar, name in zip(bars, R.columns, strict=True):
-            bar.set_height(decrease.get(name, 0))
+        set_heights(bars, decrease.reindex(R.columns, fill_value=0))
         out = ", ".join(R.columns.drop(list(kept))) or "nothing"
         return (
             f"Left out: {out}.\n"
@@ -240,7 +279,9 @@ def set_a_target() -> Explorer:
         edge = np.r_[ends["lower"], ends["upper"][::-1]]
         band.set_xy(np.column_stack([np.r_[metres, metres[::-1]], edge]))
         needed = model.required("SZ4", target, given=player)
-        goal.set_data([0, max(needed, 0), max(needed, 0)], [target, target, 0])
+        # Where even no sprinting would do, the two lines never meet.
+        end = needed if needed > 0 else 2 * metres[-1]
+        goal.set_data([0, end, end], [target, target, 0])
         equation = (
             f"{target:.1f} = {model.intercept['coefficient']:.3f} + {per_metre:.5f} × "
             f"SZ4 + {per_start:.3f} × {start:.1f}, so SZ4 = {needed:,.0f} m."

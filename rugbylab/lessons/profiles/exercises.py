@@ -72,11 +72,11 @@ mixing = Exercise(
 )
 
 claim = Exercise(
-    answer="d",
+    answer="a",
     praise="One model decoded both, and it claims no more than was measured.",
     hint='Give one letter in quotation marks, such as "a".',
     slips={
-        "Nobody set the score. It may just as well be that walking causes losing.": "a",
+        "Nobody set the score. It may just as well be that walking causes losing.": "d",
         "Those are two different models' states, with different speeds.": "b",
         "A profile says nothing of the order, the length of spells or the skill.": "c",
     },

@@ -11,7 +11,7 @@ from rugbylab import hmm
 from rugbylab.data import load
 from rugbylab.data.simulate.tracks import DRILL_STATES, STATE_NAMES, planted_transitions
 from rugbylab.lessons.controls import choice, slider
-from rugbylab.lessons.explorer import Explorer, panels
+from rugbylab.lessons.explorer import Explorer, panels, set_heights
 from rugbylab.plots.hmm import state_colour, stationary_probabilities
 from rugbylab.plots.profiles import state_key
 from rugbylab.plots.theme import BLUE, INK, ORANGE, RED
@@ -39,8 +39,7 @@ def _share_bars(ax: Axes, title: str) -> BarContainer:
 
 
 def _show_shares(bars: BarContainer, shares: pd.Series) -> str:
-    for bar, share in zip(bars, shares, strict=True):
-        bar.set_height(100 * share)
+    set_heights(bars, 100 * shares)
     pairs = zip(STATE_NAMES, shares, strict=True)
     return ", ".join(f"{name} {share:.0%}" for name, share in pairs)
 
@@ -60,16 +59,17 @@ def bend_the_logit() -> Explorer:
         logits = np.zeros((len(rates), 2, 2))
         logits[:, 0, 1] = intercept + slope * (rates - 150)
         logits[:, 1, 0] = np.log(0.3 / 0.7)
-        G = hmm.transition_matrix(logits)
-        chance.set_ydata(G[:, 0, 1])
-        long_run.set_ydata(hmm.stationary_distribution(G)[:, 1])
-        logit, at_170 = logits[rates == 170][0, 0, 1], G[rates == 170][0]
+        M = hmm.transition_matrix(logits)
+        chance.set_ydata(M[:, 0, 1])
+        long_run.set_ydata(hmm.stationary_distribution(M)[:, 1])
+        logit, at_170 = logits[rates == 170][0, 0, 1], M[rates == 170][0]
+        term = f"{'−' if slope < 0 else '+'} {abs(slope):.2f} × 20"
         return (
-            f"At 170: logit = {intercept:.1f} + {slope:.2f} × 20 = {logit:.1f}, so the "
-            f"odds are {np.exp(logit):.2f} and the probability is {at_170[0, 1]:.2f}.\n"
-            f"Time spent fast = {at_170[0, 1]:.2f} / ({at_170[0, 1]:.2f} + 0.30) = "
-            f"{hmm.stationary_distribution(at_170)[1]:.2f}"
-        ).replace("-", "−")
+            f"At 170: logit = {intercept:.1f} {term} = {logit:.1f}, so the odds are "
+            f"{np.exp(logit):.2g} and the probability is {at_170[0, 1]:#.2g}.\n"
+            f"Time spent fast = {at_170[0, 1]:#.2g} / ({at_170[0, 1]:#.2g} + 0.30) = "
+            f"{hmm.stationary_distribution(at_170)[1]:#.2g}"
+        )
 
     return Explorer(
         figure,

@@ -49,6 +49,9 @@ filter_rows = Exercise(
         "You left out those on exactly 19. Use >= for 'or more'.": (
             _squad.index[_squad["start_fitness"] > 19]
         ),
+        "Those are only the players on exactly 19. Use >= for 'or more'.": (
+            _squad.index[_squad["start_fitness"] == 19]
+        ),
         "That filters on end_fitness. Use start_fitness.": (
             _squad.index[_squad["end_fitness"] >= 19]
         ),
@@ -72,24 +75,26 @@ group = Exercise(
     },
 )
 
-_deviation = _sprint - _sprint.mean()
+# Not the column that the class has been using, so a function must use its input.
+_effort = _squad["sRPE"]
+_deviation = _effort - _effort.mean()
 
 z_score = Exercise(
-    answer=_deviation / _sprint.std(),
+    answer=_deviation / _effort.std(),
     praise="It works on any column, in any unit.",
     hint="Take column.mean() from the column, then divide it all by column.std().",
     slips={
         "That is the population SD, which np.std gives. Use column.std(), which "
-        "divides by n − 1.": _deviation / _sprint.std(ddof=0),
+        "divides by n − 1.": _deviation / _effort.std(ddof=0),
         "Python divides before it subtracts. Put brackets round the subtraction.": (
-            _sprint - _sprint.mean() / _sprint.std()
+            _effort - _effort.mean() / _effort.std()
         ),
         "Halfway there. Now divide by the standard deviation.": _deviation,
         "The signs are backwards. Take the mean from the value.": (
-            -_deviation / _sprint.std()
+            -_deviation / _effort.std()
         ),
     },
-    read=lambda function: function(_sprint.copy()),
+    read=lambda function: function(_effort.copy()),
 )
 
 _r = _sprint.corr(_squad["end_fitness"])
@@ -108,6 +113,8 @@ correlate = Exercise(
 
 def _drawn(ax: Axes) -> list[float]:
     """Sum up a scatter plot: its mean x, its mean y, and whether both have units."""
+    if not ax.collections:
+        raise ValueError("that figure has no dots")
     points = pd.DataFrame(ax.collections[-1].get_offsets())
     has_units = "(m" in ax.get_xlabel().lower() and "km" in ax.get_ylabel().lower()
     return [*points.mean(), has_units]
