@@ -5,7 +5,7 @@ Research Quarterly for Exercise and Sport 96(1), 34-52. The conventions are thos
 of R's momentuHMM, which the paper used.
 """
 
-from rugbylab.hmm.comparison import Comparison, akaike_weights, compare_models
+from rugbylab.hmm.comparison import ModelComparison, akaike_weights, compare_models
 from rugbylab.hmm.diagnostics import autocorrelation
 from rugbylab.hmm.distributions.gamma import gamma_density
 from rugbylab.hmm.distributions.normal import normal_density
@@ -34,8 +34,8 @@ from rugbylab.hmm.transitions import (
 
 __all__ = [
     "HMM",
-    "Comparison",
     "Forward",
+    "ModelComparison",
     "akaike_weights",
     "autocorrelation",
     "closest_mix",

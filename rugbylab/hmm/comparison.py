@@ -15,7 +15,7 @@ from rugbylab.hmm.fitting import adapt
 MOST_MODELS = 200
 
 
-class Comparison(NamedTuple):
+class ModelComparison(NamedTuple):
     """A table of models, and the models under the same (states, covariates) keys."""
 
     table: pd.DataFrame
@@ -47,7 +47,7 @@ def compare_models(
     *,
     columns: Mapping[str, str] | None = None,
     **settings: Any,
-) -> Comparison:
+) -> ModelComparison:
     """Fit each number of states with every subset of the covariates, to the same rows.
 
     Each model starts from the best of those nested in it, so a covariate never
@@ -84,7 +84,7 @@ def compare_models(
                 start = adapt(parent._parameters, parent._terms, training)
             fitted[subset] = model._finish(training, start, found)
             models[int(count), " + ".join(subset) or "none"] = model
-    return Comparison(_table(models), models)
+    return ModelComparison(_table(models), models)
 
 
 def _table(models: dict[tuple[int, str], HMM]) -> pd.DataFrame:

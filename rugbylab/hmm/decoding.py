@@ -1,11 +1,59 @@
 """Run given parameters over many tracks: states, residuals and simulated rows."""
 
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
-from scipy.special import ndtri
+import pandas as pd
+from scipy.special import gammaincinv, ndtri
 
 from rugbylab.hmm import kernels
-from rugbylab.hmm.distributions import GammaWithZeros, VonMises
-from rugbylab.hmm.likelihood import Parameters, Rows, densities_and_chains
+from rugbylab.hmm.covariates import design_matrix, require_covariates
+from rugbylab.hmm.distributions import Gamma, GammaWithZeros, VonMises
+from rugbylab.hmm.likelihood import Parameters, Rows, densities_and_chains, passes
+from rugbylab.hmm.recursions import positions
+from rugbylab.hmm.storage import Saved
+from rugbylab.hmm.tracks import Tracks
+
+
+def read(
+    model: Saved,
+    movement: pd.DataFrame,
+    fixed: Mapping[str, Any],
+    columns: Mapping[str, str] | None,
+) -> tuple[Tracks, Rows]:
+    """Check a table against a model, and put it in the form that the model reads."""
+    require_covariates(fixed, model.covariates)
+    streams, names = model.parameters.streams, [each.name for each in model.covariates]
+    tracks = Tracks(movement, [*streams, *names], columns)
+    fitted = model.record and model.record.interval
+    if fitted and not np.isclose(tracks.interval or fitted, fitted, rtol=0.05):
+        raise ValueError(
+            f"The rows are {tracks.interval:g} s apart, but the model was fitted to "
+            f"rows {fitted:g} s apart. Make both tables at one rate."
+        )
+    values = {name: tracks.stream(name, each.name) for name, each in streams.items()}
+    for name, stream in streams.items():
+        if type(stream) is Gamma:
+            values[name] = _without_zeros(name, values[name], stream)
+    families = {name: type(stream) for name, stream in streams.items()}
+    design = design_matrix(model.covariates, tracks.covariates(names, fixed)[0])
+    return tracks, Rows(values, families, design, tracks.starts)
+
+
+def _without_zeros(name: str, values: np.ndarray, stream: Gamma) -> np.ndarray:
+    """A gamma with no zero mass can't give 0, so read 0 as the least that it does."""
+    if not (count := np.count_nonzero(values == 0)):
+        return values
+    mean, shape = np.exp(stream.working)
+    least = max((gammaincinv(shape, 0.01) * mean / shape).min(), 1e-300)
+    warnings.warn(
+        f"{count:,} values of {name!r} are 0, and the model has no zero mass. They are "
+        f"read as {least:.2g}, the 1st percentile of its lowest state.",
+        stacklevel=5,
+    )
+    return np.where(values == 0, least, values)
 
 
 def best_path(parameters: Parameters, rows: Rows) -> np.ndarray:
@@ -16,12 +64,7 @@ def best_path(parameters: Parameters, rows: Rows) -> np.ndarray:
 
 def state_probabilities(parameters: Parameters, rows: Rows) -> np.ndarray:
     """Return rows by states, given everything in each row's track."""
-    parts = []
-    for densities, chain, _ in densities_and_chains(parameters, rows):
-        predicted, filtered, _ = kernels.forward_loop(densities, *chain)
-        moves = np.zeros_like(chain.G)
-        parts.append(kernels.backward_loop(predicted, filtered, *chain, moves)[0])
-    return np.vstack(parts)
+    return np.vstack([found.smoothed for *_, found in passes(parameters, rows)])
 
 
 def pseudo_residuals(
@@ -33,10 +76,7 @@ def pseudo_residuals(
     earlier rows. Residuals stop at about ±8, where the arithmetic runs out. An exact
     about-turn has none, because it is both the lowest angle and the highest.
     """
-    blocks = densities_and_chains(parameters, rows)
-    predicted = np.vstack(
-        [kernels.forward_loop(d, *chain)[0] for d, chain, _ in blocks]
-    )
+    predicted = np.vstack([found.predicted for *_, found in passes(parameters, rows)])
     rng, places = np.random.default_rng(random_state), []
     for name, stream in parameters.streams.items():
         place = (predicted * stream.cdf(rows.values[name])).sum(axis=1)
@@ -64,4 +104,10 @@ def draw(
         ]
     )
     values = {name: s.sample(states, rng) for name, s in parameters.streams.items()}
-    return values | {"state": states}
+    values["state"] = states
+    if {"step", "angle"} <= set(values):
+        pieces = np.split(np.arange(len(rows)), np.flatnonzero(rows.starts)[1:])
+        ends = [positions(values["step"][at], values["angle"][at]) for at in pieces]
+        # As in movement(), a row's position is where its step begins.
+        values["x"], values["y"] = np.vstack([np.r_[[[0, 0]], e[:-1]] for e in ends]).T
+    return values

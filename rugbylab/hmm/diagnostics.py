@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.special import ndtri
 
 from rugbylab.data.checks import require_count, require_same_rows
 from rugbylab.hmm.tracks import Tracks
@@ -14,8 +15,8 @@ def autocorrelation(
     """Return the correlation ``r`` of each residual with the one some rows later.
 
     With ``movement``, no pair spans a gap or two tracks, which the usual ACF of
-    one series can't arrange. Under the true model, about 95% of the lags fall
-    within ± ``limit``.
+    one series can't arrange. Under the true model there is a 95% chance that every
+    lag falls within ± ``limit``.
 
     Examples
     --------
@@ -24,15 +25,17 @@ def autocorrelation(
     """
     require_count(n_lags, "n_lags")
     z = pd.Series(residuals).to_numpy(dtype=float)
-    stretch = np.zeros(len(z))
+    starts = np.zeros(len(z), dtype=bool)
     if movement is not None:
         require_same_rows(residuals=residuals, movement=movement)
         tracks = Tracks(movement, [])
-        z, stretch = z[tracks.order], tracks.starts.cumsum()
-    z, rows = (z - np.nanmean(z)) / np.nanstd(z), {}
-    for lag in range(1, n_lags + 1):
-        products = (z[lag:] * z[:-lag])[stretch[lag:] == stretch[:-lag]]
-        if n_pairs := np.count_nonzero(~np.isnan(products)):
-            rows[lag] = (np.nanmean(products), 1.96 / np.sqrt(n_pairs))
+        z, starts = z[tracks.order], tracks.starts
+    z, is_seen = np.nan_to_num((z - np.nanmean(z)) / np.nanstd(z)), ~np.isnan(z)
+    stretch, rows = starts.cumsum(), {}
+    for lag in range(1, min(n_lags, len(z) - 1) + 1):
+        is_pair = is_seen[lag:] & is_seen[:-lag] & (stretch[lag:] == stretch[:-lag])
+        if n_pairs := np.count_nonzero(is_pair):
+            rows[lag] = ((z[lag:] * is_pair) @ z[:-lag] / n_pairs, n_pairs**-0.5)
     table = pd.DataFrame.from_dict(rows, orient="index", columns=["r", "limit"])
+    table["limit"] *= ndtri(1 - 0.025 / max(len(table), 1))  # Bonferroni's correction
     return table.rename_axis("lag")

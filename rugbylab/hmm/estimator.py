@@ -12,10 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from rugbylab.data.checks import require_at_most, require_count
 from rugbylab.hmm import storage
-from rugbylab.hmm.covariates import (
-    Covariate,
-    require_covariates,
-)
+from rugbylab.hmm.covariates import Covariate, require_covariates
 from rugbylab.hmm.fitting import Training, adapt, record_of
 from rugbylab.hmm.given import given_parameters
 from rugbylab.hmm.likelihood import Parameters
@@ -152,7 +149,7 @@ class HMM(Model):
         fit = training.climb(start, self.max_iter)
         record = record_of(fit, training, found)
         self._adopt(storage.Saved(fit.parameters, training.covariates, record, {}))
-        # Standard errors take as long as the fit, so they wait until they're wanted.
+        # Many fits never need standard errors, so they wait until they're wanted.
         self._fitted_to = (replace(training.rows), training.groups)
         for problem in record.problems:
             warnings.warn(problem, stacklevel=3)

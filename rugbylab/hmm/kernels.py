@@ -5,17 +5,39 @@ entered with the matrix ``G[which[t]]``. Where ``starts[t]`` is true a new chain
 begins, and ``initial`` is the state's distribution one step before that row.
 """
 
+from collections.abc import Callable
+from functools import cache, wraps
+from typing import Any
+
 import numpy as np
-from numba import boolean, float64, int64, njit, types
 
 # Naming the types compiles each loop once, whatever an array's layout in memory.
-VECTOR, TABLE, STACK = (types.Array(float64, n, "A", readonly=True) for n in (1, 2, 3))
-INDEXES, FLAGS = (types.Array(kind, 1, "A", readonly=True) for kind in (int64, boolean))
-RESULT = float64[:, ::1]  # a table that forward_loop made
-CHAIN = (STACK, INDEXES, FLAGS, VECTOR)  # G, which, starts, initial
+GIVEN = "Array({}, {}, 'A', readonly=True)".format
+VECTOR, TABLE, STACK = (GIVEN("float64", n) for n in (1, 2, 3))
+RESULT = "float64[:, ::1]"  # a table that another loop made
+CHAIN = (STACK, GIVEN("int64", 1), GIVEN("boolean", 1), VECTOR)  # G ... initial
 
 
-@njit((TABLE, *CHAIN), cache=True, error_model="numpy")
+def compiled(*arguments: str) -> Callable[[Callable], Callable]:
+    """Compile a loop when it is first called, because numba is slow to load."""
+
+    @cache
+    def machine_code(loop: Callable) -> Callable:
+        from numba import njit
+
+        return njit(f"({', '.join(arguments)})", cache=True, error_model="numpy")(loop)
+
+    def decorate(loop: Callable) -> Callable:
+        @wraps(loop)
+        def call(*arrays: np.ndarray) -> Any:
+            return machine_code(loop)(*arrays)
+
+        return call
+
+    return decorate
+
+
+@compiled(TABLE, *CHAIN)
 def forward_loop(
     densities: np.ndarray,
     G: np.ndarray,
@@ -44,7 +66,7 @@ def forward_loop(
     return predicted, filtered, evidence
 
 
-@njit((RESULT, RESULT, *CHAIN, float64[:, :, :]), cache=True, error_model="numpy")
+@compiled(RESULT, RESULT, *CHAIN, "float64[:, :, :]")
 def backward_loop(
     predicted: np.ndarray,
     filtered: np.ndarray,
@@ -82,7 +104,84 @@ def backward_loop(
     return smoothed, began
 
 
-@njit((TABLE, *CHAIN), cache=True, error_model="numpy")
+@compiled(RESULT, RESULT, RESULT, RESULT, TABLE, *CHAIN)
+def curvature_loop(
+    predicted: np.ndarray,
+    filtered: np.ndarray,
+    smoothed: np.ndarray,
+    own: np.ndarray,
+    design: np.ndarray,
+    G: np.ndarray,
+    which: np.ndarray,
+    starts: np.ndarray,
+    initial: np.ndarray,
+) -> np.ndarray:
+    """Add up the Hessian's terms that depend on the path of states: see `curvature`.
+
+    Were the states known, each row would add its own slope to the gradient.
+    ``past[i]`` is the expected total of those so far, given that the state is i, and
+    each new slope is multiplied by it. ``own`` has each row's slopes in the streams'
+    parameters. p and q count the parameters as `Parameters.vector` does.
+    """
+    (n_rows, n_states), n_terms = filtered.shape, design.shape[1]
+    first_move, per_term = own.shape[1], n_states * (n_states - 1)
+    first_initial = first_move + n_terms * per_term
+    size = first_initial + n_states - 1
+    half = np.zeros((size, size))  # of the answer, which is half + half.T
+    past, now = np.zeros((n_states, size)), np.zeros((n_states, size))
+    came_from, total = np.empty(n_states), np.empty(size)
+    for t in range(n_rows):
+        m = which[t]
+        if starts[t]:
+            past[:] = 0
+            for i in range(n_states):
+                for j in range(1, n_states):
+                    past[i, first_initial + j - 1] = (i == j) - initial[j]
+        now[:] = 0
+        for i in range(n_states):  # the slope of a move's logit is made minus due
+            before, leaving = initial[i] if starts[t] else filtered[t - 1, i], 0.0
+            for j in range(n_states):
+                came_from[j] = before * G[m, i, j] / max(predicted[t, j], 1e-300)
+                leaving += came_from[j] * smoothed[t, j]
+            row = first_move + i * (n_states - 1)
+            for k in range(n_states - 1):  # the kth state other than i
+                for r in range(n_terms):
+                    due = G[m, i, k + (k >= i)]
+                    past[i, row + k + r * per_term] -= design[m, r] * due
+            for k in range(n_states - 1):
+                j = k + (k >= i)
+                excess = came_from[j] * smoothed[t, j] - leaving * G[m, i, j]
+                for r in range(n_terms):
+                    p, slope = row + k + r * per_term, design[m, r] * excess
+                    for q in range(size):
+                        half[p, q] += slope * past[i, q]
+                    for s in range(n_terms):
+                        half[p, row + k + s * per_term] += slope * design[m, s] / 2
+                    now[j, p] += came_from[j] * design[m, r]
+            for j in range(n_states):
+                share = came_from[j]
+                for q in range(size):
+                    now[j, q] += share * past[i, q]
+        for j in range(n_states):
+            for p in range(j, first_move, n_states):  # the streams' parameters in j
+                slope = smoothed[t, j] * own[t, p]
+                for q in range(size):
+                    half[p, q] += slope * now[j, q]
+                half[p, p] += slope * own[t, p] / 2
+                now[j, p] += own[t, p]
+        past, now = now, past
+        if t + 1 == n_rows or starts[t + 1]:  # a variance, so take off the mean squared
+            total[:] = 0
+            for j in range(n_states):
+                for q in range(size):
+                    total[q] += smoothed[t, j] * past[j, q]
+            for p in range(size):
+                for q in range(size):
+                    half[p, q] -= total[p] * total[q] / 2
+    return half
+
+
+@compiled(TABLE, *CHAIN)
 def viterbi_loop(
     densities: np.ndarray,
     G: np.ndarray,
@@ -115,7 +214,7 @@ def viterbi_loop(
     return path
 
 
-@njit((VECTOR, *CHAIN), cache=True)
+@compiled(VECTOR, *CHAIN)
 def simulate_loop(
     uniforms: np.ndarray,
     G: np.ndarray,

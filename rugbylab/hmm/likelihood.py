@@ -145,6 +145,17 @@ class Rows:
         }
 
 
+class Pass(NamedTuple):
+    """The working of one pass through a block, forward and then back."""
+
+    log_likelihood: float
+    predicted: np.ndarray
+    filtered: np.ndarray
+    smoothed: np.ndarray
+    moves: np.ndarray  # expected, for each of the block's matrices
+    began: np.ndarray
+
+
 class Counts(NamedTuple):
     """What the rows say about the hidden states, under given parameters."""
 
@@ -181,18 +192,24 @@ def log_likelihood(parameters: Parameters, rows: Rows) -> float:
     )
 
 
-def expected_counts(parameters: Parameters, rows: Rows) -> Counts:
-    """Run forward and back over every block, and add up the counts."""
-    parts = []
+def passes(parameters: Parameters, rows: Rows) -> Iterator[tuple[Block, Chain, Pass]]:
+    """Run forward and back over each block."""
     for block, (densities, chain, log_factor) in zip(
         rows.blocks, densities_and_chains(parameters, rows), strict=True
     ):
         predicted, filtered, evidence = kernels.forward_loop(densities, *chain)
         moves = np.zeros_like(chain.G)
         smoothed, began = kernels.backward_loop(predicted, filtered, *chain, moves)
+        total = np.log(evidence).sum() + log_factor
+        yield block, chain, Pass(total, predicted, filtered, smoothed, moves, began)
+
+
+def expected_counts(parameters: Parameters, rows: Rows) -> Counts:
+    """Add up the counts of every block."""
+    parts = []
+    for block, chain, (total, *_, smoothed, moves, began) in passes(parameters, rows):
         due = moves.sum(axis=2, keepdims=True) * chain.G
         by_term = [block.design.T @ m.reshape(len(m), -1) for m in (moves, due)]
-        total = np.log(evidence).sum() + log_factor
         parts.append((total, block.statistics @ smoothed, *by_term, began))
     sums = (np.sum(part, axis=0) for part in zip(*parts, strict=True))
     total, totals, moves, due, began = sums

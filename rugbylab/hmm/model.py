@@ -1,6 +1,5 @@
 """What a model can do once it has parameters: decode, simulate and explain itself."""
 
-import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
@@ -9,21 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.special import expit, gammaincinv, logit
+from scipy.special import expit
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from rugbylab.data.checks import listing, require_at_most, require_count
 from rugbylab.hmm import decoding, storage
-from rugbylab.hmm.covariates import (
-    design_at,
-    design_matrix,
-    in_own_units,
-    require_covariates,
-)
-from rugbylab.hmm.distributions import Gamma
-from rugbylab.hmm.likelihood import Parameters, Rows, log_likelihood, off_diagonal
-from rugbylab.hmm.recursions import positions
+from rugbylab.hmm.covariates import design_at, in_own_units, require_covariates
+from rugbylab.hmm.intervals import parameter_intervals, stationary_log_odds
+from rugbylab.hmm.likelihood import Rows, log_likelihood, off_diagonal
 from rugbylab.hmm.tracks import MOST_ROWS, Tracks
 from rugbylab.hmm.transitions import (
     dwell_times,
@@ -52,15 +45,16 @@ class Model(BaseEstimator):
         self.streams_ = {name: stream.name for name, stream in streams.items()}
         self.typical_ = {each.name: each.typical for each in self._terms}
         self.states_ = pd.DataFrame(
-            _natural(saved.parameters).T,
+            np.vstack([stream.natural() for stream in streams.values()]).T,
             index=states,
             columns=pd.MultiIndex.from_tuples(
                 [(name, key) for name in streams for key in streams[name].parameters],
                 names=["stream", "parameter"],
             ),
         )
+        beta = in_own_units(saved.parameters.beta, self._terms)
         self.coefficients_ = pd.DataFrame(
-            self._coefficients(saved.parameters),
+            beta[:, off_diagonal(len(states))],
             index=["intercept", *(term for each in self._terms for term in each.terms)],
             columns=[f"{i}->{j}" for i in states for j in states if i != j],
         ).rename_axis(index="term", columns="move")
@@ -145,13 +139,6 @@ class Model(BaseEstimator):
             rows.assign(**dict.fromkeys(self.streams_, np.nan)), fixed
         )
         drawn = decoding.draw(self._parameters, blank, random_state)
-        if {"step", "angle"} <= set(drawn):
-            pieces = np.split(np.arange(len(blank)), np.flatnonzero(blank.starts)[1:])
-            ends = [positions(drawn["step"][at], drawn["angle"][at]) for at in pieces]
-            # As in movement(), a row's position is where its step begins.
-            drawn["x"], drawn["y"] = np.vstack(
-                [np.r_[[[0, 0]], e[:-1]] for e in ends]
-            ).T
         restored = {name: tracks.restore(values) for name, values in drawn.items()}
         return rows.assign(**{**(fixed or {}), **restored})
 
@@ -159,25 +146,7 @@ class Model(BaseEstimator):
         self, movement: pd.DataFrame, fixed: Values, columns: Columns = None
     ) -> tuple[Tracks, Rows]:
         check_is_fitted(self)
-        require_covariates(fixed or {}, self._terms)
-        tracks = Tracks(movement, [*self.streams_, *self.typical_], columns)
-        fitted_interval = self._saved.record and self._saved.record.interval
-        if fitted_interval and not np.isclose(
-            tracks.interval or fitted_interval, fitted_interval, rtol=0.05
-        ):
-            raise ValueError(
-                f"The rows are {tracks.interval:g} s apart, but the model was fitted "
-                f"to rows {fitted_interval:g} s apart. Make both tables at one rate."
-            )
-        values, families = {}, {}
-        for name, stream in self._parameters.streams.items():
-            values[name] = tracks.stream(name, stream.name)
-            families[name] = type(stream)
-            if type(stream) is Gamma:
-                values[name] = _without_zeros(name, values[name], stream)
-        table = tracks.covariates(list(self.typical_), fixed or {})[0]
-        design = design_matrix(self._terms, table)
-        return tracks, Rows(values, families, design, tracks.starts)
+        return decoding.read(self._saved, movement, fixed or {}, columns)
 
     # Reading it
 
@@ -210,26 +179,24 @@ class Model(BaseEstimator):
     def intervals(self, by: str | None = None, level: float = 0.95) -> pd.DataFrame:
         """Return every parameter's ``estimate``, ``se`` and confidence interval.
 
-        Intervals allow for the differences between players and between sessions, if
-        the table had three or more of them. A ``recording`` with no player counts as
-        a player of its own. The column ``by`` names the main source of doubt, and the
-        argument keeps one source only. ``by="rows"`` gives momentuHMM's intervals,
-        which are too narrow when players differ.
+        Intervals allow for the differences between the table's players, and between
+        its sessions. A ``recording`` with no player counts as a player of its own. The
+        column ``by`` names the main source of doubt, and the argument keeps one source
+        only. ``by="rows"`` gives momentuHMM's intervals, which are too narrow when
+        players differ.
+
+        A parameter at its boundary, such as the logit of a move that never happens,
+        has no standard error or interval, and its ``by`` is "boundary".
         """
-        _require_level(level)
         spreads = self._spreads(by)
-        table = delta_method(
-            lambda p: np.append(_natural(p), self._coefficients(p)),
-            self._parameters,
-            spreads,
-            level,
-        )
         labels = [(*key, str(i)) for key in self.states_ for i in self.states_.index]
         labels += [("transition", *key) for key in self.coefficients_.stack().index]
-        names = ["stream", "parameter", "state"]
-        return table.set_axis(
-            pd.MultiIndex.from_tuples(labels, names=names)
-        ).sort_index()
+        index = pd.MultiIndex.from_tuples(
+            labels, names=["stream", "parameter", "state"]
+        )
+        return parameter_intervals(
+            self._terms, self._parameters, spreads, index, level, symmetric=by == "rows"
+        )
 
     def stationary_curve(
         self,
@@ -240,9 +207,9 @@ class Model(BaseEstimator):
     ) -> pd.DataFrame:
         """Return the stationary probabilities along a covariate, with 95% bands.
 
-        There is a row for each value and state. ``values`` span the fitted range
-        unless given. ``at`` holds the other covariates, and ``by`` is as in
-        `intervals`. A model from given parameters has no bands.
+        There is a row for each value and state, and the 95% is for each row alone.
+        ``values`` span the fitted range unless given. ``at`` holds the other
+        covariates, and ``by`` is as in `intervals`. Given parameters have no bands.
         """
         check_is_fitted(self)
         require_covariates([covariate], self._terms)
@@ -255,8 +222,7 @@ class Model(BaseEstimator):
             values = term.levels or np.linspace(term.span[0], term.span[1], 50)
         grid = np.atleast_1d(values)
         design = design_at(self._terms, {**(at or {}), covariate: grid}, len(grid))
-
-        log_odds = partial(_stationary_log_odds, design)
+        log_odds = partial(stationary_log_odds, design)
         index = pd.MultiIndex.from_product(
             [grid, self.states_.index], names=[covariate, "state"]
         )
@@ -274,11 +240,10 @@ class Model(BaseEstimator):
         The columns are those of `intervals`, and other covariates are typical. This
         gathers the evidence that is spread thinly over every move's slope.
         """
-        _require_level(level)
         spreads = self._spreads()
         design = design_at(self._terms, {covariate: [low, high]}, 2)
         return delta_method(
-            lambda p: np.diff(_stationary_log_odds(design, p), axis=0),
+            lambda p: np.diff(stationary_log_odds(design, p), axis=0),
             self._parameters,
             spreads,
             level,
@@ -301,10 +266,6 @@ class Model(BaseEstimator):
         ]
         return "\n".join(lines + record.notes + record.problems)
 
-    def _coefficients(self, parameters: Parameters) -> np.ndarray:
-        beta = in_own_units(parameters.beta, self._terms)
-        return beta[:, off_diagonal(parameters.n_states)]
-
     def _spreads(self, by: str | None = None) -> dict[str, Spread]:
         check_is_fitted(self)
         if self._saved.record is None:
@@ -318,35 +279,6 @@ class Model(BaseEstimator):
         if by is not None and by not in spreads:
             raise ValueError(
                 f"by must be one of {listing(spreads)}, not {by!r}. Players and "
-                "sessions count only if the fitted table labelled three or more."
+                "sessions count only if the fitted table has several."
             )
         return spreads if by is None else {name: spreads[name] for name in ("rows", by)}
-
-
-def _require_level(level: float) -> None:
-    if not 0 < level < 1:
-        raise ValueError(f"level must be between 0 and 1, not {level!r}.")
-
-
-def _natural(parameters: Parameters) -> np.ndarray:
-    return np.vstack([stream.natural() for stream in parameters.streams.values()])
-
-
-def _stationary_log_odds(design: np.ndarray, parameters: Parameters) -> np.ndarray:
-    """Bands that are made on this scale stay between 0 and 1."""
-    shares = stationary_distribution(transitions_at(design, parameters.beta))
-    return logit(shares.clip(1e-12, 1 - 1e-12))
-
-
-def _without_zeros(name: str, values: np.ndarray, stream: Gamma) -> np.ndarray:
-    """A gamma with no zero mass can't give 0, so read 0 as the least that it does."""
-    if not (count := np.count_nonzero(values == 0)):
-        return values
-    mean, shape = np.exp(stream.working)
-    least = max((gammaincinv(shape, 0.01) * mean / shape).min(), 1e-300)
-    warnings.warn(
-        f"{count:,} values of {name!r} are 0, and the model has no zero mass. They are "
-        f"read as {least:.2g}, the 1st percentile of its lowest state.",
-        stacklevel=4,
-    )
-    return np.where(values == 0, least, values)

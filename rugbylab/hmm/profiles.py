@@ -9,16 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import special, stats
 
-from rugbylab.data.checks import (
-    require_at_most,
-    require_complete,
-    require_same_rows,
-)
+from rugbylab.data.checks import require_at_most, require_complete, require_same_rows
 from rugbylab.data.columns import find_column, standard_columns
 from rugbylab.hmm.estimator import HMM
 from rugbylab.hmm.tracks import Tracks, recording_numbers
+from rugbylab.hmm.uncertainty import log_odds_limits, t_value
 
 MOST_PROFILE_STATES = 100
 MOST_PROFILES = 100_000
@@ -67,14 +63,22 @@ def time_in_state(
     movement = standard_columns(movement, ["track", "time"], UNITS, columns)
     state, labels = _checked_states(movement, states, names)
     interval = Tracks(movement[["track", "time"]], []).interval or 1.0
-    groups = [_labels(movement, name) for name in _as_list(by)]
-    grouped = groups[0].groupby(groups, sort=False)
+    keys = [_column(movement, name) for name in _as_list(by)]
+    units = _as_list(units)
+    others = [_column(movement, name) for name in units if name not in UNITS]
+    wanted = [*keys, *others, *movement.filter(["track", "recording", *UNITS])]
+    runs, in_run = _runs(movement[list(dict.fromkeys(wanted))], state, len(labels))
+    grouped = runs.groupby(keys, sort=False)
     require_at_most(grouped.ngroups, MOST_PROFILES, "groups", "Choose a coarser by=.")
     group = grouped.ngroup().to_numpy()
-    counts = _count(group, state, len(labels))
+    counts = _totals(in_run, group)
     share = counts / counts.sum(axis=1, keepdims=True)
-    parts = [_jackknife(counts, group, unit, state) for unit in _units(movement, units)]
-    se, lower, upper = _interval(share, parts)
+    parts = [_jackknife(in_run, group, unit) for unit in _units(runs, units)]
+    # Each variance takes its own t, because two matches can't borrow from 20 players.
+    reach = np.sqrt(sum(t_value(count) ** 2 * variance for variance, count in parts))
+    lower, upper = log_odds_limits(share, np.where(reach > 0, reach, np.nan))
+    has_spread = np.any([count > 1 for _, count in parts], axis=0)
+    se = np.where(has_spread, np.sqrt(sum(variance for variance, _ in parts)), np.nan)
     tables = {"share": share, "se": se, "lower": lower, "upper": upper}
     tables["minutes"] = counts * interval / 60
     index = grouped.size().index
@@ -161,31 +165,49 @@ def _checked_states(
     labels = pd.Index(range(count) if names is None else names, name="state")
     if len(labels) < count or labels.has_duplicates:
         raise ValueError(f"names must give each of the {count} states its own name.")
-    return codes.astype(int), labels
+    return codes.astype(int, copy=False), labels
 
 
-def _count(group: np.ndarray, state: np.ndarray, n_states: int) -> np.ndarray:
-    """Return groups by states: how many rows each has."""
-    size = (group.max() + 1) * n_states
-    return np.bincount(group * n_states + state, minlength=size).reshape(-1, n_states)
+def _runs(
+    labels: pd.DataFrame, state: np.ndarray, n_states: int
+) -> tuple[pd.DataFrame, np.ndarray]:
+    """Shrink each run of rows with the same labels to one, with its count by state."""
+    is_first = np.arange(len(labels)) == 0
+    for _, column in labels.items():
+        differs = pd.Series(column.array[1:] != column.array[:-1])
+        is_first[1:] |= differs.to_numpy(dtype=bool, na_value=True)
+    firsts = np.flatnonzero(is_first)
+    place = np.repeat(
+        np.arange(len(firsts)) * n_states, np.diff(firsts, append=len(state))
+    )
+    place += state
+    counts = np.bincount(place, minlength=len(firsts) * n_states)
+    return labels.iloc[firsts].reset_index(drop=True), counts.reshape(-1, n_states)
+
+
+def _totals(values: np.ndarray, group: np.ndarray) -> np.ndarray:
+    """Add up the rows of each numbered group."""
+    return np.column_stack([np.bincount(group, column) for column in values.T])
 
 
 def _as_list(names: str | Sequence[str]) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
 
 
-def _labels(movement: pd.DataFrame, name: str) -> pd.Series:
-    column = movement[[find_column(movement, name)]].reset_index(drop=True)
-    require_complete(column, "movement")
-    return column.iloc[:, 0]
+def _column(movement: pd.DataFrame, name: str) -> Hashable:
+    """Find a column of labels, and refuse empty ones."""
+    found = find_column(movement, name)
+    if movement[found].hasnans:
+        require_complete(movement[[found]], "movement")
+    return found
 
 
-def _units(movement: pd.DataFrame, units: str | Sequence[str]) -> list[np.ndarray]:
+def _units(movement: pd.DataFrame, units: list[str]) -> list[np.ndarray]:
     """Number each row's player and session. An unlabelled recording is a new player."""
     known = movement.reindex(columns=UNITS)
     numbered = []
-    for name in _as_list(units):
-        labels = known[name] if name in UNITS else _labels(movement, name)
+    for name in units:
+        labels = known[name] if name in UNITS else movement[find_column(movement, name)]
         codes = pd.factorize(labels)[0]  # -1 where the label is missing
         if name == "player" and codes.min() < 0:
             codes = np.where(codes < 0, -1 - recording_numbers(movement), codes)
@@ -196,28 +218,17 @@ def _units(movement: pd.DataFrame, units: str | Sequence[str]) -> list[np.ndarra
 
 
 def _jackknife(
-    counts: np.ndarray, group: np.ndarray, unit: np.ndarray, state: np.ndarray
+    counts: np.ndarray, group: np.ndarray, unit: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Return each share's variance, from leaving out each unit in turn, and its df."""
-    cell, pairs = pd.factorize(unit * len(counts) + group)  # one unit in one group
-    owner = pairs % len(counts)
-    rest = pd.DataFrame(counts[owner] - _count(cell, state, counts.shape[1]))
+    """Return each share's variance from leaving out each unit, and how many there are.
+
+    Units of unequal size count as (Σ size)² / Σ size² equal ones.
+    """
+    n_groups = group.max() + 1
+    cell, pairs = pd.factorize(unit * n_groups + group)  # one unit in one group
+    own, owner = _totals(counts, cell), pairs % n_groups
+    rest = pd.DataFrame(_totals(own, owner)[owner] - own)
     without = rest.div(rest.sum(axis=1), axis=0).groupby(owner)
-    df = without.size().to_numpy()[:, None] - 1
-    return df * without.var(ddof=0).fillna(0).to_numpy(), df
-
-
-def _interval(
-    share: np.ndarray, parts: list[tuple[np.ndarray, np.ndarray]]
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Add the players' variance to the sessions', and give the SE and 95% limits."""
-    variance = sum(part for part, _ in parts)
-    se = np.where(sum(df for _, df in parts) > 0, np.sqrt(variance), np.nan)
-    # A state that is never visited, or never left, gets no limits.
-    with np.errstate(divide="ignore", invalid="ignore"):
-        # Satterthwaite's degrees of freedom, for a sum of variances.
-        df = variance**2 / sum(part**2 / np.maximum(df, 1) for part, df in parts)
-        # The limits are even about the log odds, which keeps them between 0 and 1.
-        margin = stats.t.ppf(0.975, df) * se / (share * (1 - share))
-        centre = special.logit(share)
-        return se, special.expit(centre - margin), special.expit(centre + margin)
+    variance = without.var(ddof=0).fillna(0).mul(without.size() - 1, axis=0)
+    size = own.sum(axis=1, keepdims=True)
+    return variance.to_numpy(), _totals(size, owner) ** 2 / _totals(size**2, owner)

@@ -44,33 +44,38 @@ class Tracks:
         for name in table.columns.intersection(["track", "time"]):
             _refuse_rows(table[name], table[name].isna(), "is empty. Fill it in")
 
-        track, has_time = pd.factorize(table["track"])[0], "time" in table
+        self.track, self.index = pd.factorize(table["track"])[0], table.index
+        has_time = "time" in table
         time = np.arange(len(table), dtype=float)
         if has_time:
             time = numeric_table(table[["time"]])["time"].to_numpy()
-        self.index, self.order = table.index, np.lexsort((time, track))
-        self.table, self.track = table.iloc[self.order], track[self.order]
-        self.starts = np.diff(self.track, prepend=-1) != 0
+        self.order: np.ndarray | slice = slice(None)
+        goes_back = (time[1:] < time[:-1]) & (self.track[1:] == self.track[:-1])
+        if goes_back.any() or (self.track[1:] < self.track[:-1]).any():
+            self.order = np.lexsort((time, self.track))
+        self.table, self.track = table.iloc[self.order], self.track[self.order]
+        self.starts = np.append(True, self.track[1:] != self.track[:-1])
         self.interval: float | None = None
         if has_time and not self.starts.all():
             self._split_at_gaps(np.diff(time[self.order], prepend=np.nan))
 
     def _split_at_gaps(self, elapsed: np.ndarray) -> None:
+        firsts = np.flatnonzero(self.starts)
+        elapsed[firsts] = np.nan
         _refuse_rows(
             self.table["time"],
-            ~self.starts & (elapsed == 0),
+            elapsed == 0,
             "comes twice in one track. Give each recording its own track name",
         )
-        elapsed[self.starts] = np.nan
-        self.interval = float(np.nanmedian(elapsed))
-        closest = pd.Series(elapsed).groupby(self.track).transform("min")
+        self.interval = float(np.median(elapsed[~self.starts], overwrite_input=True))
+        closest = np.fmin.reduceat(elapsed, firsts)
         # One long wait may be a gap, but a long track of them has another rate.
-        is_slower = (closest > 1.5 * self.interval) & (
-            np.bincount(self.track)[self.track] > 10
-        )
+        is_long = np.diff(firsts, append=len(elapsed)) > 10
+        is_wrong = elapsed < self.interval / 1.5
+        is_wrong[firsts] = is_long & (closest > 1.5 * self.interval)
         _refuse_rows(
             self.table["track"],
-            is_slower.to_numpy() | (elapsed < self.interval / 1.5),
+            is_wrong,
             f"has rows that aren't {self.interval:g} s apart like the rest. Make "
             "every track with movement(), at one rate",
         )
@@ -93,7 +98,7 @@ class Tracks:
         if family.startswith("vonmises"):
             too_wide = values.abs() > 2 * np.pi + 1e-3
             _refuse_rows(values, too_wide, "is not in radians. Use np.radians")
-        return values.to_numpy()
+        return values.to_numpy(copy=True)  # a model keeps these for its intervals
 
     def streams_to_fit(
         self, streams: Mapping[str, str]

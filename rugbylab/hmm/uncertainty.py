@@ -1,4 +1,4 @@
-"""Standard errors and 95% intervals, by the delta method.
+"""How far the estimates can be trusted: their covariance, and the delta method.
 
 The inverse Hessian is right if every player moves by one and the same model. Real
 players differ, and so do sessions, and then a million rows from six players are
@@ -13,26 +13,24 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
+from scipy.special import expit, logit, stdtrit
 
-from rugbylab.hmm.likelihood import (
-    Parameters,
-    Rows,
-    expected_counts,
-    gradient,
-    rough_errors,
-)
+from rugbylab.hmm.curvature import gradient_and_hessian
+from rugbylab.hmm.likelihood import Parameters, Rows, expected_counts, rough_errors
+from rugbylab.hmm.optimise import Climber
 from rugbylab.parallel import parallel_map
 
-FEWEST_GROUPS = 3
 NUDGE = 1e-4  # of a standard error
 
 
 class Spread(NamedTuple):
-    """The covariance of the working parameters, from so many independent units."""
+    """The covariance of the working parameters, from so many independent units.
+
+    Units of unequal size count as (Σ size)² / Σ size² equal ones.
+    """
 
     covariance: np.ndarray
-    n_units: int | None  # None for rows, of which there are as good as endlessly many
+    n_units: float | None  # None for rows, of which there are as good as endlessly many
 
 
 def covariances(
@@ -41,54 +39,56 @@ def covariances(
     groups: Mapping[str, np.ndarray],
     n_jobs: int | None = None,
 ) -> dict[str, Spread]:
-    """Return the covariance by "rows", and by each set of group numbers."""
-    unit = rough_errors(parameters, expected_counts(parameters, rows))
-    slope, curvature = _slope_and_curvature(parameters, unit, rows, n_jobs)
-    sizes, directions = np.linalg.eigh(curvature)
-    # A flat direction, such as a move that never happens, gets a huge variance.
-    root = directions / np.sqrt(np.maximum(np.abs(sizes), 1e-6))
-    spreads = {"rows": Spread(np.outer(unit, unit) * (root @ root.T), None)}
+    """Return the covariance by "rows", and by each set of group numbers.
 
-    for name, labels in groups.items():
-        members = pd.Series(labels).groupby(labels).indices.values()
-        if (count := len(members)) >= FEWEST_GROUPS:
-            work = partial(_shift_without, parameters, unit, slope, root)
-            parts = [rows.take(each) for each in members]
-            shifts = np.array(parallel_map(work, parts, n_jobs, f"Errors by {name}"))
-            spreads[name] = Spread(shifts.T @ shifts * (count - 1) / count, count)
+    A parameter that stopped at one of the fit's limits is held there, with no variance.
+    """
+    enough = {name: numbers for name, numbers in groups.items() if numbers.any()}
+    labels = pd.DataFrame({"rows": np.zeros(len(rows), int), **enough})
+    # Slopes and Hessians add up, so each player in each session is worked out once.
+    cells = list(labels.groupby(list(labels), sort=False).indices.values())
+    work = partial(_derivatives, parameters)
+    parts = parallel_map(work, [rows.take(cell) for cell in cells], n_jobs, "Errors")
+    slopes, hessians = map(np.array, zip(*parts, strict=True))
+    slope, hessian = slopes.sum(axis=0), hessians.sum(axis=0)
+    if labels.diff()[~rows.starts].any(axis=None):  # the cells have cut some chains
+        slope, hessian = gradient_and_hessian(parameters, rows)
+
+    is_free = ~np.isclose(parameters.vector(), Climber(rows).limits(parameters)).any(0)
+    unit = np.diag(rough_errors(parameters, expected_counts(parameters, rows)))
+    unit = unit[:, is_free]
+    sizes, directions = np.linalg.eigh(unit.T @ hessian @ unit)
+    # A flat direction, such as a move that never happens, gets a huge variance.
+    root = unit @ directions / np.sqrt(np.maximum(np.abs(sizes), 1e-6))
+    spreads = {"rows": Spread(root @ root.T, None)}
+
+    owners = labels.iloc[[cell[0] for cell in cells]]
+    for name in labels.columns[1:]:
+        shifts = np.array(
+            [
+                _shift_without(root, slope - slopes[own].sum(0), hessians[own].sum(0))
+                for own in owners.groupby(name).indices.values()
+            ]
+        )
+        covariance = shifts.T @ shifts * (1 - 1 / len(shifts))
+        weights = np.bincount(labels[name]) / len(rows)
+        spreads[name] = Spread(covariance, float(1 / (weights @ weights)))
     return spreads
 
 
-def _slope_and_curvature(
-    parameters: Parameters, unit: np.ndarray, rows: Rows, n_jobs: int | None = 1
-) -> tuple[np.ndarray, np.ndarray]:
-    """Minus the Hessian is how the exact gradient falls as each parameter is nudged."""
-    nudges = NUDGE * np.vstack([0 * unit, np.diag(unit)])
-    points = [parameters.at(parameters.vector() + nudge) for nudge in nudges]
-    slopes = unit * parallel_map(partial(_slope, rows), points, n_jobs, "Errors")
-    curvature = (slopes[0] - slopes[1:]) / NUDGE
-    return slopes[0], (curvature + curvature.T) / 2
-
-
-def _slope(rows: Rows, parameters: Parameters) -> np.ndarray:
-    return gradient(parameters, expected_counts(parameters, rows))
+def _derivatives(parameters: Parameters, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
+    return gradient_and_hessian(parameters, replace(rows))  # a copy frees its blocks
 
 
 def _shift_without(
-    parameters: Parameters,
-    unit: np.ndarray,
-    slope: np.ndarray,
-    root: np.ndarray,
-    group: Rows,
+    root: np.ndarray, others_slope: np.ndarray, own_hessian: np.ndarray
 ) -> np.ndarray:
     """Take one Newton step towards the fit without a group: a quick jackknife."""
-    group = replace(group)  # a copy, whose blocks are freed on return
-    own_slope, own_curvature = _slope_and_curvature(parameters, unit, group)
     # In each of these directions, the group holds this share of the information.
-    shares, turn = np.linalg.eigh(root.T @ own_curvature @ root)
+    shares, turn = np.linalg.eigh(-root.T @ own_hessian @ root)
     directions = root @ turn
     left = np.maximum(1 - shares, 0.05)  # a group may be the only one of its kind
-    return unit * (directions @ ((slope - own_slope) @ directions / left))
+    return directions @ (others_slope @ directions / left)
 
 
 def delta_method(
@@ -98,8 +98,10 @@ def delta_method(
     level: float = 0.95,
 ) -> pd.DataFrame:
     """Return any function of the parameters, with its standard error and interval."""
+    if not 0 < level < 1:
+        raise ValueError(f"level must be between 0 and 1, not {level!r}.")
     vector, estimate = parameters.vector(), quantity(parameters).ravel()
-    steps = NUDGE * np.sqrt(np.diag(spreads["rows"].covariance)).clip(max=1)
+    steps = NUDGE * np.sqrt(np.diag(spreads["rows"].covariance)).clip(1e-6, 1)
     changes = [
         quantity(parameters.at(vector + step)) - quantity(parameters.at(vector - step))
         for step in np.diag(steps)
@@ -108,8 +110,9 @@ def delta_method(
     variances = np.array(
         [(each.covariance @ slopes * slopes).sum(axis=0) for each in spreads.values()]
     )
-    freedom = np.array([[(each.n_units or np.inf) - 1] for each in spreads.values()])
-    t = stdtrit(freedom, (1 + level) / 2)
+    t = t_value(
+        np.array([[each.n_units or np.inf] for each in spreads.values()]), level
+    )
     reach = _combined(t**2 * variances)
     return pd.DataFrame(
         {
@@ -120,6 +123,20 @@ def delta_method(
             "by": np.array(list(spreads))[(t**2 * variances).argmax(axis=0)],
         }
     )
+
+
+def t_value(n_units: np.ndarray, level: float = 0.95) -> np.ndarray:
+    """Return Student's t for an interval from so many units, taken as two or more."""
+    return stdtrit(np.maximum(n_units - 1, 1), (1 + level) / 2)
+
+
+def log_odds_limits(
+    share: np.ndarray, reach: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Turn share ± reach into limits between 0 and 1, even about the log odds."""
+    with np.errstate(divide="ignore", invalid="ignore"):  # 0 and 1 have none
+        centre, margin = logit(share), reach / (share * (1 - share))
+        return expit(centre - margin), expit(centre + margin)
 
 
 def _combined(squares: np.ndarray) -> np.ndarray:

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
 
 from rugbylab import hmm
 from rugbylab.data import gps_quality, movement
 from rugbylab.data.checks import listing, require_count
-from rugbylab.hmm.uncertainty import FEWEST_GROUPS
 from rugbylab.plots import hmm as plots
 from rugbylab.plots import profiles as profile_plots
 from rugbylab.reports.page import Report
@@ -21,6 +21,7 @@ CITATION = (
 )
 COVARIATES = {"heart_rate": "heart rate", "minutes": "time into the recording"}
 UNITS = {"heart_rate": "beats a minute", "minutes": "minutes"}
+FEWEST_PLAYERS = 3  # to test a covariate
 MOST_GROUPS_DRAWN = 24
 MOST_PLAYERS_DRAWN = 3
 PACES = {
@@ -67,20 +68,18 @@ def gps_report(
     moves = _labelled(
         report, _usable_movement(report, fixes, quality), labels or {}, quality
     )
-    model = hmm.HMM(
-        n_states,
-        _streams(report, moves),
-        _recorded(report, moves, covariates),
-        random_state=random_state,
-    )
+    streams = _streams(report, moves)
+    recorded = _recorded(report, moves, covariates)
+    complete = [name for name in recorded if recorded[name].all()]
+    model = hmm.HMM(n_states, streams, complete, random_state=random_state)
     with warnings.catch_warnings():  # the page reports the fit's problems itself
         warnings.simplefilter("ignore", UserWarning)
         states = model.fit(moves).predict(moves)
         names = _add_states(report, model, moves, states)
         _add_players(report, moves, states, names)
         _add_sessions(report, moves, states, names, matches)
-        for covariate in model.typical_:
-            _add_covariate(report, model, covariate, moves, names)
+        for name, has_it in recorded.items():
+            _add_covariate(report, model, name, moves[has_it], names, len(recorded))
         _add_checks(report, model, moves, quality)
     report.summary += [f"Caution: {problem}" for problem in model.problems_]
     report.summary.append(
@@ -88,7 +87,7 @@ def gps_report(
         "those on another page. To compare sessions, analyse their files together."
     )
     report.notes += model.notes_
-    report.methods = _methods(model)
+    report.methods = _methods(model, list(recorded))
     return report
 
 
@@ -139,7 +138,8 @@ def _streams(report: Report, moves: pd.DataFrame) -> dict[str, str]:
     sums = moves.reindex(columns=["load", "step"]).groupby(moves["recording"]).sum()
     per_metre = sums["load"] / sums["step"]
     if per_metre.min() == 0:
-        lacking = _some_or_all(per_metre == 0)
+        absent = per_metre.index[per_metre == 0]
+        lacking = listing(absent) if per_metre.max() else "every recording"
         report.notes.append(f"Load was not used, because it is absent from {lacking}.")
     elif per_metre.max() > UNLIKE_LOADS * per_metre.min():
         report.notes.append(
@@ -153,22 +153,28 @@ def _streams(report: Report, moves: pd.DataFrame) -> dict[str, str]:
 
 def _recorded(
     report: Report, moves: pd.DataFrame, covariates: Sequence[str]
-) -> list[str]:
+) -> dict[str, pd.Series]:
+    """For each covariate that can be used, mark the rows whose track has it."""
     names = [covariates] if isinstance(covariates, str) else list(covariates)
     if unknown := [name for name in names if name not in COVARIATES]:
         raise ValueError(f"{listing(unknown)} is not one of {listing(COVARIATES)}.")
-    counts = moves.reindex(columns=names).groupby(moves["track"]).count()
-    for name in counts.columns[(counts == 0).any()]:
-        names.remove(name)
-        report.notes.append(
-            f"The effect of {COVARIATES[name]} was skipped, because it is absent from "
-            f"{_some_or_all(counts[name] == 0)}."
-        )
-    return names
-
-
-def _some_or_all(is_named: pd.Series) -> str:
-    return "every recording" if is_named.all() else listing(is_named.index[is_named])
+    recorded = {}
+    for name, values in moves.reindex(columns=names).items():
+        has_it = values.groupby(moves["track"]).transform("count") > 0
+        if values.nunique() < 2:
+            why = "never changes" if has_it.any() else "is absent from every recording"
+            report.notes.append(
+                f"The effect of {COVARIATES[name]} was skipped, because it {why}."
+            )
+            continue
+        recorded[name] = has_it
+        if not has_it.all():
+            lacking = listing(moves["recording"][~has_it].unique())
+            report.notes.append(
+                f"The effect of {COVARIATES[name]} leaves out {(~has_it).sum():,} "
+                f"seconds without it, in {lacking}. They count everywhere else."
+            )
+    return recorded
 
 
 def _add_states(
@@ -304,15 +310,23 @@ def _add_covariate(
     covariate: str,
     moves: pd.DataFrame,
     names: list[str],
+    n_covariates: int,
 ) -> None:
+    """Test a covariate on the tracks that have it, which are ``moves``."""
     words = COVARIATES[covariate]
-    if moves["player"].nunique() < FEWEST_GROUPS:
+    if moves["player"].nunique() < FEWEST_PLAYERS:
         report.summary.append(
             f"Too few players to test whether movement changes with {words}."
         )
         return
+    if covariate not in model.typical_:  # starting there keeps the states' meanings
+        own = clone(model).set_params(covariates=[*model.typical_, covariate])
+        model = own.fit(moves, start=model)
+        report.summary += [f"Caution, for {words}: {each}" for each in model.problems_]
+        report.notes += [note for note in model.notes_ if repr(covariate) in note]
     low, high = moves[covariate].quantile([0.1, 0.9])
-    change = model.stationary_change(covariate, low, high, 1 - 0.05 / len(names))
+    level = 1 - 0.05 / (len(names) * n_covariates)
+    change = model.stationary_change(covariate, low, high, level)
     before, after = (model.stationary({covariate: x}) for x in (low, high))
     clear = [
         f"state {state} goes from {before[state]:.0%} to {after[state]:.0%} of the time"
@@ -327,8 +341,8 @@ def _add_covariate(
     )
     report.add_section(
         f"Movement and {words}",
-        "Each line is the share of time that a state would settle at, with a 95% band. "
-        "This shows what goes together, not what causes what.",
+        "Each line is the share of time that a state would settle at, with a 95% "
+        "interval at each point. This shows what goes together, not what causes what.",
     )
     drawn = plots.stationary_probabilities(model, covariate, legend=False)
     drawn.figure.legend(**profile_plots.state_key(names), loc="outside upper center")
@@ -349,18 +363,25 @@ def _add_checks(
         "For the analyst: checks",
         "If the model were exactly right, the dots would lie on the line and the bars "
         f"in the grey band. One second's step residual has r = {r:.2f} with the next. "
-        "Above 0, speed changes more smoothly than the states allow, and intervals "
-        f"from fewer than {FEWEST_GROUPS} players are too narrow.",
+        "Above 0, speed changes more smoothly than the states allow.",
     )
     figure = plots.residual_checks(model, moves)
     report.add_figure(figure.axes[0], "QQ plots and autocorrelations of the residuals.")
     estimates = model.intervals().drop("transition", errors="ignore")
-    report.add_table("State parameters", estimates.drop(columns="by"))
+    if moves[["player", "session"]].nunique().max() < 2:
+        estimates = estimates[["estimate"]]
+        report.notes.append("One player in one session gives no intervals.")
+    elif (estimates["by"] == "boundary").any():
+        report.notes.append(
+            "A state parameter with no interval is at its boundary, such as a zero "
+            "mass of 0."
+        )
+    report.add_table("State parameters", estimates.drop(columns="by", errors="ignore"))
     shown = ["hz", "seconds", "gaps", "jumps", "distance", "top_speed", "usable"]
     report.add_table("Recordings", quality[shown].rename_axis(None), decimals=1)
 
 
-def _methods(model: hmm.HMM) -> str:
+def _methods(model: hmm.HMM, covariates: list[str]) -> str:
     load = " and load (gamma)" if "load" in model.streams_ else ""
     text = (
         "Positions were projected to UTM and resampled to 1 Hz. Dropouts and "
@@ -372,15 +393,19 @@ def _methods(model: hmm.HMM) -> str:
         f"from {len(model.starts_)} starting values (seed {model.random_state}; "
         f"log-likelihood {model.log_likelihood_:,.1f}), and states were decoded by "
         "the Viterbi algorithm. Intervals for the parameters combine the inverse "
-        "Hessian with a jackknife over players and over sessions, where there were "
-        f"{FEWEST_GROUPS} or more."
+        "Hessian with a jackknife over players and over sessions."
     )
-    if model.typical_:
-        covariates = " and ".join(COVARIATES[name] for name in model.typical_)
+    if covariates:
+        words = " and ".join(COVARIATES[name] for name in covariates)
         text += (
-            f" Transitions depended on {covariates} through a multinomial logit. With "
-            f"{FEWEST_GROUPS} or more players, each state's change in stationary log "
+            f" Transitions depended on {words} through a multinomial logit. With "
+            f"{FEWEST_PLAYERS} or more players, each state's change in stationary log "
             "odds between a covariate's 10th and 90th percentiles was tested at the "
-            "0.05 level, with Bonferroni's correction for the number of states."
+            "0.05 level, with Bonferroni's correction for states and covariates."
+        )
+    if len(covariates) > len(model.typical_):
+        text += (
+            " A covariate that some tracks lacked was left out of that model, and "
+            "tested by refitting it to the other tracks."
         )
     return text

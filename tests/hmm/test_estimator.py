@@ -1,5 +1,7 @@
 """The fit against planted models, and on awkward tables."""
 
+import subprocess
+import sys
 import time
 import tracemalloc
 
@@ -13,7 +15,7 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 
 from rugbylab.data import load, movement
-from rugbylab.hmm import HMM, autocorrelation, compare_models, forward, kernels
+from rugbylab.hmm import HMM, autocorrelation, compare_models, forward
 
 STATES = {
     "step": {"mean": [0.5, 3.0], "sd": [0.3, 1.0]},
@@ -43,6 +45,13 @@ def with_cell(column, value):
         return table.assign(**{column: cells.infer_objects()})
 
     return change
+
+
+def at_boundary(model):
+    found = model.intervals()
+    is_marked = found["by"] == "boundary"
+    assert found[["se", "lower", "upper"]].isna().eq(is_marked, axis=0).all(axis=None)
+    return set(found.index[is_marked])
 
 
 @pytest.fixture(scope="module")
@@ -120,7 +129,7 @@ def test_residuals_of_the_true_model_are_independent_normals():
     for _, z in TRUTH.residuals(table).items():
         assert stats.kstest(z, "norm").pvalue > 0.01
         lags = autocorrelation(z, table, 200)
-        assert (lags["r"].abs() > lags["limit"]).mean() < 0.1
+        assert (lags["r"].abs() < lags["limit"]).all()
 
 
 def test_an_exact_about_turn_has_no_residual(table):
@@ -222,14 +231,18 @@ def test_a_state_that_the_data_does_not_support_is_reported(table):
     start = HMM.from_parameters(spare, np.full((3, 3), 1 / 3))
     with pytest.warns(UserWarning, match="State 2 is nearly empty"):
         model = HMM(3, {"step": "gamma"}).fit(table, start=start)
-    assert np.isfinite(model.intervals().iloc[:, :4]).all(axis=None)
+    found = model.intervals()
+    of_the_spare = found.index.get_level_values("state").str.contains("2")
+    assert ((found["by"] == "boundary") == of_the_spare).all()
 
 
 @pytest.mark.filterwarnings("ignore:State . (is nearly empty|has collapsed)")
 def test_far_too_many_states_are_reported_and_give_no_nan(table):
     with pytest.warns(UserWarning, match="doesn't support 6 states.*emptiest"):
         model = HMM(6, n_restarts=1).fit(table[:200])
-    assert np.isfinite(model.intervals().iloc[:, :4]).all(axis=None)
+    found = model.intervals()
+    assert np.isfinite(found["estimate"]).all()
+    assert np.isfinite(found[found["by"] != "boundary"].iloc[:, :4]).all(axis=None)
     assert_allclose(model.predict_proba(table).sum(axis=1), 1)
 
 
@@ -248,6 +261,8 @@ def test_coarsely_rounded_load_does_not_collapse_a_state(table):
     model = HMM(2).fit(table.assign(load=total.diff()))
     assert "'load' is rounded to 0.1" in model.summary()
     assert_allclose(model.states_["step"], TRUTH.states_["step"], rtol=0.1)
+    assert_allclose(model.states_["load"].eval("(mean / sd) ** 2"), 12, rtol=1e-4)
+    assert at_boundary(model) == {("load", "sd", "0"), ("load", "sd", "1")}
 
 
 def test_zeros_in_new_data_are_read_as_very_small(table, model):
@@ -316,6 +331,41 @@ def test_the_quick_jackknife_is_close_to_refitting_without_each_player():
     ]
     se = np.sqrt(5 * np.var(refits, axis=0))
     assert_allclose(model.intervals().loc[("step", "mean"), "se"], se, rtol=0.1)
+
+
+def test_a_label_that_changes_within_a_track_leaves_the_rows_errors_alone(table, model):
+    labelled = clone(model).fit(table.assign(session=table["time"] // 2 % 3))
+    assert_frame_equal(labelled.intervals("rows"), model.intervals("rows"))
+
+
+@pytest.mark.parametrize("n_rows", [400, 20_000])
+def test_what_never_happens_has_no_interval_and_says_so(n_rows, tmp_path):
+    states = {
+        "step": {"mean": [1, 5, 20], "sd": [0.2, 0.5, 1], "zero_mass": [0.2, 0, 0]},
+        "angle": {"concentration": [3, 300, 300], "mean": [np.pi, 0, 0]},
+    }
+    matrix = [[0.9, 0.1, 0], [0.1, 0.8, 0.1], [0.1, 0.1, 0.8]]
+    table = (
+        HMM.from_parameters(states, matrix).simulate(n_rows, 4).eval("player = track")
+    )
+    table.loc[table["step"] == 0, "angle"] = np.pi  # so no zero could be state 1's
+    model = HMM(3, n_restarts=0).fit(table)
+    model.save(tmp_path / "model.json")
+    assert at_boundary(HMM.load(tmp_path / "model.json")) == {
+        ("step", "zero_mass", "1"),
+        ("step", "zero_mass", "2"),
+        ("angle", "concentration", "0"),  # it turns back, which κ > 0 can't describe
+        ("transition", "intercept", "0->2"),
+    }
+
+
+def test_a_move_that_one_level_never_makes_has_no_interval():
+    states = {"step": {"mean": [1, 10], "sd": [0.2, 1]}}
+    back = HMM.from_parameters(states, MATRIX).simulate(500, 4).assign(role="back")
+    prop = back.assign(role="prop", track=back["track"] + 4)
+    prop["step"] = back.groupby("track")["step"].transform(lambda x: -np.sort(-x))
+    model = HMM(2, {"step": "gamma"}, ["role"]).fit(pd.concat([back, prop]))
+    assert {move for *_, move in at_boundary(model)} == {"0->1"}
 
 
 def test_a_covariate_that_names_the_groups_still_has_usable_intervals(table):
@@ -391,6 +441,6 @@ def test_an_unfitted_model_says_so(table):
         HMM().predict(table)
 
 
-def test_importing_the_package_compiles_every_loop_once():
-    loops = [loop for name, loop in vars(kernels).items() if name.endswith("_loop")]
-    assert [len(loop.signatures) for loop in loops] == [1] * 4
+def test_importing_the_package_leaves_numba_until_it_is_needed():
+    code = "import sys, rugbylab.hmm; print('numba' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"False"

@@ -44,7 +44,7 @@ def test_likelihood_and_aic(name):
 
 @each_model
 def test_state_parameters_and_their_intervals(name):
-    ours, expected = fitted(name).intervals(), EXPECTED[name]
+    ours, expected = fitted(name).intervals(by="rows"), EXPECTED[name]
     for stream in ["step", "angle", "load"]:
         for parameter, theirs in expected[stream].items():
             if not theirs.get("fixed"):

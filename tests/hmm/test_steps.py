@@ -13,6 +13,7 @@ from scipy.optimize import approx_fprime
 from statsmodels.tsa.stattools import acf
 
 from rugbylab import hmm
+from rugbylab.hmm.curvature import gradient_and_hessian
 from rugbylab.hmm.distributions import (
     Gamma,
     GammaWithZeros,
@@ -73,7 +74,7 @@ def test_recursions_match_a_sum_over_every_path(seed, n_states, n_rows):
 
 @quickly
 @given(seeds, st.integers(1, 4))
-def test_the_gradient_matches_finite_differences(seed, n_states):
+def test_the_gradient_and_hessian_match_finite_differences(seed, n_states):
     rng = np.random.default_rng(seed)
     families = [Gamma, GammaWithZeros, VonMises, VonMisesWithMean, Normal]
     streams = {
@@ -96,7 +97,12 @@ def test_the_gradient_matches_finite_differences(seed, n_states):
     numerical = approx_fprime(
         at.vector(), lambda v: log_likelihood(at.at(v), rows), 1e-7
     )
-    assert_allclose(gradient(at, expected_counts(at, rows)), numerical, atol=1e-4)
+    slope, hessian = gradient_and_hessian(at, rows)
+    assert_allclose(slope, numerical, atol=1e-4)
+    numerical = approx_fprime(
+        at.vector(), lambda v: gradient(at.at(v), expected_counts(at.at(v), rows)), 1e-7
+    )
+    assert_allclose(hessian, numerical, atol=1e-4)
 
 
 @quickly

@@ -49,6 +49,26 @@ def test_a_planted_effect_is_reported_and_noise_is_not(effect, verdict):
     assert report.tables["Minutes by player"].sum(axis=None) == pytest.approx(39.9)
 
 
+def test_a_player_without_heart_rate_is_left_out_of_that_test_only():
+    squad = [recording(f"P0{n}", n, effect=0.04) for n in range(6)]
+    bare = recording("P07", 7).drop(columns="heart_rate")
+    alone = page_for(*squad, covariates=["heart_rate"])
+    report = page_for(*squad, bare, covariates=["heart_rate"])
+    (verdict,) = (line for line in report.summary if "there is evidence" in line)
+    assert verdict in alone.summary
+    assert "399 seconds without it, in 'P07'" in " ".join(report.notes)
+    assert "P07" in report.tables["Minutes by player"].index
+
+
+@pytest.mark.parametrize(
+    ("rate", "why"), [(np.nan, "is absent from every"), (150, "never changes")]
+)
+def test_a_heart_rate_that_says_nothing_is_skipped(rate, why):
+    flat = recording("P01", 0).assign(heart_rate=rate)
+    report = page_for(flat, covariates=["heart_rate"])
+    assert f"heart rate was skipped, because it {why}" in " ".join(report.notes)
+
+
 def test_the_squads_planted_heart_rate_effect_and_contact_are_both_reported():
     drills = load("squad_drills")
     so_far = drills.groupby("track")["load"].cumsum() - drills["load"]
@@ -85,7 +105,7 @@ def test_what_is_left_out_is_named():
     )
     notes = " ".join(report.notes)
     assert "2 of 3 recordings" in notes and "in the bag (the unit never moved)" in notes
-    assert "different units" in notes and "heart rate was skipped" in notes
+    assert "different units" in notes and "without it, in 'other make'" in notes
 
 
 def test_the_bundled_file_is_labelled_simulated_and_one_player_is_not_tested():
@@ -95,6 +115,7 @@ def test_the_bundled_file_is_labelled_simulated_and_one_player_is_not_tested():
     )
     assert report.source.startswith("Simulated data")
     assert "Too few players" in " ".join(report.summary)
+    assert list(report.tables["State parameters"]) == ["estimate"]
 
 
 @pytest.mark.parametrize(
