@@ -8,6 +8,7 @@ import pandas as pd
 
 from rugbylab.data.checks import as_table, listing, numeric_table, require_complete
 from rugbylab.plsca.blocks import is_uneven, only_column, prepare_blocks
+from rugbylab.resampling import holm
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,8 @@ class Regression:
     """Its ``coefficient``, ``lower``, ``upper`` and ``p_value``."""
     adjusted_r2: float
     p_value: float
-    """The F-test of the whole model."""
+    """The F-test of the whole model. With HC3 errors that rejects too often, so it is
+    then the predictors' smallest p-value, times their number."""
     aic: float
     """As R and the paper count it: the residual variance is a parameter too."""
     n: int
@@ -89,7 +91,8 @@ def regress(X: Any, y: Any, groups: Any = None) -> Regression:
 
     X, outcome = prepare_blocks(groups, X=X, y=y)
     y, inflation = only_column(outcome, "y"), _inflation(X)
-    errors = "HC3" if is_uneven(groups) else "nonrobust"
+    is_robust = is_uneven(groups)
+    errors = "HC3" if is_robust else "nonrobust"
     fitted = OLS(y.to_numpy(), _with_intercept(X)).fit(cov_type=errors, use_t=True)
     lower, upper = fitted.conf_int().T
     terms = pd.DataFrame({"coefficient": fitted.params, "lower": lower, "upper": upper})
@@ -100,7 +103,7 @@ def regress(X: Any, y: Any, groups: Any = None) -> Regression:
         coefficients=slopes.assign(vif=inflation),
         intercept=terms.iloc[0].rename("intercept"),
         adjusted_r2=float(fitted.rsquared_adj),
-        p_value=float(fitted.f_pvalue),
+        p_value=float(holm(slopes.p_value).min() if is_robust else fitted.f_pvalue),
         aic=float(fitted.aic + 2),
         n=len(X),
         fitted=fitted,

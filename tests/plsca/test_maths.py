@@ -158,6 +158,6 @@ def test_players_with_few_rows_do_not_raise_false_alarms():
     for _ in range(250):
         players = np.repeat(np.arange(30), rng.integers(1, 21, size=30))
         X, Y = np.split(rng.normal(size=(len(players), 5)), [3], axis=1)
-        slope = plsca.regress(X, Y[:, 0], players).coefficients.p_value.iloc[0]
-        alarms.append([PLSCA(99).fit(X, Y, players).p_value_ <= 0.05, slope <= 0.05])
-    assert np.mean(alarms, axis=0) == approx(0.05, abs=0.03)
+        line, model = plsca.regress(X, Y[:, 0], players), PLSCA(99).fit(X, Y, players)
+        alarms.append([model.p_value_, line.coefficients.p_value.iloc[0], line.p_value])
+    assert (np.array(alarms) <= 0.05).mean(axis=0) == approx(0.05, abs=0.03)
