@@ -209,6 +209,12 @@ def test_a_bad_cell_is_named(save, column, cell, error):
         read_gps(save(table))
 
 
+def test_the_clock_is_found_however_it_is_spelled(save):
+    table = run().rename(columns={"time": "Elapsed Time （s）"})
+    days = (44519.75 + run()["time"] / 86400).map("{:,.9f}".format)
+    assert read_gps(save(table.assign(Timestamp=days)))["clock"][0] == 18 * 3600
+
+
 def test_rows_without_a_time_are_counted(save):
     table = run()
     table.loc[[5, 6], "time"] = np.nan
@@ -355,6 +361,12 @@ def test_events_give_the_score_and_the_share_of_playing_time():
     assert moves["score_difference"].tolist() == [0, 0, 6, 6, 6, 6, 6, 6]
     assert moves["elapsed"].tolist() == [n / 8 for n in range(8)]
     assert moves["track"].value_counts().tolist() == [4, 4]
+
+
+def test_a_track_that_is_wholly_outside_the_match_is_named():
+    fixes = pd.concat([line(range(17)), line([0, 2, 4]).assign(track=2)])
+    with pytest.warns(UserWarning, match="includes all of '2'"):
+        join_match_events(movement(fixes), EVENTS)
 
 
 def test_events_by_the_clock_suit_units_that_started_apart():

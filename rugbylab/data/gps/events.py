@@ -127,7 +127,7 @@ def _in_play(moves: pd.DataFrame, covariates: pd.DataFrame) -> pd.DataFrame:
         )
     kept = moves.loc[covariates.index].assign(**covariates.drop(columns="period"))
     if len(kept) < len(moves):
-        absent = moves.loc[~moves["track"].isin(kept["track"]), "track"].unique()
+        absent = pd.Index(moves["track"].unique()).drop(kept["track"].unique())
         warnings.warn(
             f"Left out {len(moves) - len(kept):,} of {len(moves):,} rows for being "
             "before the first event, after the last or in half-time."

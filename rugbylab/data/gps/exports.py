@@ -26,7 +26,7 @@ from rugbylab.parallel import parallel_map
 MOST_FILES = 10_000
 MOST_BYTES = 2_500_000_000
 ENDINGS = {".csv", ".tsv", *WORKBOOKS, *PARQUET}
-EXCEL_MOMENT = r"[3-6]\d{4}[.,]\d{5,}"  # days since 1900, to the second or better
+EXCEL_MOMENT = r"[3-6]\d\D?\d{3}[.,]\d{5,}"  # days since 1900, to the second or better
 MEASURES = ["latitude", "longitude", "x", "y", "load", "heart_rate"]
 
 
@@ -158,9 +158,8 @@ def _measures(
 
     if "clock" in names:
         # A clock may have whole seconds only, so read it once and count on from there.
-        first = table.sheet.column(
-            table.places[names["clock"]], times.rows[:1], names["clock"]
-        )
+        place = table.places[names["clock"]]
+        first = plain_signs(table.sheet.column(place, times.rows[:1], names["clock"]))
         if first.matches(f"{CLOCK}|{DATE}|{EXCEL_MOMENT}").any():
             (start,) = read_seconds(first, table, None, "days")
             values["clock"] = (start + (values["time"] - seconds[0])).round(3) % DAY

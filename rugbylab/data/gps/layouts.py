@@ -1,6 +1,7 @@
 """What the vendors call their columns, and what they write above them."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 
 from rugbylab.data.checks import listing
@@ -52,6 +53,7 @@ def find_columns(header: list[str], columns: Mapping[str, str]) -> dict[str, str
 
 def _key(name: str) -> str:
     """Ignore case, punctuation and a unit in brackets."""
+    name = unicodedata.normalize("NFKC", name)
     return re.sub(r"\(.*\)|\[.*\]|[\W_]", "", name).casefold()
 
 
