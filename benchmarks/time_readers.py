@@ -10,6 +10,7 @@ from pyproj import Transformer
 from timing import peak_megabytes, report, seconds
 
 from rugbylab.data import movement, read_gps, read_table
+from rugbylab.folders import DATASETS
 
 rng = np.random.default_rng(0)
 
@@ -55,8 +56,11 @@ with tempfile.TemporaryDirectory() as folder:
         job = f"read_gps and movement, {samples:,} fixes"
         race(job, to_movement, by_hand, "movement(read_gps({}))", path, target)
 
-    for rows, columns in [(453, 157), (4_530, 157), (59_233, 10), (592_330, 10)]:
+    for rows, columns in [(453, 157), (59_233, 10), (592_330, 10)]:
         numbers = pd.DataFrame(rng.normal(500, 100, (rows, columns)).round(2))
         numbers.add_prefix("x").to_csv(path, index=False)
         job = f"read_table, {rows:,} × {columns}"
         race(job, read_table, pd.read_csv, "read_table({})", path)
+
+    job, season = "read_table, a season's plays", DATASETS / "league_season.csv"
+    race(job, read_table, pd.read_csv, "read_table({})", season)
