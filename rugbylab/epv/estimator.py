@@ -126,9 +126,9 @@ class EPV(BaseEstimator):
         make no difference once its zone is known.
         """
         check_is_fitted(self, "values_")
-        P = transition_matrix(self.plays_)
-        r = zone_values(self.plays_["reward"], self.plays_["zone"]).loc[P.index]
-        values = pd.Series(solve_values(P, r, self.discount), P.index, name="value")
+        M = transition_matrix(self.plays_)
+        r = zone_values(self.plays_["reward"], self.plays_["zone"]).loc[M.index]
+        values = pd.Series(solve_values(M, r, self.discount), M.index, name="value")
         return values.reindex(self.values_.index)
 
     def _place(self) -> list[str]:

@@ -27,22 +27,26 @@ def transition_matrix(plays: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(shares, names, names.rename("next zone"))
 
 
-def solve_values(P: ArrayLike, r: ArrayLike, discount: float = 1.0) -> np.ndarray:
-    """Solve V = r + γ P V: a zone is worth its own reward plus where it leads.
+def solve_values(
+    transitions: ArrayLike, rewards: ArrayLike, discount: float = 1.0
+) -> np.ndarray:
+    """Solve V = R̄ + γ M V: a zone is worth its own reward plus where it leads.
 
     Parameters
     ----------
-    P : array of shape (zones, zones)
-        The transition matrix.
-    r : array of shape (zones,)
-        The mean reward of one play in each zone.
+    transitions : array of shape (zones, zones)
+        The transition matrix, M.
+    rewards : array of shape (zones,)
+        The mean reward of one play in each zone, R̄.
 
     Examples
     --------
-    >>> solve_values(P=[[0.5, 0.25], [0, 0.5]], r=[0, 1]).tolist()
+    >>> solve_values([[0.5, 0.25], [0, 0.5]], rewards=[0, 1]).tolist()
     [1.0, 2.0]
     """
-    moves = np.asarray(P, dtype=float)
+    moves, rewards = np.asarray(transitions, float), np.asarray(rewards, float)
     if (moves < 0).any() or (moves.sum(axis=1) > 1 + 1e-9).any():
-        raise ValueError("Each row of P must hold chances that add up to at most 1.")
-    return np.linalg.solve(np.eye(len(moves)) - discount * moves, np.asarray(r, float))
+        raise ValueError(
+            "Each row of transitions must be chances that add up to at most 1."
+        )
+    return np.linalg.solve(np.eye(len(moves)) - discount * moves, rewards)

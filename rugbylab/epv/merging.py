@@ -56,7 +56,7 @@ class ZoneMerger:
         The paper fits one model to all the columns and one to all the rows, which
         takes every strip to be equally noisy, and tests each pair at 5%. The fair
         way fits the model to each pair's own differences instead, its degrees of
-        freedom count teams, and p allows for the 14 tests (Bonferroni).
+        freedom count teams, and ``p_adjusted`` allows for 14 tests (Bonferroni).
 
     Attributes
     ----------
@@ -120,16 +120,17 @@ class ZoneMerger:
             for strip in range(1, len(edges) - 1):
                 difference, se, df = self.compare(kind, starts[-1], strip)
                 p = minimal_effects_p(difference, se, smallest_effect, df)
-                p = p if self.protocol == "paper" else min(1.0, N_TESTS * p)
+                adjusted = p if self.protocol == "paper" else min(1.0, N_TESTS * p)
                 block = f"{edges[starts[-1]]} to {edges[strip]}"
                 beside = f"{edges[strip]} to {edges[strip + 1]}"
-                tests.append((kind, block, beside, difference, se, df, p, p >= 0.05))
-                if p < 0.05:
+                tests.append((kind, block, beside, difference, se, df, p, adjusted))
+                if adjusted < 0.05:
                     starts.append(strip)
             kept[kind] = [edges[start] for start in starts] + [edges[-1]]
-        names = ["kind", "block", "next", "difference", "se", "df", "p_value", "merged"]
+        names = ["kind", "block", "next", "difference", "se", "df", "p_value"]
+        table = pd.DataFrame(tests, columns=[*names, "p_adjusted"])
         zones = merged_zones([-10, *kept["row"]], kept["column"])
-        return Merge(zones, pd.DataFrame(tests, columns=names))
+        return Merge(zones, table.assign(merged=table["p_adjusted"] >= 0.05))
 
     def compare(self, kind: str, start: int, strip: int) -> tuple[float, float, int]:
         """Estimate a strip minus the mean of the block from ``start`` up to it.

@@ -230,10 +230,11 @@ def _best_and_worst(table: pd.DataFrame, places: pd.Series) -> str:
     rivals = (top["value"] - busy["value"] <= widen * margins).sum() - 1
     if rivals == len(busy) - 1:
         return "There is no evidence that any zone is worth more than another."
+    others = "One other zone is" if rivals == 1 else f"{rivals} other zones are"
     return (
         f"A play was worth most in {places[best]}, at {busy.loc[best, 'value']:.1f} "
         f"points, and least in {places[worst]}, at {busy.loc[worst, 'value']:.1f}."
-    ) + (f" Other zones too close to the best to call: {rivals}." if rivals else "")
+    ) + (f" {others} too close to the best to call." if rivals else "")
 
 
 def _add_tackles(report: Report, model: epv.EPV, seed: int) -> None:

@@ -64,6 +64,8 @@ def test_planted_columns_are_found_and_the_tests_are_kept():
     assert merge.zones.x_edges.tolist() == [-10, 10, 20, 100]
     assert len(merge.tests) == 14 and (~merge.tests["merged"]).sum() == 3
     assert merge.tests.loc[1, ["block", "next"]].tolist() == ["0 to 9", "9 to 14"]
+    bonferroni = (14 * merge.tests["p_value"]).clip(upper=1)
+    assert merge.tests["p_adjusted"].tolist() == pytest.approx(bonferroni.tolist())
     assert merge.tests.loc[1, "difference"] == pytest.approx(5, abs=0.5)
     assert len(merger.merge(1000).zones) == 2
 

@@ -177,7 +177,7 @@ def merge_the_zones() -> Explorer:
             f"{test['difference']:.2f} more match EPV than {test['block']} m (standard "
             f"error {test['se']:.2f}).\nt = ({test['difference']:.2f} − "
             f"{smallest_effect:.2f}) / {test['se']:.2f} = {t:.1f}, adjusted p = "
-            f"{test['p_value']:.3f}, so they {verdict}."
+            f"{test['p_adjusted']:.3f}, so they {verdict}."
         )
 
     return Explorer(
