@@ -7,11 +7,13 @@ import time
 from pathlib import Path
 
 import numpy as np
+from sklearn import config_context
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.inspection import permutation_importance
+from sklearn.tree import DecisionTreeRegressor
 from timing import peak_megabytes, report, seconds
 
-from rugbylab.classification import Forest
+from rugbylab.classification import Forest, draw_bag
 
 R_CODE = """
 if (!requireNamespace("randomForest", quietly = TRUE)) quit()
@@ -43,13 +45,24 @@ def race(n_rows, n_columns, n_trees, target):
         forest = RandomForestClassifier(n_trees, random_state=0).fit(X, y)
         permutation_importance(forest, X, y, n_repeats=1, random_state=0)
 
-    ours, theirs = seconds(
-        lambda: Forest(n_trees).fit(X, y), with_scikit_learn, repeats=1
+    @config_context(skip_parameter_validation=True, assume_finite=True)
+    def trees_alone():
+        """The floor: scikit-learn's fits, with no votes and no importance."""
+        state, per_split = np.random.RandomState(0), int(n_columns**0.5)
+        for weights in bags:
+            tree = DecisionTreeRegressor(max_features=per_split, random_state=state)
+            tree.fit(values, signs, weights, check_input=False)
+
+    values, signs = X.astype(np.float32), 2.0 * y - 1
+    bags = [1.0 * draw_bag(np.arange(n_rows), rng) for _ in range(n_trees)]
+    ours, theirs, floor = seconds(
+        lambda: Forest(n_trees).fit(X, y), with_scikit_learn, trees_alone, repeats=1
     )
     job = f"{n_rows:,} × {n_columns}, {n_trees:,} trees, with importance"
     report(job, ours, "scikit-learn", theirs, f"target {target}×")
     if in_r := r_seconds(X, y, n_trees):
-        report(job, ours, "randomForest", in_r)
+        note = f"target 2×. scikit-learn's tree fits alone take {floor:.3g} s"
+        report(job, ours, "randomForest", in_r, note)
     else:
         report(job, ours, note="R's randomForest is not installed")
 

@@ -30,8 +30,12 @@ from rugbylab.data.checks import (
 from rugbylab.data.columns import find_column
 from rugbylab.parallel import parallel_map
 from rugbylab.resampling import adjusted_p_values, p_value, spawn_seeds
-from rugbylab.selection.inputs import new_data, training_data, two_classes
-from rugbylab.selection.mrmr import zero_empty_columns
+from rugbylab.selection.inputs import (
+    new_data,
+    training_data,
+    two_classes,
+    zero_empty_columns,
+)
 
 MOST_COLUMNS = 2_000
 MOST_CELLS = 5_000_000

@@ -116,8 +116,8 @@ def from_club_sheet(sheet: pd.DataFrame, columns: Columns = None) -> pd.DataFram
     if not pairs:
         return ours
     theirs = ours[labels].assign(team=OPPONENT, result=ours["result"].map(REVERSED))
-    for name, (_, against) in pairs.items():
-        theirs[name] = sheet[against]
+    figures = {name: sheet[against] for name, (_, against) in pairs.items()}
+    theirs = pd.concat([theirs, pd.DataFrame(figures)], axis=1)
     in_turn = np.argsort(np.tile(np.arange(len(sheet)), 2), kind="stable")
     return pd.concat([ours, theirs]).iloc[in_turn]
 

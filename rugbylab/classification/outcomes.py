@@ -51,13 +51,13 @@ class MatchAnalysis:
     def accuracy(self) -> pd.DataFrame:
         """Each model's accuracy, its 95% interval by match, and that by result."""
         won, groups = self._tested(self._won), self._tested(self.matches.groups)
-        return accuracy_table(self.correct, won, groups, self.is_training.all())
+        return accuracy_table(self.correct, won, groups, all(self.is_training))
 
     @cached_property
     def comparisons(self) -> pd.DataFrame:
         """Gaps in accuracy, with sign-flip p-values and Holm's ``p_adjusted``."""
         groups = self._tested(self.matches.groups)
-        return comparison_table(self.correct, groups, self.is_training.all())
+        return comparison_table(self.correct, groups, all(self.is_training))
 
     @property
     def baseline(self) -> float:
@@ -173,7 +173,7 @@ def analyse_matches(
 
 
 def _forests(models: Models) -> dict[tuple[str, str], Forest]:
-    return {key: getattr(model, "forest_", model) for key, model in models.items()}
+    return {key: m if key[1] == "full" else m.forest_ for key, m in models.items()}
 
 
 def _lacks_out_of_bag(models: Models) -> bool:

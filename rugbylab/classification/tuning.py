@@ -11,8 +11,13 @@ from sklearn.utils.validation import check_is_fitted
 from rugbylab.classification.forest import Forest, check_size, checked_groups
 from rugbylab.data.checks import require_count
 from rugbylab.parallel import parallel_map
-from rugbylab.selection.inputs import new_data, training_data, two_classes
-from rugbylab.selection.mrmr import MRMR, zero_empty_columns
+from rugbylab.selection.inputs import (
+    new_data,
+    training_data,
+    two_classes,
+    zero_empty_columns,
+)
+from rugbylab.selection.mrmr import MRMR
 
 TREE_COUNTS = tuple(range(50, 2501, 50))
 

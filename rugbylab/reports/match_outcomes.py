@@ -131,8 +131,8 @@ def _add_indicators(
     report.add_section(
         "Which indicators does it rely on?",
         f"Each bar is the accuracy lost when that indicator ({figures}) is shuffled. "
-        "A grey bar could be luck, which is not proof that it doesn't matter. "
-        "Indicators that overlap share the credit.",
+        "A grey bar could be luck, or just a habit of the stronger sides. That is not "
+        "proof that it doesn't matter. Indicators that overlap share the credit.",
     )
     report.add_figure(plots.importance(ranked, most=15), "Each indicator's importance.")
     table = {

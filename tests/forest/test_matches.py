@@ -97,6 +97,14 @@ def test_a_club_is_analysed_by_its_own_rows(table):
     assert matches.labels["result"].tolist() == SHEET["result"].tolist()
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_wide_sheet_with_a_repeated_index():
+    ends = {"for": [3, 4], "against": [1, 2]}
+    figures = {f"k{i}_{end}": ends[end] for i in range(150) for end in ends}
+    both = from_club_sheet(pd.DataFrame(figures | {"result": ["W", "L"]}, [0, 0]))
+    assert both.shape == (4, 153) and both["k149"].tolist() == [3, 1, 4, 2]
+
+
 def changed(table, row, **cells):
     table = table.astype(dict.fromkeys(cells, object))
     table.loc[row, list(cells)] = list(cells.values())

@@ -166,6 +166,24 @@ def test_coverage_when_indicators_decide_the_results():
     assert sum(covered) >= 35  # at a true rate of 95%, fewer has a chance of under 2%
 
 
+def test_coverage_and_false_alarms_for_a_club_that_usually_wins():
+    quick = {"n_trees": 15, "candidate_trees": 7, "tree_counts": [15]}
+    covered, alarms = [], []
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        X = pd.DataFrame(rng.normal(size=(1065, 2)), columns=["kicks", "passes"])
+        won = X["kicks"] + rng.normal(size=len(X)) > -1  # three times in four
+        sheet = X.assign(result=won, season=X.index >= 40)
+        study = analyse_matches(sheet[:65], **quick)
+        later = X[65:], won[65:].map({True: "win", False: "loss"})
+        truth = pd.Series({k: m.score(*later) for k, m in study.models.items()})
+        covered.append(truth.between(study.accuracy["lower"], study.accuracy["upper"]))
+        if np.ptp(truth) < 0.03:
+            alarms.append(study.comparisons["p_value"].item() <= 0.05)
+    # At a true rate of 5%, four misses in 20 has a chance of under 2%.
+    assert np.sum(covered, axis=0).min() > 16 and sum(alarms) < 3 < len(alarms)
+
+
 def test_permutations_find_a_planted_indicator():
     matches = prepare_matches(load("matches"), ["kicks_from_hand", "offloads", "home"])
     forest = Forest(20, n_permutations=39)
