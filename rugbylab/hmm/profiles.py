@@ -64,19 +64,18 @@ def time_in_state(
     state, labels = _checked_states(movement, states, names)
     interval = Tracks(movement[["track", "time"]], []).interval or 1.0
     keys = [_column(movement, name) for name in _as_list(by)]
-    units = _as_list(units)
-    others = [_column(movement, name) for name in units if name not in UNITS]
-    wanted = [*keys, *others, *movement.filter(["track", "recording", *UNITS])]
+    repeats = [u if u in UNITS else _column(movement, u) for u in _as_list(units)]
+    wanted = [*keys, *movement.filter(["track", "recording", *repeats])]
     runs, in_run = _runs(movement[list(dict.fromkeys(wanted))], state, len(labels))
     grouped = runs.groupby(keys, sort=False)
     require_at_most(grouped.ngroups, MOST_PROFILES, "groups", "Choose a coarser by=.")
     group = grouped.ngroup().to_numpy()
     counts = _totals(in_run, group)
     share = counts / counts.sum(axis=1, keepdims=True)
-    parts = [_jackknife(in_run, group, unit) for unit in _units(runs, units)]
+    parts = [_jackknife(in_run, group, unit) for unit in _units(runs, repeats)]
     # Each variance takes its own t, because two matches can't borrow from 20 players.
     reach = np.sqrt(sum(t_value(count) ** 2 * variance for variance, count in parts))
-    lower, upper = log_odds_limits(share, np.where(reach > 0, reach, np.nan))
+    lower, upper = log_odds_limits(share, np.where(reach > 1e-12, reach, np.nan))
     has_spread = np.any([count > 1 for _, count in parts], axis=0)
     se = np.where(has_spread, np.sqrt(sum(variance for variance, _ in parts)), np.nan)
     tables = {"share": share, "se": se, "lower": lower, "upper": upper}
@@ -108,10 +107,12 @@ def cumulative_time(
     movement = standard_columns(movement, ["track", "time"], columns=columns)
     state, labels = _checked_states(movement, states, names)
     interval = Tracks(movement[["track", "time"]], []).interval or 1.0
-    order = np.argsort(movement["time"].to_numpy(dtype=float), kind="stable")
-    seconds = pd.DataFrame(interval * np.eye(len(labels))[state[order]], order, labels)
-    so_far = seconds.groupby(recording_numbers(movement)[order]).cumsum()
-    return so_far.sort_index().set_axis(movement.index)
+    recording = recording_numbers(movement)
+    order = np.lexsort((movement["time"].to_numpy(dtype=float), recording))
+    is_in = pd.DataFrame(np.eye(len(labels), dtype=np.int32)[state[order]], copy=False)
+    seconds = np.empty(is_in.shape)
+    seconds[order] = is_in.groupby(recording[order]).cumsum()
+    return pd.DataFrame(interval * seconds, movement.index, labels, copy=False)
 
 
 def training_against_matches(
@@ -202,12 +203,10 @@ def _column(movement: pd.DataFrame, name: str) -> Hashable:
     return found
 
 
-def _units(movement: pd.DataFrame, units: list[str]) -> list[np.ndarray]:
+def _units(movement: pd.DataFrame, units: list[Hashable]) -> list[np.ndarray]:
     """Number each row's player and session. An unlabelled recording is a new player."""
-    known = movement.reindex(columns=UNITS)
     numbered = []
-    for name in units:
-        labels = known[name] if name in UNITS else movement[find_column(movement, name)]
+    for name, labels in movement.reindex(columns=units).items():
         codes = pd.factorize(labels)[0]  # -1 where the label is missing
         if name == "player" and codes.min() < 0:
             codes = np.where(codes < 0, -1 - recording_numbers(movement), codes)
@@ -227,8 +226,9 @@ def _jackknife(
     n_groups = group.max() + 1
     cell, pairs = pd.factorize(unit * n_groups + group)  # one unit in one group
     own, owner = _totals(counts, cell), pairs % n_groups
-    rest = pd.DataFrame(_totals(own, owner)[owner] - own)
-    without = rest.div(rest.sum(axis=1), axis=0).groupby(owner)
-    variance = without.var(ddof=0).fillna(0).mul(without.size() - 1, axis=0)
-    size = own.sum(axis=1, keepdims=True)
-    return variance.to_numpy(), _totals(size, owner) ** 2 / _totals(size**2, owner)
+    rest, size = _totals(own, owner)[owner] - own, own.sum(axis=1, keepdims=True)
+    without = rest / np.maximum(rest.sum(axis=1, keepdims=True), 1)
+    count = np.bincount(owner)[:, None]
+    squares = _totals((without - (_totals(without, owner) / count)[owner]) ** 2, owner)
+    effective = _totals(size, owner) ** 2 / _totals(size**2, owner)
+    return squares * (count - 1) / count, effective

@@ -57,7 +57,7 @@ class Tracks:
         self.starts = np.append(True, self.track[1:] != self.track[:-1])
         self.interval: float | None = None
         if has_time and not self.starts.all():
-            self._split_at_gaps(np.diff(time[self.order], prepend=np.nan))
+            self._split_at_gaps(np.ediff1d(time[self.order], to_begin=np.nan))
 
     def _split_at_gaps(self, elapsed: np.ndarray) -> None:
         firsts = np.flatnonzero(self.starts)

@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 from scipy import special, stats
 
+from rugbylab.data import simulate_match_tracks
 from rugbylab.hmm import (
     HMM,
     autocorrelation,
@@ -117,6 +118,23 @@ def false_changes(n_players, n_sessions, n_squads):
     return np.mean(alarms)
 
 
+def false_verdicts(n_players, n_squads):
+    """The coach page's test, over five states, of a heart rate that does nothing."""
+    start, alarms = (
+        HMM(5, n_restarts=0).fit(simulate_match_tracks(6, 1, seconds=900)),
+        [],
+    )
+    for seed in range(n_squads):
+        table = simulate_match_tracks(n_players, 1, seconds=600, random_state=seed)
+        rng = np.random.default_rng([3, seed])
+        table["rate"] = rng.normal(size=(n_players, 600)).cumsum(axis=1).ravel()
+        model = HMM(5, covariates=["rate"]).fit(table, start=start)
+        ends = table["rate"].quantile([0.1, 0.9])
+        change = model.stationary_change("rate", *ends, level=1 - 0.05 / 5)
+        alarms.append((change["lower"] * change["upper"] > 0).any())
+    return np.mean(alarms)
+
+
 def zero_mass_coverage(n_zeros, n_squads):
     """Return how often limits, where given, hold a rare zero's chance, by each way."""
     states = {"step": {"mean": [1], "sd": [0.5], "zero_mass": [n_zeros / 500]}}
@@ -199,6 +217,10 @@ def test_a_covariate_with_no_effect_seldom_changes_the_stationary_shares():
     assert false_changes(4, 3, n_squads=30) <= 0.13  # 0.05 and 2 SE
 
 
+def test_nor_does_it_with_five_states_and_bonferronis_correction():
+    assert false_verdicts(3, n_squads=10) <= 0.2  # 0.05 and 2 SE
+
+
 def test_recordings_that_name_no_player_count_as_players():
     named = squad(6, 1, variety=2, seed=0).drop(columns="session")
     named["track"] = np.arange(len(named)) // 75  # a gap splits each recording
@@ -223,6 +245,8 @@ if __name__ == "__main__":
         print(coverage(*size, 200, uneven_squad).round(3))
     for size in [(6, 1), (4, 3), (8, 6)]:
         print("False changes, players by sessions:", size, false_changes(*size, 200))
+    for count in [3, 8]:
+        print("False verdicts, players:", count, false_verdicts(count, 100))
     for count in [1, 3, 10]:
         print("Zeros expected:", count, zero_mass_coverage(count, 500))
     for size in [(1, 1), (6, 3)]:
