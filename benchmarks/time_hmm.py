@@ -41,11 +41,9 @@ with threadpool_limits(1):
     began = time.perf_counter()
     model = HMM(5, covariates={covariates}).fit(table)
     took = time.perf_counter() - began
-    if {copies} == 1:
-        model.intervals()
-    errors = time.perf_counter() - began - took
+    model.intervals()
 right = (model.predict(one) == one.true_state).mean()
-results = [took, errors, right, model.converged_]
+results = [took, right, model.converged_]
 pathlib.Path({result!r}).write_text(json.dumps(results))
 """
 
@@ -55,18 +53,13 @@ def whole_fit(table, copies, folder):
     table.to_parquet(paths["table"])
     code = WHOLE_FIT.format(copies=copies, covariates=COVARIATES, **paths)
     peak = peak_megabytes(code)
-    took, errors, right, converged = json.loads(Path(paths["result"]).read_text())
+    took, right, converged = json.loads(Path(paths["result"]).read_text())
     report(
         f"Whole fit: {copies * len(table):,} rows, 5 states, 2 covariates",
         took,
-        note=f"peak {peak:,.0f} MB; {right:.1%} of the planted states; "
-        f"converged: {converged}",
+        note=f"peak {peak:,.0f} MB, with intervals; {right:.1%} of the planted "
+        f"states; converged: {converged}",
     )
-    if copies == 1:
-        report(
-            "At the paper's size: intervals by player and session, or a first save",
-            errors,
-        )
 
 
 def prepared(table, covariates):

@@ -1,12 +1,14 @@
-"""The track simulator and the profiles, at the paper's size and at ten times that."""
+"""The profiles against pandas and SciPy, and the memory that they take."""
+
+import tracemalloc
 
 import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
-from timing import peak_megabytes, report, seconds
+from timing import report, seconds
 
 from rugbylab.data import simulate_match_tracks
-from rugbylab.hmm import closest_mix, cumulative_time, time_in_state
+from rugbylab.hmm import closest_mix, time_in_state
 
 table = simulate_match_tracks(6, 35)
 states = table["true_state"]
@@ -31,14 +33,8 @@ def with_slsqp(drills, target):
     )
 
 
-(ours,) = seconds(lambda: simulate_match_tracks(6, 35), repeats=1)
-report("Simulate 210 tracks of 5,618 s", ours)
 ours, theirs = seconds(lambda: time_in_state(table, states, "player"), with_pandas)
 report("Time in state, 1.18 million rows", ours, "pandas crosstab", theirs)
-report(
-    "Cumulative time, 1.18 million rows",
-    *seconds(lambda: cumulative_time(table, states)),
-)
 
 for count in (10, 100):
     shares = pd.DataFrame(np.random.default_rng(0).dirichlet(np.ones(5), count + 1))
@@ -48,14 +44,16 @@ for count in (10, 100):
     )
     report(f"Closest mix of {count} drills", ours, "SciPy SLSQP", theirs)
 
-for n_matches in (35, 350):
-    code = f"""
-from rugbylab.data import simulate_match_tracks
-from rugbylab.hmm import time_in_state
-table = simulate_match_tracks(6, {n_matches})
-time_in_state(table, table["true_state"], "player")
-"""
-    peak = []
-    (ours,) = seconds(lambda c=code, p=peak: p.append(peak_megabytes(c)), repeats=1)
-    job = f"Start Python, simulate and profile {6 * n_matches:,} tracks"
-    report(job, ours, note=f"{peak[0]:,.0f} MB at most")
+for copies in (1, 10):
+    rows = pd.concat(
+        [table.assign(track=table["track"] + 1000 * n) for n in range(copies)]
+    )
+    tracemalloc.start()
+    (ours,) = seconds(
+        lambda r=rows: time_in_state(r, r["true_state"], "player"), repeats=1
+    )
+    peak = tracemalloc.get_traced_memory()[1] / 1e6
+    tracemalloc.stop()
+    held = rows.memory_usage(deep=True).sum() / 1e6
+    note = f"peak {peak:,.0f} MB, beside a table of {held:,.0f} MB"
+    report(f"Time in state, {210 * copies:,} tracks", ours, note=note)
