@@ -3,6 +3,7 @@
 import sys
 import warnings
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
 
 from rugbylab.classification import Comparison, six_classifiers
+from rugbylab.reports.classifiers import classifiers_report
 from rugbylab.selection import CFS
 from rugbylab.selection.cfs import NOTHING_FOUND
 
@@ -134,7 +136,7 @@ def hit_rates(design, n_runs, names=THREE, selector=None, **settings):
     [
         (Squad(24), 50, {"n_folds": 4}, 0.92),
         (Squad(24, n_noise=32), 30, {"n_folds": 4, "selector": "cfs"}, 0.9),
-        (Squad(30, one_in=5), 25, {"n_folds": 3, "names": THREE[:2]}, 0.92),
+        (Squad(30, one_in=5), 100, {"n_folds": 3, "names": THREE[:2]}, 0.92),
         (Season(4), 25, {"n_folds": 3, "names": THREE[:2]}, 0.92),
     ],
     ids=["repeated players", "selection", "80:20", "shared matches"],
@@ -147,7 +149,7 @@ def test_with_no_signal(design, n_runs, settings, least):
 
 @pytest.mark.parametrize(
     "design",
-    [Season(effect=0.6), Season(match_share=0.4, matches_known=False)],
+    [Season(effect=0.6), Season(n_matches=5, match_share=0.4, matches_known=False)],
     ids=["a real difference", "the matches alone, when they aren't held out"],
 )
 def test_what_beats_guessing_has_an_interval_that_covers(design):
@@ -155,17 +157,43 @@ def test_what_beats_guessing_has_an_interval_that_covers(design):
     assert rates.drop("evidence").min() > 0.9 and rates["evidence"] > 0.6
 
 
-FIVE_FOLDS = {"names": THREE[:2], "n_folds": 5}
+def claim_rate(design, n_runs):
+    """How often does the coach's page, with all its models, claim a difference?"""
+    rng, claims = np.random.default_rng(0), []
+    for _ in range(n_runs):
+        X, y, player, match = design.draw(rng)
+        table = pd.DataFrame(X).add_prefix("x").assign(player=player, level=y)
+        page = classifiers_report(
+            table if match is None else table.assign(match=match),
+            "Simulated",
+            player="player",
+            label="level",
+            classes=[0, 1],
+            shared_matches=match is not None,
+        )
+        claims.append("can be told apart" in page.summary[0])
+    return np.mean(claims)
+
+
+SEASONS = [
+    Season(),
+    Season(n_indicators=4),
+    Season(effect=0.6),
+    Season(effect=0.3, sides=(32, 8)),
+    Season(matches_known=False),
+]
 LONG_RUNS = [
-    *[(Squad(*size), 200, {}) for size in [(30,), (90,), (60, 1), (30, 9, 0.6)]],
-    *[(Squad(30, 9, d, 32), 150, {"selector": "cfs"}) for d in (0, 0.6)],
-    *[(Squad(50, 9, d, one_in=5), 200, {}) for d in (0, 0.6)],
-    *[(Season(p, d), 200, FIVE_FOLDS) for p, d in [(20, 0), (4, 0), (20, 0.6)]],
-    (Season(effect=0.3, sides=(32, 8)), 200, FIVE_FOLDS),
-    (Season(matches_known=False), 200, FIVE_FOLDS),
+    *[
+        partial(hit_rates, Squad(*s), 200)
+        for s in [(30,), (90,), (60, 1), (30, 9, 0.6)]
+    ],
+    *[partial(hit_rates, Squad(30, 9, d, 32), 150, selector="cfs") for d in (0, 0.6)],
+    *[partial(hit_rates, Squad(50, 9, d, one_in=5), 200) for d in (0, 0.6)],
+    *[partial(hit_rates, season, 200, THREE[:2], n_folds=5) for season in SEASONS],
+    *[partial(claim_rate, design, 40) for design in (Season(), Squad(30))],
 ]
 
 if __name__ == "__main__":  # numbers after the file's name choose among the runs
     for i in sys.argv[1:] or range(len(LONG_RUNS)):
-        design, n_runs, settings = LONG_RUNS[int(i)]
-        print(design, hit_rates(design, n_runs, **settings).to_dict(), flush=True)
+        run = LONG_RUNS[int(i)]
+        print(*run.args, run(), sep="\n", end="\n\n", flush=True)
