@@ -79,6 +79,7 @@ class Training:
         require_separable(design, self.covariates)
         self.rows = Rows(values, families, design, tracks.starts)
         self.groups = _groups(tracks)
+        self.lone_levels = _lone_levels(self.covariates, table, self.groups)
         self.notes += [
             f"{count:,} empty cells of {name!r} took their track's last value."
             for name, count in filled.items()
@@ -92,6 +93,7 @@ class Training:
     def without_covariates(self) -> Self:
         plain = copy(self)
         plain.rows, plain.covariates = self.rows.without_covariates(), []
+        plain.lone_levels = []
         return plain
 
     def climb(self, start: Parameters, max_iter: int) -> Fit:
@@ -117,6 +119,24 @@ def _groups(tracks: Tracks) -> dict[str, np.ndarray]:
             if not any(np.array_equal(numbers, other) for other in groups.values()):
                 groups[label] = numbers
     return groups
+
+
+def _lone_levels(
+    covariates: Sequence[Covariate], table: pd.DataFrame, groups: dict[str, np.ndarray]
+) -> list[str]:
+    """Find levels, such as a position, that are only a name for one player."""
+    problems = []
+    for name in (each.name for each in covariates if each.levels):
+        for unit, numbers in groups.items():
+            seen = pd.DataFrame({"level": table[name].to_numpy(), "unit": numbers})
+            seen = seen.drop_duplicates()
+            alone = seen["level"].drop_duplicates(keep=False)
+            if name not in LABELS and seen["unit"].is_unique and len(alone):
+                problems.append(
+                    f"In {name!r}, {listing(alone)} rests on one {unit}. Its effect "
+                    f"and intervals describe that {unit}, and no others of the kind."
+                )
+    return problems
 
 
 def adapt(
@@ -155,7 +175,8 @@ def _standardising(covariates: Sequence[Covariate]) -> dict[str, tuple[float, fl
 
 def record_of(fit: Fit, training: Training, found: Found | None) -> Record:
     """Write down how a fit went, with a sentence for each problem."""
-    n_rows, problems, notes = len(training.rows), [], list(training.notes)
+    n_rows, notes = len(training.rows), list(training.notes)
+    problems = list(training.lone_levels)
     visits = fit.counts.moves[0].sum(axis=0)
     if not fit.converged:
         problems.append(

@@ -221,6 +221,13 @@ def test_nor_does_it_with_five_states_and_bonferronis_correction():
     assert false_verdicts(3, n_squads=10) <= 0.2  # 0.05 and 2 SE
 
 
+def test_a_position_with_one_player_is_said_to_describe_him_alone():
+    with pytest.warns(UserWarning, match="'forward' rests on one player"):
+        model = HMM(2, STREAMS, ["position"]).fit(squad(3, 2, 1, 0), start=START)
+    assert len(model.problems_) == 1 and "'back'" not in model.problems_[0]
+    assert not model.fit(squad(4, 2, 1, 0), start=START).problems_
+
+
 def test_recordings_that_name_no_player_count_as_players():
     named = squad(6, 1, variety=2, seed=0).drop(columns="session")
     named["track"] = np.arange(len(named)) // 75  # a gap splits each recording

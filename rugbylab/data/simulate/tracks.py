@@ -247,4 +247,5 @@ def _tracks(
         **{"step": step, "angle": angle.round(2), "load": load},
         **{**covariates, "true_state": state},
     }
-    return pd.DataFrame({name: grid.T.ravel() for name, grid in columns.items()})
+    flat = {name: grid.T.ravel() for name, grid in columns.items()}
+    return pd.DataFrame(flat, copy=False)
