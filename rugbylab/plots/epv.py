@@ -1,7 +1,8 @@
 """Figures for expected possession value."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -105,37 +106,33 @@ def zone_map(
     return ax
 
 
-def zone_maps(
-    models: Mapping[str, EPV], axes: Sequence[Axes] | None = None
-) -> Sequence[Axes]:
+def zone_maps(models: Mapping[str, EPV], ax: Any = None) -> np.ndarray:
     """Draw several fitted models on one scale (the paper's Figure 2)."""
-    axes = small_multiples(len(models), 3, axes)
+    axes = small_multiples(len(models), 3, ax)
     scale = _shared_scale([model.values_ for model in models.values()])
-    for ax, (name, model) in zip(axes, models.items(), strict=True):
+    for panel, (name, model) in zip(axes, models.items(), strict=True):
         if model.zones_ is None:
             raise ValueError(f"{name} has no layout to draw. Use zone_map with one.")
-        pitch(model.zones_.code, ax, ticks=False).set_title(plain(name))
-        mesh = shade_zones(model.values_, model.zones_, ax, scale)
-        outline_zones(model.zones_, ax)
+        pitch(model.zones_.code, panel, ticks=False).set_title(plain(name))
+        mesh = shade_zones(model.values_, model.zones_, panel, scale)
+        outline_zones(model.zones_, panel)
         if model.zones_.assumed:
-            ax.set_xlabel(f"{model.zones_.assumed} assumed", size=9)
+            panel.set_xlabel(f"{model.zones_.assumed} assumed", size=9)
     axes[0].figure.colorbar(mesh, ax=list(axes), label=VALUE_LABEL, shrink=0.8)
     return axes
 
 
-def small_multiples(
-    count: int, across: int, axes: Sequence[Axes] | None = None
-) -> Sequence[Axes]:
+def small_multiples(count: int, across: int, ax: Any = None) -> np.ndarray:
     """Return the caller's axes, or enough new ones for this many small pitches."""
-    if axes is not None:
-        return list(np.ravel(np.asarray(axes)))[:count]
+    if ax is not None:
+        return np.ravel(ax)[:count]
     import matplotlib.pyplot as plt
 
     across = min(across, count)
     down = -(-count // across)
     height = 0.3 + down * (0.45 + 4.7 / across)
     figure = plt.figure(figsize=(9.5, height), layout="constrained")
-    return [figure.add_subplot(down, across, place + 1) for place in range(count)]
+    return np.array([figure.add_subplot(down, across, n + 1) for n in range(count)])
 
 
 def zone_numbers(zones: str | Zones, ax: Axes | None = None) -> Axes:

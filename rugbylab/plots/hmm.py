@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 from scipy.special import ndtri
@@ -97,8 +96,8 @@ def state_densities(
 
 
 def all_densities(
-    model: HMM, movement: pd.DataFrame | None = None, ax: Sequence[Axes] | None = None
-) -> Figure:
+    model: HMM, movement: pd.DataFrame | None = None, ax: Any = None
+) -> np.ndarray:
     """Draw `state_densities` for every stream, side by side, with one legend."""
     axes = grid_or_new(ax, 1, len(model.streams_), 2.6)[0]
     for panel, stream in zip(axes, model.streams_, strict=True):
@@ -106,7 +105,7 @@ def all_densities(
     for panel in axes[1:]:
         panel.get_legend().remove()
         panel.set_ylabel("")
-    return axes[0].get_figure(root=True)
+    return axes
 
 
 def decoded_track(
@@ -162,7 +161,7 @@ def stationary_probabilities(
 ) -> Axes:
     """Draw each state's long-run share along a covariate (Figures 1a and 2).
 
-    The bands are 95% intervals. ``at`` holds the other covariates.
+    The bands are 95% intervals at each point. ``at`` holds the other covariates.
     """
     ax = axes_or_new(ax)
     table = model.stationary_curve(covariate, values, at)
@@ -208,7 +207,7 @@ def residual_acf(
     n_lags: int = 30,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw one stream's autocorrelation, with the band that chance stays within.
+    """Draw one stream's autocorrelation, with a 95% band for all its lags at once.
 
     Give ``movement`` so that no pair of rows spans a gap or two tracks.
     """
@@ -221,14 +220,14 @@ def residual_acf(
     return ax
 
 
-def residual_checks(model: HMM, movement: pd.DataFrame, ax: Any = None) -> Figure:
+def residual_checks(model: HMM, movement: pd.DataFrame, ax: Any = None) -> np.ndarray:
     """Draw every stream's QQ plot above its autocorrelation (Figures A7 to A10)."""
     residuals = model.residuals(movement).dropna(axis=1, how="all")
-    top, bottom = grid_or_new(ax, 2, residuals.shape[1], 2.4)
-    for stream, above, below in zip(residuals, top, bottom, strict=True):
+    axes = grid_or_new(ax, 2, residuals.shape[1], 2.4)
+    for stream, above, below in zip(residuals, *axes, strict=True):
         residual_qq(residuals[stream], above).set_title(plain(stream))
         residual_acf(residuals[stream], movement, ax=below)
-    return top[0].get_figure(root=True)
+    return axes
 
 
 def axis_label(name: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
@@ -53,21 +54,21 @@ def style_maps(
     styles: Styles,
     zones: str | Zones,
     teams: Sequence[str] | None = None,
-    axes: Sequence[Axes] | None = None,
-) -> Sequence[Axes]:
+    ax: Any = None,
+) -> np.ndarray:
     """Draw each team's z-scores, starring those that beat chance (Figure 5)."""
     zones, names = layout(zones), list(styles.z.index if teams is None else teams)
     if not names or not set(names) <= set(styles.z.index):
         raise ValueError(f"Choose teams from {listing(styles.z.index, 20)}.")
     require_at_most(len(names), MOST_MAPS, "teams to draw", "Name some in teams=.")
-    axes, middles = small_multiples(len(names), 3, axes), zone_middles(zones)
-    for ax, team in zip(axes, names, strict=True):
-        pitch(zones.code, ax, ticks=False).set_title(plain(team))
-        mesh = shade_zones(styles.z.loc[team], zones, ax, Z_LIMITS, DIVERGING)
-        outline_zones(zones, ax, GREY)
+    axes, middles = small_multiples(len(names), 3, ax), zone_middles(zones)
+    for panel, team in zip(axes, names, strict=True):
+        pitch(zones.code, panel, ticks=False).set_title(plain(team))
+        mesh = shade_zones(styles.z.loc[team], zones, panel, Z_LIMITS, DIVERGING)
+        outline_zones(zones, panel, GREY)
         is_marked = styles.marked.loc[team]
         stars = middles[middles["zone"].isin(is_marked.index[is_marked])]
-        ax.plot(stars["x"], stars["y"], **STAR)
+        panel.plot(stars["x"], stars["y"], **STAR)
     axes[0].figure.colorbar(mesh, ax=list(axes), label=Z_LABEL, shrink=0.8, aspect=30)
     if zones.assumed:
         axes[-1].set_xlabel(f"{zones.assumed} assumed", size=9)

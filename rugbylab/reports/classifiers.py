@@ -12,6 +12,7 @@ from rugbylab.data.checks import listing
 from rugbylab.plots import cfs as cfs_plots
 from rugbylab.plots import classifiers as plots
 from rugbylab.reports.page import Report
+from rugbylab.reports.sources import reading_notes
 from rugbylab.reports.squad import FEWEST, prepare_squad
 from rugbylab.selection.cfs import CFS, NOTHING_FOUND
 
@@ -62,6 +63,7 @@ def classifiers_report(
     )
     negative, positive = map(str, classes)
     report = Report(f"What separates {positive} from {negative}?", source, notes=notes)
+    report.notes[:0] = reading_notes(table)
     sizes = players.groupby(y).nunique()[[negative, positive]]
     # With matches, every fold of players meets every fold of matches: 25 in all.
     n_folds = min(10, int(sizes.min())) if matches is None else FEWEST

@@ -20,6 +20,7 @@ from rugbylab.epv.tables import SET, STANDARD, check_table
 from rugbylab.plots import epv as maps
 from rugbylab.plots import kl as plots
 from rugbylab.reports.page import Report, p_text
+from rugbylab.reports.sources import reading_notes
 
 CITATION = "Sawczuk, Palczewska and Jones (2021), PLoS ONE 16(11), e0259536"
 KINDS = ["plays", "league events", "union events", "premiership phases"]
@@ -67,7 +68,7 @@ def prepare_plays(
     if percentages and percentages not in PERCENTAGES:
         raise ValueError(f"PERCENTAGES must be None, or one of {listing(PERCENTAGES)}.")
     columns = columns or {}
-    notes: list[str] = []
+    notes = reading_notes(table)
     table = as_plays(table) if kind == "premiership phases" else table
     renames = {ours: name for ours, name in columns.items() if name not in (None, ours)}
     plays = standard_columns(table, [], STANDARD, renames)
@@ -331,7 +332,7 @@ def _add_styles(
         axes = plots.style_maps(
             styles, picture, sorted(teams[:MOST_STYLE_MAPS], key=str)
         )
-        report.add_figure(axes[0], "Each team's z-scores by zone.")
+        report.add_figure(axes, "Each team's z-scores by zone.")
         if len(teams) > MOST_STYLE_MAPS:
             report.notes.append(f"The {MOST_STYLE_MAPS} most unusual teams are mapped.")
     if len(found):

@@ -247,9 +247,9 @@ def _add_players(
         "state, so that a steep line is a busy spell, and the first 500 s of the path.",
     )
     axes = profile_plots.cumulative_grid(first, states[shown], names)
-    report.add_figure(axes[0, 0], "Time so far in each state, through each recording.")
+    report.add_figure(axes, "Time so far in each state, through each recording.")
     axes = profile_plots.track_grid(first, states[shown], names)
-    report.add_figure(axes[0, 0], "The start of each path, coloured by state.")
+    report.add_figure(axes, "The start of each path, coloured by state.")
 
 
 def _add_profiles(report: Report, profiles: pd.DataFrame, by: str) -> None:
@@ -357,16 +357,16 @@ def _add_checks(
         "For the analyst: the states",
         "The grey bars are all the seconds, and each curve is one state's part.",
     )
-    figure = plots.all_densities(model, moves)
-    report.add_figure(figure.axes[0], "Each state's steps, turns and any load.")
+    axes = plots.all_densities(model, moves)
+    report.add_figure(axes, "Each state's steps, turns and any load.")
     report.add_section(
         "For the analyst: checks",
         "If the model were exactly right, the dots would lie on the line and the bars "
         f"in the grey band. One second's step residual has r = {r:.2f} with the next. "
         "Above 0, speed changes more smoothly than the states allow.",
     )
-    figure = plots.residual_checks(model, moves)
-    report.add_figure(figure.axes[0], "QQ plots and autocorrelations of the residuals.")
+    axes = plots.residual_checks(model, moves)
+    report.add_figure(axes, "QQ plots and autocorrelations of the residuals.")
     estimates = model.intervals().drop("transition", errors="ignore")
     if moves[["player", "session"]].nunique().max() < 2:
         estimates = estimates[["estimate"]]

@@ -12,6 +12,7 @@ from rugbylab.classification.outcomes import MatchAnalysis, analyse_matches
 from rugbylab.data.checks import listing, require_count
 from rugbylab.plots import forest as plots
 from rugbylab.reports.page import Report, p_text
+from rugbylab.reports.sources import reading_notes
 from rugbylab.selection.association import somers_d
 
 CITATION = "Scott et al. (2023), Journal of Science and Medicine in Sport 26(1), 63-68"
@@ -64,6 +65,7 @@ def match_outcomes_report(
         f"The analysis has {matches.groups.nunique()} matches and {X.shape[1]} "
         f"indicators. Its rows are {(y == 'win').sum()} wins and "
         f"{(y == 'loss').sum()} losses.",
+        *reading_notes(table),
         *study.notes,
     ]
     if len(flat := X.columns[X.nunique() == 1]):

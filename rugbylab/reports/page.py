@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib.pyplot as plt
+import numpy as np
 import pandas as pd
 from IPython.display import display
 
@@ -52,7 +53,7 @@ class Report:
 
     def add_figure(self, drawn: Any, description: str) -> None:
         """Add the figure of the axes that a plot function returned."""
-        figure, png = drawn.figure, io.BytesIO()
+        figure, png = np.ravel(drawn)[0].figure, io.BytesIO()
         figure.savefig(png, format="png")
         plt.close(figure)
         picture = {"image/png": png.getvalue(), "text/plain": description}

@@ -12,6 +12,7 @@ from rugbylab.plsca import PLSCA, adjusted_effects
 from rugbylab.plsca.blocks import is_uneven
 from rugbylab.plsca.lovo import Families
 from rugbylab.reports.page import Report, p_text
+from rugbylab.reports.sources import reading_notes
 
 CITATION = "Weaving et al. (2019), PLoS ONE 14(2), e0211776"
 LOVO_HEADINGS = {
@@ -35,6 +36,7 @@ def plsca_report(
 ) -> Report:
     """Relate loads to outcomes by player and, given a baseline, to improvement."""
     report = Report("Which training load goes with the outcome?", source)
+    report.notes = reading_notes(table)
     loads = _own_names(table, loads)
     outcomes = _own_names(table, outcomes)
     baselines = _own_names(table, [baseline] if baseline else [])

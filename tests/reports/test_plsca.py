@@ -104,8 +104,13 @@ def test_what_the_reader_left_out_reaches_the_page(tmp_path):
     )
     path.write_text(f"{text}Total,1,2\n")
     with pytest.warns(UserWarning, match="Total"):
-        open_table(path)
-    assert "row 32: Total" in " ".join(describe_source(str(path)).split())
-    path.write_text(text)
-    open_table(path)
-    assert describe_source(path) == "Data: squad.csv"
+        table = open_table(path)
+    report = plsca_report(
+        table,
+        describe_source(path),
+        player="player",
+        loads=["sprint"],
+        outcomes=["end_fitness"],
+    )
+    assert "row 32: Total" in " ".join(report.notes)
+    assert report.source == "Data: squad.csv"
