@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from statsmodels.stats.multitest import multipletests
 
@@ -27,6 +27,7 @@ def test_a_statistic_that_never_varies_is_no_evidence():
     assert adjusted_p_values([9, 0], [[1, 0], [2, 0], [3, 0]]).tolist() == [0.25, 1]
 
 
+@settings(max_examples=15)  # statsmodels collects garbage on every call
 @given(st.lists(st.sampled_from([0.0, 0.01, 0.02, 0.3]) | st.floats(0, 1), min_size=1))
 def test_holm_agrees_with_statsmodels(p):
     assert holm(p) == pytest.approx(multipletests(p, method="holm")[1])

@@ -59,8 +59,8 @@ def _shrink(encoded: str) -> str:
     picture = Image.open(io.BytesIO(base64.b64decode(encoded))).convert("RGB")
     small = picture.quantize(method=Image.Quantize.MAXCOVERAGE)
     # Give each entry the commonest colour that it stands for, so flat areas stay true.
-    colours = np.asarray(picture).astype(int) @ [256**2, 256, 1]
-    pixels = pd.DataFrame({"entry": np.ravel(small), "colour": colours.ravel()})
+    entries, colours = np.asarray(small), np.asarray(picture) @ [256**2, 256, 1]
+    pixels = pd.DataFrame({"entry": entries.ravel(), "colour": colours.ravel()})
     commonest = pixels.value_counts().reset_index().drop_duplicates("entry")
     palette = np.zeros((256, 3), np.uint8)
     palette[commonest["entry"]] = commonest[["colour"]].to_numpy() >> [16, 8, 0] & 255

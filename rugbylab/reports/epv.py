@@ -41,7 +41,7 @@ STYLE_HEADINGS = {
     "share": "Share of its value",
     "league": "Average team's",
     "z": "z-score",
-    "p_adjusted": "Adjusted p",
+    "p_adjusted": "p (adjusted)",
 }
 
 

@@ -1,7 +1,7 @@
 """What were the players doing, second by second? The page of the GPS template."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,17 +9,24 @@ import pandas as pd
 from sklearn.base import clone
 
 from rugbylab import hmm
-from rugbylab.data import gps_quality, movement
+from rugbylab.data import gps_quality
 from rugbylab.data.checks import listing, require_count
 from rugbylab.plots import hmm as plots
 from rugbylab.plots import profiles as profile_plots
 from rugbylab.reports.page import Report
+from rugbylab.reports.recordings import (
+    COVARIATES,
+    Labels,
+    recorded_covariates,
+    shared_streams,
+    usable_movement,
+    with_labels,
+)
 from rugbylab.reports.sources import describe_source
 
 CITATION = (
     "Watson et al. (2025), Research Quarterly for Exercise and Sport 96(1), 34-52"
 )
-COVARIATES = {"heart_rate": "heart rate", "minutes": "time into the recording"}
 UNITS = {"heart_rate": "beats a minute", "minutes": "minutes"}
 FEWEST_PLAYERS = 3  # to test a covariate
 MOST_GROUPS_DRAWN = 24
@@ -32,10 +39,8 @@ PACES = {
     5.5: "running",
 }
 HARD_LOAD = 2  # times the usual load per metre
-UNLIKE_LOADS = 5  # units whose load per metre differs this many times aren't alike
 
 Files = str | Path | Sequence[str | Path]
-Labels = Mapping[str, tuple[str, str]]
 
 
 def describe_files(files: Files) -> str:
@@ -65,11 +70,11 @@ def gps_report(
     report = Report("What were the players doing, second by second?", source)
     report.notes += fixes.attrs.get("notes", [])
     quality = gps_quality(fixes)
-    moves = _labelled(
-        report, _usable_movement(report, fixes, quality), labels or {}, quality
+    moves = with_labels(
+        report, usable_movement(report, fixes, quality), labels or {}, quality
     )
-    streams = _streams(report, moves)
-    recorded = _recorded(report, moves, covariates)
+    streams = shared_streams(report, moves)
+    recorded = recorded_covariates(report, moves, covariates)
     complete = [name for name in recorded if recorded[name].all()]
     model = hmm.HMM(n_states, streams, complete, random_state=random_state)
     with warnings.catch_warnings():  # the page reports the fit's problems itself
@@ -87,94 +92,8 @@ def gps_report(
         "those on another page. To compare sessions, analyse their files together."
     )
     report.notes += model.notes_
-    report.methods = _methods(model, list(recorded))
+    report.methods = _methods(model, list(recorded), _has_intervals(moves))
     return report
-
-
-def _usable_movement(
-    report: Report, fixes: pd.DataFrame, quality: pd.DataFrame
-) -> pd.DataFrame:
-    reasons = quality.loc[~quality["usable"], "reason"]
-    failed = "; ".join(f"{name} ({reason})" for name, reason in reasons.items())
-    if len(reasons) == len(quality):
-        raise ValueError(f"No recording is fit to analyse: {failed}.")
-    moves = movement(fixes[~fixes["track"].isin(reasons.index)])
-    report.notes.insert(
-        0,
-        f"The analysis has {len(moves) / 60:,.0f} minutes from "
-        f"{len(quality) - len(reasons)} of {len(quality)} recordings. The step is "
-        f"missing in {moves['step'].isna().sum():,} of those seconds.",
-    )
-    if failed:
-        report.notes.append(f"Recordings left out: {failed}.")
-    began = moves.groupby("recording")["time"].transform("min")
-    return moves.assign(minutes=(moves["time"] - began) / 60)
-
-
-def _labelled(
-    report: Report, moves: pd.DataFrame, labels: Labels, quality: pd.DataFrame
-) -> pd.DataFrame:
-    """Take each label from the user, or else from the file, or else make one."""
-    if unknown := [name for name in labels if name not in quality.index]:
-        raise ValueError(
-            f"There is no recording {listing(unknown)} among {listing(quality.index)}."
-        )
-    if any(isinstance(pair, str) or len(pair) != 2 for pair in labels.values()):
-        raise ValueError('Give each recording two labels, as in ("P01", "Match").')
-    given = pd.DataFrame(list(labels.values()), list(labels), ["player", "session"])
-    given = given.reindex(moves["recording"]).set_axis(moves.index).astype("str")
-    known = given.fillna(moves.reindex(columns=given.columns).astype("str"))
-    if known["player"].isna().any() and moves["recording"].nunique() > 1:
-        report.notes.append("Each unlabelled recording is taken as a different player.")
-    return moves.assign(
-        player=known["player"].fillna(moves["recording"]),
-        session=known["session"].fillna("Unlabelled"),
-    )
-
-
-def _streams(report: Report, moves: pd.DataFrame) -> dict[str, str]:
-    """Use load only if every unit measures it alike, or states would follow units."""
-    streams = {"step": "gamma", "angle": "vonmises"}
-    sums = moves.reindex(columns=["load", "step"]).groupby(moves["recording"]).sum()
-    per_metre = sums["load"] / sums["step"]
-    if per_metre.min() == 0:
-        absent = per_metre.index[per_metre == 0]
-        lacking = listing(absent) if per_metre.max() else "every recording"
-        report.notes.append(f"Load was not used, because it is absent from {lacking}.")
-    elif per_metre.max() > UNLIKE_LOADS * per_metre.min():
-        report.notes.append(
-            f"Load was not used, because {per_metre.idxmax()} and {per_metre.idxmin()} "
-            "seem to measure it in different units."
-        )
-    else:
-        streams["load"] = "gamma"
-    return streams
-
-
-def _recorded(
-    report: Report, moves: pd.DataFrame, covariates: Sequence[str]
-) -> dict[str, pd.Series]:
-    """For each covariate that can be used, mark the rows whose track has it."""
-    names = [covariates] if isinstance(covariates, str) else list(covariates)
-    if unknown := [name for name in names if name not in COVARIATES]:
-        raise ValueError(f"{listing(unknown)} is not one of {listing(COVARIATES)}.")
-    recorded = {}
-    for name, values in moves.reindex(columns=names).items():
-        has_it = values.groupby(moves["track"]).transform("count") > 0
-        if values.nunique() < 2:
-            why = "never changes" if has_it.any() else "is absent from every recording"
-            report.notes.append(
-                f"The effect of {COVARIATES[name]} was skipped, because it {why}."
-            )
-            continue
-        recorded[name] = has_it
-        if not has_it.all():
-            lacking = listing(moves["recording"][~has_it].unique())
-            report.notes.append(
-                f"The effect of {COVARIATES[name]} leaves out {(~has_it).sum():,} "
-                f"seconds without it, in {lacking}. They count everywhere else."
-            )
-    return recorded
 
 
 def _add_states(
@@ -216,7 +135,7 @@ def _add_states(
         "Each second is put in one kind of movement, or state, judged with the seconds "
         "around it. The names are only a guide, taken from each state's averages.",
     )
-    decimals = 1 + ("load" in model.streams_)
+    decimals = {name: 2 if name == "Load per second" else 1 for name in table}
     report.add_table("States", table.set_axis(names), decimals)
     return names
 
@@ -368,7 +287,7 @@ def _add_checks(
     axes = plots.residual_checks(model, moves)
     report.add_figure(axes, "QQ plots and autocorrelations of the residuals.")
     estimates = model.intervals().drop("transition", errors="ignore")
-    if moves[["player", "session"]].nunique().max() < 2:
+    if not _has_intervals(moves):
         estimates = estimates[["estimate"]]
         report.notes.append("One player in one session gives no intervals.")
     elif (estimates["by"] == "boundary").any():
@@ -381,7 +300,11 @@ def _add_checks(
     report.add_table("Recordings", quality[shown].rename_axis(None), decimals=1)
 
 
-def _methods(model: hmm.HMM, covariates: list[str]) -> str:
+def _has_intervals(moves: pd.DataFrame) -> bool:
+    return moves[["player", "session"]].nunique().max() > 1
+
+
+def _methods(model: hmm.HMM, covariates: list[str], has_intervals: bool) -> str:
     load = " and load (gamma)" if "load" in model.streams_ else ""
     text = (
         "Positions were projected to UTM and resampled to 1 Hz. Dropouts and "
@@ -392,9 +315,13 @@ def _methods(model: hmm.HMM, covariates: list[str]) -> str:
         "The number of states was set by the analyst. The likelihood was maximised "
         f"from {len(model.starts_)} starting values (seed {model.random_state}; "
         f"log-likelihood {model.log_likelihood_:,.1f}), and states were decoded by "
-        "the Viterbi algorithm. Intervals for the parameters combine the inverse "
-        "Hessian with a jackknife over players and over sessions."
+        "the Viterbi algorithm."
     )
+    if has_intervals:
+        text += (
+            " Intervals for the parameters combine the inverse Hessian with a "
+            "jackknife over players and over sessions."
+        )
     if covariates:
         words = " and ".join(COVARIATES[name] for name in covariates)
         text += (

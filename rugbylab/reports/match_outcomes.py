@@ -143,7 +143,8 @@ def _add_indicators(
         "Accuracy lost (%)": 100 * ranked["decrease"],
         "p (adjusted)": ranked["p_adjusted"],
     }
-    report.add_table("Indicators", pd.DataFrame(table).loc[ranked.index])
+    decimals = {name: 1 for name in table if name != "p (adjusted)"}
+    report.add_table("Indicators", pd.DataFrame(table).loc[ranked.index], decimals)
     if len(clear):
         report.add_section(
             "Is more better?",
@@ -202,7 +203,7 @@ def _add_comparisons(report: Report, study: MatchAnalysis, kind: str) -> None:
         "Gap (percentage points)": 100 * study.comparisons["difference"],
         "p (adjusted)": study.comparisons["p_adjusted"],
     }
-    report.add_table("Comparisons", pd.DataFrame(table))
+    report.add_table("Comparisons", pd.DataFrame(table), {"Gap (percentage points)": 0})
 
 
 def _methods(study: MatchAnalysis, tested: Forest, kind: str) -> str:

@@ -222,9 +222,9 @@ def test_nor_does_it_with_five_states_and_bonferronis_correction():
 
 
 def test_a_position_with_one_player_is_said_to_describe_him_alone():
-    with pytest.warns(UserWarning, match="'forward' rests on one player"):
+    with pytest.warns(UserWarning, match="'back' rests on one player"):
         model = HMM(2, STREAMS, ["position"]).fit(squad(3, 2, 1, 0), start=START)
-    assert len(model.problems_) == 1 and "'back'" not in model.problems_[0]
+    assert len(model.problems_) == 1 and "'forward'" not in model.problems_[0]
     assert not model.fit(squad(4, 2, 1, 0), start=START).problems_
 
 

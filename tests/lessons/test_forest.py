@@ -18,7 +18,10 @@ from rugbylab.lessons.forest import printed, widgets
         ("too few to be sure", "0.027 relative − isolated, reduced 0.123 0.092"),
         ("claims to beat a coin", "Out of bag 59%, new matches 48%"),
         ("More trees give more", "2.0, and 0 above 2 200 trees: largest z 4.0, and 4"),
-        ("kicks stands clear", "Coin tosses: [] Our league: ['kicks_from_hand']"),
+        (
+            "kicks and metres stand clear",
+            "Coin tosses: [] Our league: ['metres_made', 'kicks_from_hand']",
+        ),
         ("kicks comes top", "74%, and the top indicator is kicks_from_hand"),
     ],
 )

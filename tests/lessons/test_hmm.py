@@ -72,7 +72,7 @@ def test_staying_fast_beats_all_seven_other_paths():
         (a, b, c): np.prod(
             [row[s] for row, s in zip(densities, (a, b, c), strict=True)]
         )
-        * ([0.75, 0.25][a] * widgets.G[a, b] * widgets.G[b, c])
+        * ([0.75, 0.25][a] * widgets.M[a, b] * widgets.M[b, c])
         for a, b, c in product([0, 1], repeat=3)
     }
     assert max(scores, key=scores.get) == (1, 1, 1)

@@ -23,7 +23,7 @@ from rugbylab.lessons.profiles import exercises, widgets
         ("just as much sprinting", "in training: 6% State 4 of the match model"),
         ("State 4 fills 6% of both", "in matches: 6%"),
         ("5.1 m/s, against 6.7", "mean steps: [0.7, 1.2, 2.2, 3.5, 5.1]"),
-        ("about five times", "6%, over 6 m/s 5% Matches: state 4 1%, over 6 m/s 1%"),
+        ("about five times", "5.9%, over 6 m/s 4.9% Matches: state 4 1.2%"),
         ("most intervals miss", "76 by second, 193 by player"),
     ],
 )
