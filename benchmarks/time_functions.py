@@ -12,7 +12,7 @@ import warnings
 from pathlib import Path
 
 import matplotlib
-from timing import seconds
+from timing import in_words, seconds
 
 matplotlib.use("agg")
 
@@ -47,7 +47,7 @@ def timed(call):
 
     (first,) = seconds(finish, repeats=1)
     (time,) = seconds(finish, repeats=3) if first < QUICK else (first,)
-    return f"{time:.2g} s" if time < 100 else f"{time:.0f} s"
+    return in_words(time)
 
 
 def print_table(topic):

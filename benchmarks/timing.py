@@ -30,7 +30,15 @@ def peak_megabytes(code):
     return int(printed.split()[-1]) / 1000
 
 
+def in_words(time):
+    """Write a time to two or three figures, in the unit that suits it."""
+    unit, size = (
+        ("s", 1) if time >= 1 else ("ms", 1e-3) if time >= 1e-3 else ("µs", 1e-6)
+    )
+    return f"{time / size:.{1 if time / size < 10 else 0}f} {unit}"
+
+
 def report(job, ours, peer=None, theirs=None, note=""):
     """Print a row of a Markdown table."""
-    against = f"{peer}: {theirs:.3g} s | {theirs / ours:.1f}×" if peer else " | "
-    print(f"| {job} | {ours:.3g} s | {against} | {note} |", flush=True)
+    against = f"{peer}: {in_words(theirs)} | {theirs / ours:.1f}×" if peer else " | "
+    print(f"| {job} | {in_words(ours)} | {against} | {note} |", flush=True)
