@@ -37,6 +37,7 @@ from rugbylab.data.checks import (
     listing,
     numeric_table,
     require_at_most,
+    require_known,
     require_same_rows,
     varying_columns,
 )
@@ -204,8 +205,7 @@ class Comparison(BaseEstimator):
         return crossed_rows(y, *folds) if len(folds) == 2 else train_test_rows(*folds)
 
     def _estimators(self) -> tuple[Mapping[str, BaseEstimator], BaseEstimator | None]:
-        if self.protocol not in ("fair", "paper"):
-            raise ValueError(f"protocol is 'fair' or 'paper', not {self.protocol!r}.")
+        require_known([self.protocol], ["fair", "paper"], "protocol")
         selector = CFS() if self.selector == "cfs" else self.selector
         if not (selector is None or hasattr(selector, "get_support")):
             raise ValueError(

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from rugbylab.data import public
+from rugbylab.data.checks import require_known
 from rugbylab.folders import DATASETS
 
 # Tables with one row per player or team, which is then the index.
@@ -32,10 +33,7 @@ def load(name: str) -> pd.DataFrame:
     >>> load("training_load").shape
     (16, 14)
     """
-    if name not in available():
-        raise ValueError(
-            f"There is no data set called {name!r}. Choose from {available()}."
-        )
+    require_known([name], available(), "data set")
     if name in _downloadable():
         return import_module(f"{public.__name__}.{name}").load()
     table = pd.read_csv(DATASETS / f"{name}.csv", index_col=ROW_NAMES.get(name))
@@ -47,8 +45,5 @@ def load(name: str) -> pd.DataFrame:
 def example_file(name: str) -> Path:
     """Return the path of a bundled raw file, such as a GPS export, to practise on."""
     files = {p.name: p for p in (DATASETS / "raw").glob("*") if p.suffix != ".md"}
-    if name not in files:
-        raise ValueError(
-            f"There is no example file called {name!r}. Choose from {sorted(files)}."
-        )
+    require_known([name], sorted(files), "example file")
     return files[name]

@@ -1,7 +1,7 @@
 """Checks on a table as it enters a method. Each error names the cause and the fix."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from numbers import Integral
 from typing import Any
 
@@ -28,6 +28,29 @@ def row_name(table: pd.DataFrame | pd.Series, position: int) -> str:
     if table.index.name is None and pd.api.types.is_integer(label):
         return f"row {label + 2}"  # spreadsheets count from 1 and include the header
     return f"{table.index.name or 'row'} {str(label)!r}"
+
+
+def as_list(names: str | Iterable[Any]) -> list[Any]:
+    """Take one name as a list of one, not as a list of its letters."""
+    return [names] if isinstance(names, str) else list(names)
+
+
+def refuse_rows(column: pd.Series, is_bad: Any, problem: str) -> None:
+    """Refuse a column that has a bad cell. Quote the first, and say where it is."""
+    if is_bad.any():
+        first = int(np.argmax(is_bad))
+        cell = column.iloc[first]
+        found = "an empty cell" if pd.isna(cell) else repr(str(cell))
+        where = f"Column {column.name!r}, {row_name(column, first)}"
+        raise ValueError(f"{where}: {found} {problem}.")
+
+
+def require_known(names: Iterable[Any], known: Collection[Any], what: str) -> None:
+    """Refuse a name or a setting that isn't among the choices, and list them."""
+    if unknown := [name for name in names if name not in known]:
+        raise ValueError(
+            f"There is no {what} {listing(unknown)}. Choose from {listing(known, 30)}."
+        )
 
 
 def require_at_most(count: int, limit: int, what: str, fix: str) -> None:
@@ -119,14 +142,8 @@ def _as_numbers(cells: pd.Series) -> pd.Series:
     # Going through text stops a date from passing as a count of nanoseconds.
     text = cells.astype(str).replace({"True": "1", "False": "0"})
     numbers = pd.to_numeric(text, errors="coerce")
-    is_text = numbers.isna() & cells.notna()
-    if is_text.any():
-        first = int(is_text.argmax())
-        raise ValueError(
-            f"Column {cells.name!r}, {row_name(cells, first)}: {text.iloc[first]!r} is "
-            "not a number.\nType a number there, empty the cell, or leave this column "
-            "out."
-        )
+    fix = "Type a number there, empty the cell, or leave this column out"
+    refuse_rows(cells, numbers.isna() & cells.notna(), f"is not a number.\n{fix}")
     return numbers
 
 

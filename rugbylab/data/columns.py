@@ -8,6 +8,8 @@ import pandas as pd
 
 from rugbylab.data.checks import listing
 
+Columns = Mapping[str, Hashable] | None  # a standard name, then the user's own
+
 SPACING = re.compile(r"[\s_]+")
 
 
@@ -39,7 +41,7 @@ def standard_columns(
     table: pd.DataFrame,
     required: Sequence[str],
     optional: Sequence[str] = (),
-    columns: Mapping[str, Hashable] | None = None,
+    columns: Columns = None,
 ) -> pd.DataFrame:
     """Return the table with its standard columns under their standard names.
 

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 
 from rugbylab.data.checks import row_name
+from rugbylab.data.columns import Columns
 from rugbylab.epv.grouping import group_numbers, labels, previous_plays
-from rugbylab.epv.tables import LENGTH, SET, WIDTH, Columns, check_table
+from rugbylab.epv.tables import LENGTH, SET, WIDTH, check_table
 
 
 def from_percentages(

@@ -8,11 +8,12 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from rugbylab.data.checks import require_at_most
+from rugbylab.data.columns import Columns
 from rugbylab.epv.grouping import labels, previous_plays
 from rugbylab.epv.intervals import value_intervals
 from rugbylab.epv.markov import solve_values, transition_matrix
 from rugbylab.epv.rewards import rewards_once
-from rugbylab.epv.tables import SET, Columns, check_table
+from rugbylab.epv.tables import SET, check_table
 from rugbylab.epv.values import match_epv, pass_back, zone_values
 from rugbylab.epv.zones import MOST_CELLS, Zones, layout
 

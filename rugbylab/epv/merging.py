@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from rugbylab.data.checks import require_at_most
+from rugbylab.data.checks import require_at_most, require_known
+from rugbylab.data.columns import Columns
 from rugbylab.epv.estimator import EPV
 from rugbylab.epv.mixed import crossed_model
-from rugbylab.epv.tables import Columns
 from rugbylab.epv.zones import FIVES_FROM_TOUCH, Zones, merged_zones
 
 # The strips that may merge. From −10 to 10 m is always one zone, so isn't tested.
@@ -73,8 +73,7 @@ class ZoneMerger:
         protocol: str = "fair",
         columns: Columns = None,
     ) -> None:
-        if protocol not in ("fair", "paper"):
-            raise ValueError(f"protocol is 'fair' or 'paper', not {protocol!r}.")
+        require_known([protocol], ["fair", "paper"], "protocol")
         fine = EPV("EPV-308", discount, columns=columns).fit(plays).match_epv_
         self._team, self._fixture = fine.index.codes
         self._n_teams, self.protocol = len(np.unique(self._team)), protocol

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.special import rel_entr
 
-from rugbylab.data.checks import require_at_most, require_count
+from rugbylab.data.checks import require_at_most, require_count, require_known
 from rugbylab.epv.divergence import require_no_negatives, smooth
 
 MOST_TERMS = 2_000_000_000
@@ -123,8 +123,7 @@ def reproducibility(
         match_epv, lengths, smoothing=smoothing, other_teams=other_teams
     )
     if team is not None:
-        if team not in team_labels(match_epv)[1]:
-            raise ValueError(f"There is no team called {team!r} in this table.")
+        require_known([team], team_labels(match_epv)[1], "team")
         each = each[each["team"] == team]
     kl, is_finite = each["kl"], np.isfinite(each["kl"])
     figures = pd.DataFrame(

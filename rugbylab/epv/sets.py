@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from rugbylab.data.checks import listing, row_name
-from rugbylab.epv.tables import Columns, check_table
+from rugbylab.data.columns import Columns
+from rugbylab.epv.tables import check_table
 
 LOSSES = [
     "handover",

@@ -1,14 +1,12 @@
 """The plays table: its columns, and how it is checked."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
 from rugbylab.data.checks import numeric_table, require_at_most, require_complete
-from rugbylab.data.columns import standard_columns
-
-Columns = Mapping[str, Hashable] | None
+from rugbylab.data.columns import Columns, standard_columns
 
 LENGTH, WIDTH = 100, 68
 SET = ["match", "possession", "team"]  # together, these name one attacking set

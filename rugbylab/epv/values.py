@@ -4,7 +4,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from rugbylab.data.checks import require_at_most, require_same_rows, row_name
+from rugbylab.data.checks import (
+    refuse_rows,
+    require_at_most,
+    require_same_rows,
+    row_name,
+)
 from rugbylab.epv.grouping import labels, previous_plays, runs
 
 MOST_PLAYS_IN_A_SET = 1_000
@@ -127,16 +132,12 @@ def _match_dates(
 
     ``first`` is where each begins, and the run from each ``start`` is in match ``row``.
     """
-    is_number = pd.api.types.is_numeric_dtype(dates)
+    given, is_number = dates, pd.api.types.is_numeric_dtype(dates)
     if not is_number and dates.dtype.kind != "M":
         # Sorting text, or guessing whether 03/04 is March, would scramble a season.
         dates = pd.to_datetime(dates, format="ISO8601", errors="coerce", utc=True)
-    if dates.isna().any():
-        raise ValueError(
-            f"Column 'date', {row_name(dates, int(dates.isna().argmax()))}: this is "
-            "empty, or is not a date such as 2019-02-01. Correct it, or convert the "
-            "column with pd.to_datetime."
-        )
+    fix = "Correct it, or convert the column with pd.to_datetime"
+    refuse_rows(given, dates.isna(), f"is not a date such as 2019-02-01. {fix}")
     when = (
         dates.to_numpy(dtype=float) if is_number else dates.to_numpy("datetime64[us]")
     )

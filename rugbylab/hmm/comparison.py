@@ -1,6 +1,6 @@
 """Compare models over numbers of states and sets of covariates (Table A1)."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from rugbylab.data.checks import require_at_most, require_count
+from rugbylab.data.checks import as_list, require_at_most, require_count
+from rugbylab.data.columns import Columns
 from rugbylab.hmm.estimator import HMM
 from rugbylab.hmm.fitting import adapt
 
@@ -45,7 +46,7 @@ def compare_models(
     n_states: int | Iterable[int] = (2, 3, 4, 5),
     covariates: Sequence[str] = (),
     *,
-    columns: Mapping[str, str] | None = None,
+    columns: Columns = None,
     **settings: Any,
 ) -> ModelComparison:
     """Fit each number of states with every subset of the covariates, to the same rows.
@@ -58,7 +59,7 @@ def compare_models(
     number by what the states mean, and by the residuals.
     """
     counts = list(n_states) if isinstance(n_states, Iterable) else [n_states]
-    names = [covariates] if isinstance(covariates, str) else list(covariates)
+    names = as_list(covariates)
     for count in counts or [0]:
         require_count(count, "n_states")
     require_at_most(len(counts) * 2 ** len(names), MOST_MODELS, "models", "Try fewer.")

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import gammaincinv, ndtri
 
+from rugbylab.data.columns import Columns
 from rugbylab.hmm import kernels
 from rugbylab.hmm.covariates import design_matrix, require_covariates
 from rugbylab.hmm.distributions import Gamma, GammaWithZeros, VonMises
@@ -21,7 +22,7 @@ def read(
     model: Saved,
     movement: pd.DataFrame,
     fixed: Mapping[str, Any],
-    columns: Mapping[str, str] | None,
+    columns: Columns,
 ) -> tuple[Tracks, Rows]:
     """Check a table against a model, and put it in the form that the model reads."""
     require_covariates(fixed, model.covariates)

@@ -11,12 +11,13 @@ from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
 from rugbylab.data.checks import require_at_most, require_count
+from rugbylab.data.columns import Columns
 from rugbylab.hmm import storage
 from rugbylab.hmm.covariates import Covariate, require_covariates
 from rugbylab.hmm.fitting import Training, adapt, record_of
 from rugbylab.hmm.given import given_parameters
 from rugbylab.hmm.likelihood import Parameters
-from rugbylab.hmm.model import Columns, Model
+from rugbylab.hmm.model import Model
 from rugbylab.hmm.starts import Found, search
 
 

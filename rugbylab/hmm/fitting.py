@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.checks import listing, require_at_most, require_count
+from rugbylab.data.checks import as_list, listing, require_at_most, require_count
+from rugbylab.data.columns import Columns
 from rugbylab.hmm.covariates import (
     MOST_TERMS,
     Covariate,
@@ -36,14 +37,14 @@ class Training:
         n_states: int,
         streams: Mapping[str, str] | None,
         covariates: Sequence[str],
-        columns: Mapping[str, str] | None,
+        columns: Columns,
     ) -> None:
         require_count(n_states, "n_states")
         require_at_most(n_states, MOST_STATES, "states", "Use fewer.")
         if streams is not None and not (isinstance(streams, Mapping) and streams):
             raise ValueError(f"streams must be a dict, such as {USUAL_STREAMS}.")
         chosen = dict(streams or USUAL_STREAMS)
-        names = [covariates] if isinstance(covariates, str) else list(covariates or [])
+        names = as_list(covariates or [])
         if both := [name for name in names if name in chosen]:
             raise ValueError(
                 f"{listing(both)} is both a stream and a covariate, so it would "

@@ -14,6 +14,7 @@ from rugbylab.data.checks import (
     require_at_most,
     require_complete,
     require_count,
+    require_known,
 )
 
 MOST_DRILLS = 1_000
@@ -30,10 +31,7 @@ def mix_profile(drills: pd.DataFrame, minutes: Mapping | pd.Series) -> pd.Series
     [0.7, 0.3]
     """
     drills, minutes = _shares(drills, "drills"), pd.Series(minutes, dtype=float)
-    if unknown := [name for name in minutes.index if name not in drills.index]:
-        raise ValueError(
-            f"There is no drill {listing(unknown)} among {listing(drills.index, 12)}."
-        )
+    require_known(minutes.index, drills.index, "drill")
     if not (minutes.ge(0).all() and 0 < minutes.sum() < np.inf):
         raise ValueError("Give each drill 0 minutes or more, and some drill above 0.")
     return minutes @ drills.loc[minutes.index] / minutes.sum()

@@ -12,7 +12,8 @@ from scipy.special import expit
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from rugbylab.data.checks import listing, require_at_most, require_count
+from rugbylab.data.checks import listing, require_at_most, require_count, require_known
+from rugbylab.data.columns import Columns
 from rugbylab.hmm import decoding, storage
 from rugbylab.hmm.covariates import design_at, in_own_units, require_covariates
 from rugbylab.hmm.intervals import parameter_intervals, stationary_log_odds
@@ -26,7 +27,6 @@ from rugbylab.hmm.transitions import (
 from rugbylab.hmm.uncertainty import Spread, covariances, delta_method
 
 Values = Mapping[str, Any] | None
-Columns = Mapping[str, str] | None
 
 
 class Model(BaseEstimator):
@@ -153,8 +153,7 @@ class Model(BaseEstimator):
     def densities(self, stream: str, values: ArrayLike) -> pd.DataFrame:
         """Return how likely each value of a stream is, with a column for each state."""
         check_is_fitted(self)
-        if stream not in self.streams_:
-            raise ValueError(f"{stream!r} is not one of {listing(self.streams_)}.")
+        require_known([stream], self.streams_, "stream")
         table = self._parameters.streams[stream].density(np.atleast_1d(values))
         index = values.index if isinstance(values, pd.Series) else None
         return pd.DataFrame(table, index, self.states_.index)

@@ -10,8 +10,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from rugbylab.data.checks import require_at_most, require_complete, require_same_rows
-from rugbylab.data.columns import find_column, standard_columns
+from rugbylab.data.checks import (
+    as_list,
+    require_at_most,
+    require_complete,
+    require_same_rows,
+)
+from rugbylab.data.columns import Columns, find_column, standard_columns
 from rugbylab.hmm.estimator import HMM
 from rugbylab.hmm.tracks import Tracks, recording_numbers
 from rugbylab.hmm.uncertainty import log_odds_limits, t_value
@@ -20,7 +25,6 @@ MOST_PROFILE_STATES = 100
 MOST_PROFILES = 100_000
 UNITS = ("player", "session")
 
-Columns = Mapping[str, Hashable] | None
 Names = Sequence[Hashable] | None
 
 
@@ -63,8 +67,8 @@ def time_in_state(
     movement = standard_columns(movement, ["track", "time"], UNITS, columns)
     state, labels = _checked_states(movement, states, names)
     interval = Tracks(movement[["track", "time"]], []).interval or 1.0
-    keys = [_column(movement, name) for name in _as_list(by)]
-    repeats = [u if u in UNITS else _column(movement, u) for u in _as_list(units)]
+    keys = [_column(movement, name) for name in as_list(by)]
+    repeats = [u if u in UNITS else _column(movement, u) for u in as_list(units)]
     wanted = [*keys, *movement.filter(["track", "recording", *repeats])]
     runs, in_run = _runs(movement[list(dict.fromkeys(wanted))], state, len(labels))
     grouped = runs.groupby(keys, sort=False)
@@ -189,10 +193,6 @@ def _runs(
 def _totals(values: np.ndarray, group: np.ndarray) -> np.ndarray:
     """Add up the rows of each numbered group."""
     return np.column_stack([np.bincount(group, column) for column in values.T])
-
-
-def _as_list(names: str | Sequence[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
 
 
 def _column(movement: pd.DataFrame, name: str) -> Hashable:

@@ -7,8 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.checks import listing, numeric_table, require_at_most, row_name
-from rugbylab.data.columns import standard_columns
+from rugbylab.data.checks import (
+    listing,
+    numeric_table,
+    refuse_rows,
+    require_at_most,
+)
+from rugbylab.data.columns import Columns, standard_columns
 from rugbylab.hmm.distributions import Distribution, family_of
 
 MOST_ROWS = 100_000_000
@@ -34,7 +39,7 @@ class Tracks:
         self,
         movement: pd.DataFrame,
         names: Sequence[str],
-        columns: Mapping[str, str] | None = None,
+        columns: Columns = None,
     ) -> None:
         if not isinstance(movement, pd.DataFrame) or movement.empty:
             raise ValueError("Give a movement table with some rows: see movement().")
@@ -42,7 +47,7 @@ class Tracks:
         table = _needed_columns(movement, names, columns or {})
         self.others = movement.columns
         for name in table.columns.intersection(["track", "time"]):
-            _refuse_rows(table[name], table[name].isna(), "is empty. Fill it in")
+            refuse_rows(table[name], table[name].isna(), "is not allowed. Fill it in")
 
         self.track, self.index = pd.factorize(table["track"])[0], table.index
         has_time = "time" in table
@@ -62,7 +67,7 @@ class Tracks:
     def _split_at_gaps(self, elapsed: np.ndarray) -> None:
         firsts = np.flatnonzero(self.starts)
         elapsed[firsts] = np.nan
-        _refuse_rows(
+        refuse_rows(
             self.table["time"],
             elapsed == 0,
             "comes twice in one track. Give each recording its own track name",
@@ -73,7 +78,7 @@ class Tracks:
         is_long = np.diff(firsts, append=len(elapsed)) > 10
         is_wrong = elapsed < self.interval / 1.5
         is_wrong[firsts] = is_long & (closest > 1.5 * self.interval)
-        _refuse_rows(
+        refuse_rows(
             self.table["track"],
             is_wrong,
             f"has rows that aren't {self.interval:g} s apart like the rest. Make "
@@ -94,10 +99,10 @@ class Tracks:
         fix = "Name yours with columns=, or fit a model without it, using streams=."
         values = numeric_table(self.column(name, fix).to_frame())[name]
         if family == "gamma":
-            _refuse_rows(values, values < 0, "is negative. Empty it, or use 'normal'")
+            refuse_rows(values, values < 0, "is negative. Empty it, or use 'normal'")
         if family.startswith("vonmises"):
             too_wide = values.abs() > 2 * np.pi + 1e-3
-            _refuse_rows(values, too_wide, "is not in radians. Use np.radians")
+            refuse_rows(values, too_wide, "is not in radians. Use np.radians")
         return values.to_numpy(copy=True)  # a model keeps these for its intervals
 
     def streams_to_fit(
@@ -165,7 +170,7 @@ def recording_numbers(movement: pd.DataFrame) -> np.ndarray:
 
 
 def _needed_columns(
-    movement: pd.DataFrame, names: Sequence[str], columns: Mapping[str, str]
+    movement: pd.DataFrame, names: Sequence[str], columns: Mapping[str, Any]
 ) -> pd.DataFrame:
     """Look the model's names up separately, as "Time" may be a covariate too."""
     own = [name for name in dict.fromkeys(names) if name not in PLACES]
@@ -174,12 +179,3 @@ def _needed_columns(
     places = standard_columns(movement, PLACES[:1], PLACES[1:], for_places)
     values = standard_columns(movement, [], own, for_own)
     return pd.concat([places.filter(PLACES), values.filter(own)], axis=1)
-
-
-def _refuse_rows(column: pd.Series, is_bad: Any, problem: str) -> None:
-    if is_bad.any():
-        first = int(np.argmax(is_bad))
-        raise ValueError(
-            f"Column {column.name!r}, {row_name(column, first)}: "
-            f"{str(column.iloc[first])!r} {problem}."
-        )

@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
-from rugbylab.data.checks import listing, require_same_rows
+from rugbylab.data.checks import require_known, require_same_rows
 from rugbylab.data.columns import find_column
 from rugbylab.hmm import HMM, autocorrelation
 from rugbylab.hmm.tracks import Tracks
@@ -68,8 +68,7 @@ def state_densities(
     that together they should trace the histogram. Exact zeros are counted in the
     legend, because they have no density.
     """
-    if stream not in model.streams_:
-        raise ValueError(f"{stream!r} is not one of {listing(model.streams_)}.")
+    require_known([stream], model.streams_, "stream")
     ax, family = axes_or_new(ax), model.streams_[stream]
     low, high = _span(model.states_[stream], family)
     x = np.linspace(low, high, 601)[1:]

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from rugbylab.data.checks import listing, require_at_most
+from rugbylab.data.checks import listing, require_at_most, require_known
 from rugbylab.epv import Styles, Zones, layout
 from rugbylab.plots.epv import outline_zones, shade_zones, small_multiples, zone_middles
 from rugbylab.plots.pitch import pitch
@@ -34,8 +34,7 @@ def kl_curves(
 
     ``measure`` is ``"kl"``, or ``"finite"`` for the figures of its Table 2.
     """
-    if measure not in LABELS:
-        raise ValueError(f"measure must be 'kl' or 'finite', not {measure!r}.")
+    require_known([measure], ["kl", "finite"], "measure")
     ax, lines = axes_or_new(ax, (8, 3.8)), []
     for table in tables.values():
         mean, sd = table[measure], table[f"{measure}_sd"]

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
+from rugbylab.data.checks import require_known
 from rugbylab.plots.theme import GREY, INK, axes_or_new
 
 LENGTH = 100
@@ -37,8 +38,7 @@ def pitch(code: str = "league", ax: Axes | None = None, *, ticks: bool = True) -
 
     The lines lie above heat maps, and below anything drawn with ``ax.plot``.
     """
-    if code not in PITCHES:
-        raise ValueError(f"code must be 'league' or 'union', not {code!r}.")
+    require_known([code], PITCHES, "code")
     ax, marks = axes_or_new(ax, (7, 4.3)), PITCHES[code]
     width, back, front = marks.width, -IN_GOAL, LENGTH + IN_GOAL
 

@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 
 import numpy as np
@@ -10,8 +10,8 @@ import pandas as pd
 from scipy import stats
 
 from rugbylab import epv
-from rugbylab.data.checks import listing
-from rugbylab.data.columns import standard_columns
+from rugbylab.data.checks import listing, require_known
+from rugbylab.data.columns import Columns, standard_columns
 from rugbylab.data.public.premiership import as_plays
 from rugbylab.epv.grouping import group_numbers, previous_plays
 from rugbylab.epv.intervals import FEWEST_MATCHES
@@ -57,14 +57,13 @@ def prepare_plays(
     table: pd.DataFrame,
     *,
     kind: str = "plays",
-    columns: Mapping[str, Hashable] | None = None,
+    columns: Columns = None,
     has_coordinates: bool = True,
     percentages: str | None = None,
     changes_ends: bool = False,
 ) -> tuple[pd.DataFrame, list[str]]:
     """Turn a club's table into plays in metres. Also return notes of what changed."""
-    if kind not in KINDS:
-        raise ValueError(f"KIND must be one of {listing(KINDS)}, not {kind!r}.")
+    require_known([kind], KINDS, "KIND")
     if percentages and percentages not in PERCENTAGES:
         raise ValueError(f"PERCENTAGES must be None, or one of {listing(PERCENTAGES)}.")
     columns = columns or {}
@@ -124,10 +123,8 @@ def epv_report(
     with _noting_warnings(doubts):
         model = epv.EPV(zones, discount).fit(plays)
     plays, teams = model.plays_, model.match_epv_.index.unique("team")
-    if team is not None and team not in teams:
-        raise ValueError(
-            f"There is no team {team!r}. Choose from {listing(teams, 30)}."
-        )
+    if team is not None:
+        require_known([team], teams, "team")
     if not (plays["reward"] > 0).any():
         raise ValueError("No play has a reward. Give each scoring play its points.")
     report = Report("What is the ball worth, and where does it come from?", source)

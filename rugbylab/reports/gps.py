@@ -10,7 +10,7 @@ from sklearn.base import clone
 
 from rugbylab import hmm
 from rugbylab.data import gps_quality
-from rugbylab.data.checks import listing, require_count
+from rugbylab.data.checks import as_list, listing, require_count
 from rugbylab.plots import hmm as plots
 from rugbylab.plots import profiles as profile_plots
 from rugbylab.reports.page import Report
@@ -82,7 +82,7 @@ def gps_report(
         states = model.fit(moves).predict(moves)
         names = _add_states(report, model, moves, states)
         _add_players(report, moves, states, names)
-        _add_sessions(report, moves, states, names, matches)
+        _add_sessions(report, moves, states, names, as_list(matches))
         for name, has_it in recorded.items():
             _add_covariate(report, model, name, moves[has_it], names, len(recorded))
         _add_checks(report, model, moves, quality)
@@ -185,9 +185,8 @@ def _add_sessions(
     moves: pd.DataFrame,
     states: pd.Series,
     names: list[str],
-    matches: Sequence[str],
+    matches: list[str],
 ) -> None:
-    matches = [matches] if isinstance(matches, str) else list(matches)
     profiles = hmm.time_in_state(moves, states, "session", names=names)
     if unknown := [name for name in matches if name not in profiles.index]:
         raise ValueError(

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 
 import pandas as pd
 
-from rugbylab.data.checks import listing, numeric_table, row_name
+from rugbylab.data.checks import as_list, listing, numeric_table, row_name
 from rugbylab.data.columns import find_column
 from rugbylab.plots import plsca as plots
 from rugbylab.plsca import PLSCA, adjusted_effects
@@ -70,8 +70,7 @@ def plsca_report(
 
 
 def _own_names(table: pd.DataFrame, names: Sequence[Hashable]) -> list[str]:
-    names = [names] if isinstance(names, str) else names
-    return [str(find_column(table, name)) for name in names]
+    return [str(find_column(table, name)) for name in as_list(names)]
 
 
 def _complete_rows(

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from rugbylab.data import movement
-from rugbylab.data.checks import listing
+from rugbylab.data.checks import as_list, listing, require_known
 from rugbylab.reports.page import Report
 
 COVARIATES = {"heart_rate": "heart rate", "minutes": "time into the recording"}
@@ -39,10 +39,7 @@ def with_labels(
     report: Report, moves: pd.DataFrame, labels: Labels, quality: pd.DataFrame
 ) -> pd.DataFrame:
     """Take each label from the user, or else from the file, or else make one."""
-    if unknown := [name for name in labels if name not in quality.index]:
-        raise ValueError(
-            f"There is no recording {listing(unknown)} among {listing(quality.index)}."
-        )
+    require_known(labels, quality.index, "recording")
     if any(isinstance(pair, str) or len(pair) != 2 for pair in labels.values()):
         raise ValueError('Give each recording two labels, as in ("P01", "Match").')
     given = pd.DataFrame(list(labels.values()), list(labels), ["player", "session"])
@@ -79,9 +76,8 @@ def recorded_covariates(
     report: Report, moves: pd.DataFrame, covariates: Sequence[str]
 ) -> dict[str, pd.Series]:
     """For each covariate that can be used, mark the rows whose track has it."""
-    names = [covariates] if isinstance(covariates, str) else list(covariates)
-    if unknown := [name for name in names if name not in COVARIATES]:
-        raise ValueError(f"{listing(unknown)} is not one of {listing(COVARIATES)}.")
+    names = as_list(covariates)
+    require_known(names, COVARIATES, "covariate")
     recorded = {}
     for name, values in moves.reindex(columns=names).items():
         has_it = values.groupby(moves["track"]).transform("count") > 0

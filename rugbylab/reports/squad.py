@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from rugbylab.data.checks import listing, numeric_table
+from rugbylab.data.checks import as_list, listing, numeric_table
 from rugbylab.data.columns import find_column
 
 FEWEST = 5  # players in each class, and as many matches if they are held out
@@ -99,8 +99,7 @@ def _names_a_match(name: Any) -> bool:
 
 
 def _columns(table: pd.DataFrame, names: Sequence[str]) -> list[Any]:
-    several = [names] if isinstance(names, str) else names
-    return [find_column(table, name) for name in several]
+    return [find_column(table, name) for name in as_list(names)]
 
 
 def _two_labels(labels: pd.Series, classes: Sequence[Any]) -> pd.Series:

@@ -6,7 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.checks import numeric_table, require_complete, require_same_rows
+from rugbylab.data.checks import (
+    numeric_table,
+    require_complete,
+    require_known,
+    require_same_rows,
+)
 
 # A perfect correlation has infinite information. Stopping just short keeps scores
 # finite, at 13.8 nats, so that they can still be averaged and compared.
@@ -79,10 +84,7 @@ class Correlator:
     """
 
     def __init__(self, values: np.ndarray, method: str = "auto") -> None:
-        if method not in ("auto", "pearson"):
-            raise ValueError(
-                f"correlation must be 'auto' or 'pearson', not {method!r}."
-            )
+        require_known([method], ["auto", "pearson"], "correlation")
         self.method = method
         self.columns = np.ascontiguousarray(values.T)
         low, high = (f(self.columns, axis=1, keepdims=True) for f in (np.min, np.max))

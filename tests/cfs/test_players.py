@@ -42,7 +42,7 @@ def test_players_have_habits_echoes_follow_sources_and_seeds_differ():
     for name, source in truth["source"].dropna().items():
         assert table[name].corr(table[source]) > 0.5
     assert not table.equals(simulate_players("backs", 1))
-    with pytest.raises(ValueError, match="'backs' or 'forwards'"):
+    with pytest.raises(ValueError, match="Choose from 'backs', 'forwards'"):
         simulate_players("props")
 
 

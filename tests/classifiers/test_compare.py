@@ -168,7 +168,7 @@ def test_groups_must_be_stated():
         ({"n_folds": 50}, r"more folds \(50\) than groups of 'Academy' \(44\)"),
         ({"n_folds": 1}, "n_folds must be"),
         ({"positive": "Pro"}, "'Pro' is not in y"),
-        ({"protocol": "weka"}, "'fair' or 'paper'"),
+        ({"protocol": "weka"}, "Choose from 'fair', 'paper'"),
         ({"selector": "mrmr"}, "selector must be"),
         ({"classifiers": [GaussianNB()]}, "dict of names"),
         ({"X": np.zeros((20_001, 1))}, "20,001 rows"),

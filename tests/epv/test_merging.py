@@ -86,5 +86,5 @@ def test_one_team_a_negative_effect_and_an_unknown_protocol_are_refused(season):
         epv.ZoneMerger(season[season["team"] == "Team A"])
     with pytest.raises(ValueError, match="0 or more"):
         epv.ZoneMerger(season).merge(-1)
-    with pytest.raises(ValueError, match="'fair' or 'paper'"):
+    with pytest.raises(ValueError, match="Choose from 'fair', 'paper'"):
         epv.ZoneMerger(season, protocol="Paper")

@@ -408,7 +408,7 @@ def test_a_bad_table_is_refused(table, change, message):
         ({"n_states": 21}, "limit is 20"),
         ({"n_states": 20, "covariates": ["name"]}, "parameters; the limit"),
         ({"streams": ["step"]}, "must be a dict"),
-        ({"streams": {"step": "weibull"}}, "not a distribution"),
+        ({"streams": {"step": "weibull"}}, "no distribution 'weibull'"),
         ({"covariates": ["step"]}, "both a stream and a covariate"),
         ({"covariates": ["heart_rate", "twin"]}, "'twin' can be worked out"),
         ({"n_restarts": 10**6}, "limit is 1,000"),

@@ -90,7 +90,7 @@ def test_bad_tables_are_refused(change, message):
 
 @pytest.mark.parametrize("model", [MRMR(0), MRMR(2.5), MRMR(501), MRMR(2, "spearman")])
 def test_bad_settings_are_refused(model):
-    with pytest.raises(ValueError, match=r"n_features|limit|'auto' or"):
+    with pytest.raises(ValueError, match=r"n_features|limit|from 'auto', 'pearson'"):
         model.fit(*reference())
 
 

@@ -123,7 +123,7 @@ def test_the_bundled_file_is_labelled_simulated_and_one_player_is_not_tested():
     [
         ({"labels": {"unit_8": ("P01", "Match")}}, "no recording 'unit_8'"),
         ({"labels": {"unit_7": "P01"}}, "two labels"),
-        ({"covariates": ["score"]}, "'score' is not one of"),
+        ({"covariates": ["score"]}, "no covariate 'score'. Choose from 'heart_rate'"),
     ],
 )
 def test_a_mistake_in_the_first_cell_is_named(settings, message):

@@ -1,14 +1,18 @@
 """Join the score, and how far the match has gone, to each second of movement."""
 
 import warnings
-from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from rugbylab.data.checks import listing, numeric_table, require_complete, row_name
-from rugbylab.data.columns import standard_columns
+from rugbylab.data.checks import (
+    listing,
+    numeric_table,
+    refuse_rows,
+    require_complete,
+)
+from rugbylab.data.columns import Columns, standard_columns
 from rugbylab.data.gps.times import DAY, unwrapped
 from rugbylab.data.reading.dates import CLOCK, read_clock
 
@@ -19,7 +23,7 @@ HALF_TIME = r"half.?time"
 def join_match_events(
     moves: pd.DataFrame,
     events: pd.DataFrame,
-    columns: Mapping[str, str] | None = None,
+    columns: Columns = None,
 ) -> pd.DataFrame:
     """Add the covariates ``score_difference`` and ``elapsed`` (0 to 1).
 
@@ -86,12 +90,8 @@ def _seconds(times: pd.Series) -> pd.Series:
     if times.dtype.kind == "M":
         return (times - times.dt.normalize()).dt.total_seconds()
     text = times.astype(str)
-    if (is_odd := ~text.str.fullmatch(CLOCK)).any():
-        place = int(is_odd.argmax())
-        raise ValueError(
-            f"Column {times.name!r}, {row_name(times, place)}: {times.iloc[place]!r} "
-            "is not a time. Write it as seconds, or as 15:04:10."
-        )
+    fix = "Write it as seconds, or as 15:04:10"
+    refuse_rows(times, ~text.str.fullmatch(CLOCK), f"is not a time. {fix}")
     seconds = read_clock(pa.array(text.tolist()), has_hours=times.name == "clock")
     return pd.Series(seconds, times.index)
 

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from rugbylab.data.checks import require_at_most
+from rugbylab.data.columns import Columns
 from rugbylab.data.gps.fixes import LABELS, make_fixes
 from rugbylab.data.gps.layouts import find_columns, preamble_labels
 from rugbylab.data.gps.times import DAY, SECONDS_IN, read_seconds
@@ -32,7 +33,7 @@ MEASURES = ["latitude", "longitude", "x", "y", "load", "heart_rate"]
 
 def read_gps(
     paths: str | Path | Iterable[str | Path],
-    columns: Mapping[str, str] | None = None,
+    columns: Columns = None,
     *,
     time_unit: str | None = None,
     cumulative_load: bool | None = None,
@@ -119,7 +120,7 @@ def _track_names(files: list[Path]) -> list[str]:
 def _read_file(
     named: tuple[Path, str],
     options: Options,
-    columns: Mapping[str, str],
+    columns: Mapping[str, Any],
     time_unit: str | None,
     cumulative_load: bool | None,
 ) -> pd.DataFrame:

@@ -1,14 +1,13 @@
 """What was found in each recording, and whether it is fit to analyse."""
 
 import warnings
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rugbylab.data.checks import listing
-from rugbylab.data.columns import standard_columns
+from rugbylab.data.columns import Columns, standard_columns
 from rugbylab.data.gps.faults import (
     MAX_SPEED,
     MOST_MISSING,
@@ -28,7 +27,7 @@ def gps_quality(
     hz: float = 1,
     max_speed: float = MAX_SPEED,
     max_gap: float = MAX_GAP,
-    columns: Mapping[str, str] | None = None,
+    columns: Columns = None,
 ) -> pd.DataFrame:
     """Describe each track of a fixes table, as `movement` sees it.
 

@@ -1,14 +1,14 @@
 """From fixes to movement: the step, the turning angle and the load of each second."""
 
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rugbylab.data.checks import group_labels, numeric_table, require_at_most
-from rugbylab.data.columns import standard_columns
+from rugbylab.data.columns import Columns, standard_columns
 from rugbylab.data.gps.faults import (
     MAX_SPEED,
     RARE,
@@ -59,7 +59,7 @@ def movement(
     *,
     max_speed: float = MAX_SPEED,
     max_gap: float = MAX_GAP,
-    columns: Mapping[str, str] | None = None,
+    columns: Columns = None,
 ) -> pd.DataFrame:
     """Turn a fixes table into a movement table, with a row for each second.
 
@@ -112,7 +112,7 @@ def movement(
     )
 
 
-def fixes_table(fixes: pd.DataFrame, columns: Mapping[str, str] | None) -> pd.DataFrame:
+def fixes_table(fixes: pd.DataFrame, columns: Columns) -> pd.DataFrame:
     """Check that a table has a fixes table's columns, and give them their names."""
     require_at_most(len(fixes), MOST_FIXES, "fixes", "Take a batch of files at a time.")
     optional = [*MEASURES[3:], "player", "session"]

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet
 
-from rugbylab.data.checks import listing, require_at_most
+from rugbylab.data.checks import as_list, listing, require_at_most
 from rugbylab.data.columns import find_column
 from rugbylab.data.reading.delimited import open_text
 from rugbylab.data.reading.layout import EMPTY, find_table
@@ -55,7 +55,7 @@ def read_table(
     text : list of str
         Columns to keep as text, spelled just as they are.
     """
-    path, text = Path(path).expanduser(), [text] if isinstance(text, str) else text
+    path, text = Path(path).expanduser(), as_list(text)
     options = Options(
         sheet, header_row, separator, decimal, day_first, encoding, missing
     )

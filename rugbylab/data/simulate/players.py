@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from rugbylab.data.checks import require_known
 from rugbylab.data.simulate.player_indicators import FAMILIES, PRINTED, ROWS
 
 MATCHES_PER_PLAYER = 5  # on average
@@ -24,8 +25,7 @@ def planted_truth(position: str = "backs") -> pd.DataFrame:
     >>> planted_truth("backs")["role"].value_counts().to_dict()
     {'noise': 84, 'echo': 58, 'planted': 15}
     """
-    if position not in PRINTED:
-        raise ValueError(f"position must be 'backs' or 'forwards', not {position!r}.")
+    require_known([position], PRINTED, "position")
     rows: dict[str, tuple[str, str, str | None]] = {}
     for title, family in FAMILIES.items():
         names = [*family.measures, *family.counts]

@@ -1,5 +1,6 @@
 """What each stream looks like in each state. To add a family, subclass Distribution."""
 
+from rugbylab.data.checks import require_known
 from rugbylab.hmm.distributions.base import Distribution
 from rugbylab.hmm.distributions.gamma import Gamma, GammaWithZeros
 from rugbylab.hmm.distributions.normal import Normal
@@ -22,8 +23,5 @@ FAMILIES: dict[str, type[Distribution]] = {
 
 def family_of(name: str, has_zeros: bool) -> type[Distribution]:
     """Look up a distribution by name. A gamma stream with zeros gets a zero mass."""
-    if name not in FAMILIES:
-        raise ValueError(
-            f"{name!r} is not a distribution. Use one of {list(FAMILIES)}."
-        )
+    require_known([name], FAMILIES, "distribution")
     return GammaWithZeros if name == "gamma" and has_zeros else FAMILIES[name]
