@@ -1,12 +1,23 @@
-"""What the tests here share: seeds, p-values from a null, and allowing for many."""
+"""What the methods' tests and intervals share: seeds, p-values and limits."""
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import betaincinv, stdtrit
+
+Batch = tuple[int, np.random.SeedSequence]  # how many to draw, and their seed
 
 
 def spawn_seeds(random_state: int | None, count: int) -> list[np.random.SeedSequence]:
     """Make independent seeds, one for each piece of work, from a single seed."""
     return np.random.SeedSequence(random_state).spawn(count)
+
+
+def seeded_batches(total: int, size: int, random_state: int | None) -> list[Batch]:
+    """Share out draws for `parallel_map`, in batches that don't depend on n_jobs."""
+    sizes = [min(size, total - done) for done in range(0, total, size)]
+    return list(zip(sizes, spawn_seeds(random_state, len(sizes)), strict=True))
 
 
 def p_value(observed: ArrayLike, null: ArrayLike) -> np.ndarray:
@@ -70,3 +81,15 @@ def holm(p_values: ArrayLike) -> np.ndarray:
     order = np.argsort(p)
     stepped = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
     return np.minimum(stepped, 1.0)[np.argsort(order)]
+
+
+def t_value(n_units: ArrayLike, level: float = 0.95) -> np.ndarray:
+    """Return Student's t for an interval from so many units, taken as two or more."""
+    return stdtrit(np.maximum(n_units, 2) - 1, (1 + level) / 2)
+
+
+def exact_limits(hits: Any, misses: Any, level: float = 0.95) -> tuple[Any, Any]:
+    """Return Clopper and Pearson's limits for a proportion. Counts may be fractions."""
+    tail = (1 - level) / 2
+    lower = np.where(hits == 0, 0, betaincinv(hits, misses + 1, tail))
+    return lower, np.where(misses == 0, 1, betaincinv(hits + 1, misses, 1 - tail))

@@ -7,7 +7,6 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 from sklearn.base import BaseEstimator
 from sklearn.metrics import roc_auc_score
 from sklearn.utils.validation import check_is_fitted
@@ -17,7 +16,6 @@ from rugbylab.classification.folds import (
     Split,
     assign_folds,
     crossed_rows,
-    group_codes,
     train_test_rows,
 )
 from rugbylab.classification.metrics import (
@@ -33,6 +31,7 @@ from rugbylab.classification.metrics import (
 from rugbylab.classification.one_fold import Trial
 from rugbylab.data.checks import (
     as_table,
+    group_codes,
     group_labels,
     listing,
     numeric_table,
@@ -43,6 +42,7 @@ from rugbylab.data.checks import (
 )
 from rugbylab.data.summary_rows import require_no_summary_labels
 from rugbylab.parallel import parallel_map
+from rugbylab.resampling import t_value
 from rugbylab.selection.cfs import CFS
 from rugbylab.selection.inputs import two_classes
 
@@ -149,10 +149,8 @@ class Comparison(BaseEstimator):
         self.groups_ = None if groups is None else group_codes(groups, table.index)
         self.matches_ = None
         if matches is not None:
-            if isinstance(matches, str) or np.any(pd.isna(matches)):
-                raise ValueError("Label every row, as in matches=table['match'].")
+            self.matches_ = group_codes(matches, table.index, "matches")
             require_same_rows(X=X, matches=matches)
-            self.matches_ = group_codes(matches, table.index)
 
         is_fair = self.protocol == "fair"
         self.held_out_ = _held_out(groups, matches) if is_fair else "rows only"
@@ -188,7 +186,7 @@ class Comparison(BaseEstimator):
         gaps = self._is_right(first) - self._is_right(second)
         gap, variance, n_groups = mean_by_group(gaps, self.groups_, self.matches_)
         error = np.sqrt(CROSS_VALIDATION_INFLATION * variance)
-        margin = stdtrit(n_groups - 1, (1 + level) / 2) * error
+        margin = t_value(n_groups, level) * error
         limits = {"lower": max(gap - margin, -1), "upper": min(gap + margin, 1)}
         return pd.Series({"difference": gap, **limits})
 

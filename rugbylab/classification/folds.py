@@ -6,17 +6,14 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
-from rugbylab.data.checks import group_labels, require_count, require_same_rows
+from rugbylab.data.checks import (
+    group_codes,
+    require_count,
+    require_same_rows,
+)
 from rugbylab.selection.inputs import class_codes
 
 Split = tuple[np.ndarray, np.ndarray]  # the positions of the training and test rows
-
-
-def group_codes(groups: Any, index: pd.Index) -> np.ndarray:
-    """Number the groups 0, 1, 2... With ``groups=None``, each row is its own."""
-    if groups is None:
-        return np.arange(len(index))
-    return pd.factorize(group_labels(groups, index))[0]
 
 
 def assign_folds(

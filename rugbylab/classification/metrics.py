@@ -4,10 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import betaincinv, stdtrit
 
-from rugbylab.classification.folds import group_codes
-from rugbylab.data.checks import listing, require_same_rows
+from rugbylab.data.checks import group_codes, listing, require_same_rows
+from rugbylab.resampling import exact_limits, t_value
 
 # In cross-validation each row helps to train the models that judge the others, so
 # their errors move together. With no signal this can double the score's variance.
@@ -99,9 +98,7 @@ def clopper_pearson(
             f"Can't give a {level} interval for {correct} out of {total}. The count "
             "must be from 0 to the total, and the level between 0 and 1."
         )
-    tail, wrong = (1 - level) / 2, total - correct
-    low = betaincinv(correct, wrong + 1, tail) if correct else 0.0
-    high = betaincinv(correct + 1, wrong, 1 - tail) if wrong else 1.0
+    low, high = exact_limits(correct, total - correct, level)
     return float(low), float(high)
 
 
@@ -170,8 +167,8 @@ def accuracy_interval(
     evidence = n_groups * min(accuracy, 1 - accuracy)
     design_effect += max(0, n / n_groups - design_effect) / (1 + evidence**2)
     worth = n / design_effect
-    upper = (1 + level) / 2  # a variance from few groups is itself uncertain
-    worth *= (stdtrit(n - 1, upper) / stdtrit(n_groups - 1, upper)) ** 2
+    # A variance from few groups is itself uncertain.
+    worth *= (t_value(n, level) / t_value(n_groups, level)) ** 2
     if cross_validated:
         worth /= CROSS_VALIDATION_INFLATION
     return clopper_pearson(accuracy * worth, worth, level)
@@ -207,7 +204,7 @@ def _groupings(values: Any, groups: Any, matches: Any) -> list[np.ndarray]:
     if matches is None:
         return [units]
     groups_repeat = units.max() + 1 < len(units)  # if not, the matches say it all
-    return [units] * int(groups_repeat) + [group_codes(matches, index)]
+    return [units] * int(groups_repeat) + [group_codes(matches, index, "matches")]
 
 
 def _share(part: float, whole: float) -> float:

@@ -178,17 +178,29 @@ def varying_columns(table: pd.DataFrame, name: str = "X") -> pd.DataFrame:
     return table.iloc[:, varies]
 
 
-def group_labels(groups: Any, index: pd.Index) -> pd.Series:
+def group_labels(groups: Any, index: pd.Index, name: str = "groups") -> pd.Series:
     """Return one label for each row, such as its player. Refuse a missing label."""
-    if isinstance(groups, str) or np.ndim(groups) != 1:
-        raise ValueError(
-            "groups must hold one label for each row, as in groups=table['player']."
-        )
-    require_same_rows(X=index, groups=groups)
+    column = {"matches": "match", "teams": "team"}.get(name, "player")
+    example = f"as in {name}=table[{column!r}]"
+    if np.ndim(groups) != 1:
+        raise ValueError(f"{name} must hold one label for each row, {example}.")
+    require_same_rows(X=index, **{name: groups})
     labels = pd.Series(groups).set_axis(index)
-    if labels.isna().any():
-        raise ValueError(
-            f"groups has {labels.isna().sum()} empty cells, the first in "
-            f"{row_name(labels, int(labels.isna().argmax()))}. Label every row."
-        )
+    require_labels(labels, name, f"Label every row, {example}.")
     return labels
+
+
+def group_codes(groups: Any, index: pd.Index, name: str = "groups") -> np.ndarray:
+    """Number the groups 0, 1, 2... With ``groups=None``, each row is its own."""
+    if groups is None:
+        return np.arange(len(index))
+    return pd.factorize(group_labels(groups, index, name))[0]
+
+
+def require_labels(labels: pd.Series, name: str, fix: str) -> None:
+    """Refuse a column of labels that has empty cells."""
+    if (is_empty := labels.isna()).any():
+        raise ValueError(
+            f"{name} has {is_empty.sum()} empty cells (NaN), the first in "
+            f"{row_name(labels, int(is_empty.argmax()))}. {fix}"
+        )

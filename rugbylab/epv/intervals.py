@@ -4,14 +4,19 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy.special import ndtri
 
 from rugbylab.data.checks import require_at_most, require_count
 from rugbylab.epv.grouping import group_numbers
 from rugbylab.epv.tables import SET
 from rugbylab.epv.values import totals_by_zone, zone_values
 from rugbylab.parallel import parallel_map
-from rugbylab.resampling import spawn_seeds
+from rugbylab.resampling import (
+    Batch,
+    exact_limits,
+    seeded_batches,
+    t_value,
+)
 
 BATCH = 100
 FEWEST_MATCHES = 5
@@ -47,16 +52,16 @@ def value_intervals(
     totals = totals_by_zone(match, zone, returns)
     visits = totals_by_zone(match, zone, np.ones(len(plays)))
 
-    seeds = spawn_seeds(random_state, -(-n_resamples // BATCH))
+    batches = seeded_batches(n_resamples, BATCH, random_state)
     work = partial(_resampled_values, totals, visits)
-    resampled = np.vstack(parallel_map(work, seeds, n_jobs, "Resampling matches"))
+    resampled = np.vstack(parallel_map(work, batches, n_jobs, "Resampling matches"))
     table = zone_values(returns, zone).to_frame().rename_axis(by)
-    table["se"] = pd.DataFrame(resampled[:n_resamples], columns=table.index).std()
+    table["se"] = pd.DataFrame(resampled, columns=table.index).std()
 
     in_set = pd.DataFrame({"set": group_numbers(plays, SET), "zone": zone.array})
     sets = in_set.drop_duplicates()["zone"].value_counts(sort=False).to_numpy()
     # A resample's spread is itself a guess, the rougher the fewer matches there are.
-    widen = stats.t.ppf(0.975, len(matches) - 1) / stats.norm.ppf(0.975)
+    widen = t_value(len(matches)) / ndtri(0.975)
     widen *= np.sqrt(len(matches) / (len(matches) - 1))
     span = (min(returns.min(), 0), returns.max())
     lower, upper = bounded_interval(table["value"], widen * table["se"], sets, span)
@@ -66,10 +71,10 @@ def value_intervals(
 
 
 def _resampled_values(
-    totals: np.ndarray, visits: np.ndarray, seed: np.random.SeedSequence
+    totals: np.ndarray, visits: np.ndarray, batch: Batch
 ) -> np.ndarray:
-    n = len(totals)
-    times_drawn = np.random.default_rng(seed).multinomial(n, np.full(n, 1 / n), BATCH)
+    n, (size, seed) = len(totals), batch
+    times_drawn = np.random.default_rng(seed).multinomial(n, np.full(n, 1 / n), size)
     drawn_visits = times_drawn @ visits
     return times_drawn @ totals / np.where(drawn_visits > 0, drawn_visits, np.nan)
 
@@ -88,6 +93,5 @@ def bounded_interval(
         raise ValueError("Every return is the same, so there is no interval to find.")
     p = ((value - least) / width).clip(0, 1)
     n = np.fmin(p * (1 - p) / (se.where(se > 1e-12) / width) ** 2, sets)
-    lower = np.where(p == 0, 0, stats.beta.ppf(0.025, n * p, n * (1 - p) + 1))
-    upper = np.where(p == 1, 1, stats.beta.ppf(0.975, n * p + 1, n * (1 - p)))
+    lower, upper = exact_limits(n * p, n * (1 - p))
     return least + width * lower, least + width * upper

@@ -10,7 +10,7 @@ from scipy import sparse
 from rugbylab.data.checks import require_at_most, require_count
 from rugbylab.epv.scouting import team_labels
 from rugbylab.parallel import parallel_map
-from rugbylab.resampling import adjusted_p_values, spawn_seeds
+from rugbylab.resampling import Batch, adjusted_p_values, seeded_batches
 
 BATCH = 250
 MOST_SHUFFLED_SHARES = 20_000_000
@@ -84,8 +84,7 @@ def team_styles(
     size = n_permutations * len(names) * len(zones)
     require_at_most(size, MOST_SHUFFLED_SHARES, "shuffled shares", "Use fewer zones.")
 
-    sizes = np.diff([*range(0, n_permutations, BATCH), n_permutations])
-    batches = list(zip(sizes, spawn_seeds(random_state, len(sizes)), strict=True))
+    batches = seeded_batches(n_permutations, BATCH, random_state)
     work = partial(_shuffled_gaps, totals, team)
     null = np.vstack(parallel_map(work, batches, n_jobs, "Shuffling teams"))
     real = _pool(totals, team[None])
@@ -126,9 +125,7 @@ def _gaps(pooled: np.ndarray) -> np.ndarray:
     return np.abs(gaps, out=gaps).reshape(len(pooled), -1)
 
 
-def _shuffled_gaps(
-    totals: np.ndarray, team: np.ndarray, batch: tuple[int, np.random.SeedSequence]
-) -> np.ndarray:
+def _shuffled_gaps(totals: np.ndarray, team: np.ndarray, batch: Batch) -> np.ndarray:
     """The matches come lowest-scoring first, and swap within a doubling of points."""
     size, seed = batch
     points = totals.sum(axis=1)

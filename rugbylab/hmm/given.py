@@ -11,8 +11,8 @@ from rugbylab.hmm.distributions import Distribution, family_of
 from rugbylab.hmm.distributions.base import TINY
 from rugbylab.hmm.likelihood import Parameters
 from rugbylab.hmm.transitions import (
+    initial_distribution,
     require_probabilities,
-    stationary_distribution,
     transition_logits,
 )
 
@@ -39,10 +39,7 @@ def given_parameters(
                 f"The effect of {name!r} must be a {len(G)} by {len(G)} matrix of "
                 "numbers, with zeros on its diagonal."
             )
-    first = stationary_distribution(G) if initial is None else initial
-    first = require_probabilities(first, "initial")
-    if first.shape != (len(G),):
-        raise ValueError(f"initial needs a probability for each of {len(G)} states.")
+    first = initial_distribution(initial, G)
     names = dict.fromkeys(key[0] if isinstance(key, tuple) else key for key in states)
     return Parameters(
         {name: _stream(name, dict(states[name]), streams, len(G)) for name in names},

@@ -19,7 +19,8 @@ from rugbylab.data.checks import (
 from rugbylab.data.columns import Columns, find_column, standard_columns
 from rugbylab.hmm.estimator import HMM
 from rugbylab.hmm.tracks import Tracks, recording_numbers
-from rugbylab.hmm.uncertainty import log_odds_limits, t_value
+from rugbylab.hmm.uncertainty import log_odds_limits
+from rugbylab.resampling import t_value
 
 MOST_PROFILE_STATES = 100
 MOST_PROFILES = 100_000

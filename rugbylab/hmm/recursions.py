@@ -14,7 +14,10 @@ from numpy.typing import ArrayLike
 
 from rugbylab.data.checks import require_count
 from rugbylab.hmm import kernels
-from rugbylab.hmm.transitions import require_probabilities, stationary_distribution
+from rugbylab.hmm.transitions import (
+    initial_distribution,
+    require_probabilities,
+)
 
 
 class Chain(NamedTuple):
@@ -152,9 +155,4 @@ def _chain(
             f"matrix, or one for each of the {n_rows} rows."
         )
     G, rows = G.reshape(-1, n_states, n_states), np.arange(n_rows, dtype=np.int64)
-    if initial is None:
-        initial = stationary_distribution(G[0])
-    first = require_probabilities(initial, "initial")
-    if first.shape != (n_states,):
-        raise ValueError(f"initial needs a probability for each of {n_states} states.")
-    return Chain(G, rows % len(G), rows == 0, first)
+    return Chain(G, rows % len(G), rows == 0, initial_distribution(initial, G[0]))

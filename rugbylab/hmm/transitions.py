@@ -67,6 +67,15 @@ def stationary_distribution(matrix: ArrayLike) -> np.ndarray:
     return np.linalg.pinv(equations).sum(axis=-1).clip(0, 1)
 
 
+def initial_distribution(initial: ArrayLike | None, G: np.ndarray) -> np.ndarray:
+    """Check where a chain begins. Unless given, that is its stationary distribution."""
+    given = stationary_distribution(G) if initial is None else initial
+    first = require_probabilities(given, "initial")
+    if first.shape != (len(G),):
+        raise ValueError(f"initial needs a probability for each of {len(G)} states.")
+    return first
+
+
 def dwell_times(matrix: ArrayLike) -> np.ndarray:
     """Return the mean number of steps in a visit to each state: 1 / (1 − G[i, i]).
 

@@ -13,12 +13,13 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logit, stdtrit
+from scipy.special import expit, logit
 
 from rugbylab.hmm.curvature import gradient_and_hessian
 from rugbylab.hmm.likelihood import Parameters, Rows, expected_counts, rough_errors
 from rugbylab.hmm.optimise import Climber
 from rugbylab.parallel import parallel_map
+from rugbylab.resampling import t_value
 
 NUDGE = 1e-4  # of a standard error
 
@@ -123,11 +124,6 @@ def delta_method(
             "by": np.array(list(spreads))[(t**2 * variances).argmax(axis=0)],
         }
     )
-
-
-def t_value(n_units: np.ndarray, level: float = 0.95) -> np.ndarray:
-    """Return Student's t for an interval from so many units, taken as two or more."""
-    return stdtrit(np.maximum(n_units - 1, 1), (1 + level) / 2)
 
 
 def log_odds_limits(

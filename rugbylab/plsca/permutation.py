@@ -10,7 +10,7 @@ import pandas as pd
 from rugbylab.data.checks import require_at_most, require_count, require_same_rows
 from rugbylab.parallel import parallel_map
 from rugbylab.plsca.steps import cross_product, inertia
-from rugbylab.resampling import p_value, spawn_seeds
+from rugbylab.resampling import Batch, p_value, seeded_batches
 
 MOST_PERMUTATIONS = 1_000_000
 NUMBERS_PER_BATCH = 500_000  # 4 MB at a time, whatever the size of the table
@@ -65,8 +65,7 @@ def permutation_test(
 
     narrow, wide = sorted([Zx.shape[1], Zy.shape[1]])
     size = max(1, NUMBERS_PER_BATCH // (len(Zx) * narrow + wide * narrow**2))
-    sizes = [min(size, n_permutations - n) for n in range(0, n_permutations, size)]
-    batches = list(zip(sizes, spawn_seeds(random_state, len(sizes)), strict=True))
+    batches = seeded_batches(n_permutations, size, random_state)
     strata = np.zeros(len(Zx)) if strata is None else np.asarray(strata)
     require_same_rows(Zx=Zx, strata=strata)
     work = partial(_run_batch, np.asarray(Zx), np.asarray(Zy), statistic, strata)
@@ -84,7 +83,7 @@ def _run_batch(
     Zy: np.ndarray,
     statistic: Statistic,
     strata: np.ndarray,
-    batch: tuple[int, np.random.SeedSequence],
+    batch: Batch,
 ) -> np.ndarray:
     size, seed = batch
     rng, orders = np.random.default_rng(seed), np.tile(np.arange(len(Zx)), (size, 1))

@@ -13,12 +13,15 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_X_y, validate_data
 
 from rugbylab.data.checks import (
+    as_table,
     listing,
     numeric_table,
     require_complete,
+    require_labels,
     require_same_rows,
-    row_name,
 )
+
+UNLABELLED = "Label those rows, or remove them from the whole table."
 
 
 def training_data(
@@ -31,14 +34,14 @@ def training_data(
     """
     if isinstance(y, pd.Series | pd.DataFrame):
         require_same_rows(X=X if isinstance(X, pd.DataFrame) else None, y=y)
-        _require_every_label(y.iloc[:, 0] if y.ndim == 2 else y)
+        require_labels(y.iloc[:, 0] if y.ndim == 2 else y, "y", UNLABELLED)
     X = _named_checks(estimator, X)
     rules = _array_rules(estimator)
     if isinstance(X, pd.DataFrame):  # it is all floats now: don't look at each column
         validate_data(estimator, X, y, skip_check_array=True)
         return X, check_X_y(X.to_numpy(), y, estimator=estimator, **rules)[1]
     values, y = validate_data(estimator, X, y, **rules)
-    return _with_names(values, X), y
+    return as_table(values), y
 
 
 def new_data(estimator: BaseEstimator, X: Any) -> pd.DataFrame:
@@ -46,7 +49,7 @@ def new_data(estimator: BaseEstimator, X: Any) -> pd.DataFrame:
     check_is_fitted(estimator)
     X = _named_checks(estimator, X)
     values = validate_data(estimator, X, reset=False, **_array_rules(estimator))
-    return _with_names(values, X)
+    return X if isinstance(X, pd.DataFrame) else as_table(values)
 
 
 def zero_empty_columns(X: Any, among: Any = None) -> Any:
@@ -72,10 +75,10 @@ def class_codes(y: Any) -> tuple[np.ndarray, np.ndarray]:
     >>> classes.tolist(), codes.tolist()
     (['Academy', 'Senior'], [1, 0, 1])
     """
-    if isinstance(y, str) or np.ndim(y) != 1:
+    if np.ndim(y) != 1:
         raise ValueError("y must hold one label for each row, as in table['level'].")
     labels = pd.Series(y)
-    _require_every_label(labels)
+    require_labels(labels, "y", UNLABELLED)
     if labels.dtype == object and labels.map(type).nunique() > 1:
         raise ValueError(
             f"y mixes kinds of label: {listing(labels.unique())}. Use only words, "
@@ -115,15 +118,6 @@ def two_classes(y: Any, positive: Any = None) -> tuple[np.ndarray, np.ndarray]:
     return classes[::-1], 1 - codes
 
 
-def _require_every_label(labels: pd.Series) -> None:
-    if labels.isna().any():
-        raise ValueError(
-            f"y has {labels.isna().sum()} empty cells (NaN), the first in "
-            f"{row_name(labels, int(labels.isna().argmax()))}. Label those rows, or "
-            "remove them from the whole table."
-        )
-
-
 def _named_checks(estimator: BaseEstimator, X: Any) -> Any:
     if not isinstance(X, pd.DataFrame):
         return X  # an array has no names, so scikit-learn's messages are as good
@@ -136,9 +130,3 @@ def _named_checks(estimator: BaseEstimator, X: Any) -> Any:
 def _array_rules(estimator: BaseEstimator) -> dict[str, Any]:
     allow_nan = get_tags(estimator).input_tags.allow_nan
     return {"dtype": float, "ensure_all_finite": "allow-nan" if allow_nan else True}
-
-
-def _with_names(values: np.ndarray, X: Any) -> pd.DataFrame:
-    if isinstance(X, pd.DataFrame):
-        return X
-    return pd.DataFrame(values, columns=[f"x{i}" for i in range(values.shape[1])])

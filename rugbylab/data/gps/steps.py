@@ -7,7 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.checks import group_labels, numeric_table, require_at_most
+from rugbylab.data.checks import (
+    numeric_table,
+    require_at_most,
+    require_labels,
+)
 from rugbylab.data.columns import Columns, standard_columns
 from rugbylab.data.gps.faults import (
     MAX_SPEED,
@@ -120,7 +124,7 @@ def fixes_table(fixes: pd.DataFrame, columns: Columns) -> pd.DataFrame:
     table.attrs = {}
     if table.empty:
         raise ValueError("The fixes table has no rows.")
-    group_labels(table["track"], table.index)
+    require_labels(table["track"], "Column 'track'", "Label every row.")
     return table
 
 
