@@ -1,6 +1,6 @@
 """The whole valuation in one call, made of the steps beside this file."""
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -92,23 +92,13 @@ class EPV(BaseEstimator):
         values = self.values_.reindex(zone.categories).to_numpy()
         return pd.Series(values[zone.codes], plays.index, name="value")
 
-    def intervals(
-        self,
-        by: str = "zone",
-        *,
-        n_resamples: int = 1000,
-        random_state: int | None = 0,
-        n_jobs: int | None = None,
-    ) -> pd.DataFrame:
-        """Return values by zone, or by ``"tackle"``, with 95% intervals."""
+    def intervals(self, by: str = "zone", **settings: Any) -> pd.DataFrame:
+        """Return values by zone, or by ``"tackle"``, with 95% intervals.
+
+        ``n_resamples``, ``random_state`` and ``n_jobs`` go to `value_intervals`.
+        """
         check_is_fitted(self, "values_")
-        return value_intervals(
-            self.plays_,
-            by,
-            n_resamples=n_resamples,
-            random_state=random_state,
-            n_jobs=n_jobs,
-        )
+        return value_intervals(self.plays_, by, **settings)
 
     def values_by_tackle(self) -> pd.DataFrame:
         """Return each zone's value (rows) on each tackle of the set (columns)."""

@@ -54,9 +54,7 @@ def plsca_report(
             X = rows[model.lovo_.index]
             y, start = rows[outcome], rows[baselines]
             effects = adjusted_effects(X, y, start, players, reliability)
-            effects["p_adjusted"] = (len(outcomes) * effects["p_adjusted"]).clip(
-                upper=1
-            )
+            effects["p_adjusted"] = (len(outcomes) * effects["p_adjusted"]).clip(0, 1)
             _add_improvement(report, effects, outcome, baselines[0])
     if not baselines:
         report.summary.append(
