@@ -83,6 +83,24 @@ def with_uneven_rows():
     }
 
 
+def with_a_better_outcome(n, weeks, later_reliability):
+    """Twelve idle loads, and a baseline of reliability 0.7 against better outcomes."""
+    fitness, players = normal(n), np.repeat(np.arange(n), weeks)
+    loads = (0.8 * fitness[:, None] + 0.6 * normal(n, 12))[players]
+    start = (fitness + np.sqrt(1 / 0.7 - 1) * normal(n))[players]
+    end = fitness[players] + np.sqrt(1 / later_reliability - 1) * normal(n * weeks)
+    fits = {r: adjusted_effects(loads, end, start, players, r) for r in (None, 0.7)}
+    return {
+        f"any of 12, given {r}": t.p_adjusted.min() <= 0.05 for r, t in fits.items()
+    }
+
+
+def with_many_zeros():
+    table = rng.exponential(size=(16, 14)) * (rng.random((16, 14)) < 0.2)
+    p = correlations(table[:, table.any(axis=0)]).p_adjusted.to_numpy()
+    return {"any pair": p[np.triu_indices(len(p), 1)].min() <= 0.05}
+
+
 def show(label, run, *settings, **more):
     rates = pd.DataFrame([run(*settings, **more) for _ in range(RUNS)]).mean()
     print(label, (100 * rates).round(1).to_dict(), flush=True)
@@ -97,3 +115,7 @@ if __name__ == "__main__":
     show("Correlations and predictions", with_skewed_loads)
     rng = np.random.default_rng(1)
     show("Regression and PLSCA on players' means", with_uneven_rows)
+    for settings in [(16, 6, 0.7), (30, 6, 0.7), (30, 1, 0.9)]:
+        label = f"Players, weeks, the outcome's reliability: {settings}"
+        show(label, with_a_better_outcome, *settings)
+    show("Columns that are mostly 0", with_many_zeros)

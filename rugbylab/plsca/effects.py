@@ -12,6 +12,7 @@ from rugbylab.plsca.blocks import is_uneven, only_column, prepare_blocks
 from rugbylab.plsca.steps import z_scores
 from rugbylab.resampling import holm
 
+MOST_NOISE = 0.5  # of a baseline's variance. Any noisier, and it is hardly a test.
 ROUNDING = 1e-12
 
 
@@ -32,7 +33,8 @@ def adjusted_effects(
     reliability : float, optional
         The share of the baseline's variance among these players that is not noise,
         if known. 1 gives the paper's regression. By default the baseline may be
-        anything from exact to as poor a guide to the true start as y is.
+        anything from exact to as poor a guide to the true start as y is, or poorer
+        still if ``groups`` averages several y against one baseline.
 
     Returns
     -------
@@ -51,6 +53,7 @@ def adjusted_effects(
     >>> adjusted_effects(*columns)["p_value"].round(3).item()
     0.066
     """
+    given = y, baseline
     X, y, baseline = prepare_blocks(groups, X=X, y=y, baseline=baseline)
     units = only_column(y, "y").std() / X.std()
     only_column(baseline, "baseline")
@@ -73,17 +76,24 @@ def adjusted_effects(
             leverage = 1 / len(X) + load**2 + start_left**2 / spread
             robust = _dot(weights**2, squares / (1 - leverage + ROUNDING) ** 2)
             variance = np.maximum(variance, robust)
+        # How much noise these players happened to get is uncertain too (Fuller, 1987).
+        variance += (r_start * slope * (1 / true_share - 1)) ** 2 / (len(X) - 3)
         return [r_end - slope * r_start, np.sqrt(variance) + ROUNDING]
 
-    if reliability is None:
+    if reliability is not None:
+        true_share = np.maximum(1 - (1 - reliability) / spread, ROUNDING)
+        others = [effect_at(fitted / true_share, true_share)]
+    elif _is_averaged(given[0], groups) and not _is_averaged(given[1], groups):
+        # Averaging made y the better guide, so all the noise may be the baseline's.
+        r_squared = fitted**2 * spread / (_dot(end_left, end_left) + ROUNDING)
+        true_share = np.maximum(1 - MOST_NOISE / spread, r_squared + ROUNDING)
+        others = [effect_at(fitted / true_share, true_share)]
+    else:
         # A slope is r × SD of end / SD of start, and noise shrinks r. So try r = ±1,
         # with the sign that it has after allowing for the load, and before.
         steepest = np.sqrt(_dot(end_left, end_left) / spread)
         signs = [fitted, _dot(start, end)]
         others = [effect_at(np.copysign(steepest, sign)) for sign in signs]
-    else:
-        true_share = np.maximum(1 - (1 - reliability) / spread, ROUNDING)
-        others = [effect_at(fitted / true_share, true_share)]
     effects, errors = np.stack([effect_at(fitted), *others], axis=1)
 
     margins = stats.t.ppf(0.975, len(X) - 3) * errors
@@ -101,6 +111,14 @@ def adjusted_effects(
             "p_adjusted": holm(p),
         }
     )
+
+
+def _is_averaged(column: Any, groups: Any) -> bool:
+    """Say whether any player has more than one figure in this column."""
+    if groups is None:
+        return False
+    figures = pd.Series(np.ravel(column)).groupby(np.asarray(groups))
+    return bool(figures.nunique().max() > 1)
 
 
 def _dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:

@@ -189,7 +189,8 @@ def _add_improvement(
         f"Each row compares players with the same {baseline}. The effect is in "
         "standard deviations (SD) of the outcome, for one SD more of the load. A "
         "noisy first test makes fitter players seem to improve more, so the limits "
-        "and p allow for that, and may be lopsided.",
+        "and p allow for that, and may be lopsided. Unless you gave its reliability, "
+        "the first test is taken to be no noisier than a later one.",
     )
     scale = effects["standardised"] / effects["coefficient"]
     table = effects[["coefficient", "lower", "upper"]].mul(scale, axis=0)
@@ -223,7 +224,8 @@ def _methods(
         steeper = (
             f"corrected for a reliability of {reliability:g}"
             if reliability
-            else "raised to that of the reduced major axis"
+            else "raised to that of the reduced major axis (or, for an outcome "
+            "averaged against one baseline, of the reverse regression)"
         )
         text += (
             " Each outcome was then regressed on each load and the baseline. To allow "

@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from rugbylab.data.simulate.training import simulate_training
-from rugbylab.plsca import PLSCA, adjusted_effects, regress
+from rugbylab.plsca import PLSCA, adjusted_effects, correlations, regress
 
 LOADS, TESTS = ["distance", "sprint", "effort"], ["start_fitness", "end_fitness"]
 
@@ -58,6 +58,20 @@ def test_a_noisy_baseline_raises_false_alarms_only_if_taken_as_exact(n):
     assert default <= 0.05 and known <= 0.06 and exact > 0.2
 
 
+def test_averaging_weekly_outcomes_against_one_baseline_raises_no_false_alarms():
+    rng, players, alarms = np.random.default_rng(0), np.repeat(np.arange(30), 6), []
+    for _ in range(100):
+        fitness = rng.normal(size=30)
+        X = 0.8 * fitness[:, None] + 0.6 * rng.normal(size=(30, 12))
+        start, end = (
+            truth + rng.normal(0, np.sqrt(3 / 7), len(truth))
+            for truth in (fitness, fitness[players])
+        )
+        effects = adjusted_effects(X[players], end, start[players], players)
+        alarms.append(effects.p_adjusted.min() <= 0.05)
+    assert np.mean(alarms) <= 0.05
+
+
 def test_in_a_large_squad_one_limit_closes_on_the_true_effect():
     squad = noisy_squad(np.random.default_rng(0), 50_000, effect=0.4)
     for reliability in (None, 0.7):
@@ -94,3 +108,10 @@ def test_what_is_refused(X, Y):
     ]:
         with pytest.raises(ValueError, match=message):
             adjusted_effects(*arguments)
+
+
+def test_two_rare_events_in_one_player_are_not_a_finding():
+    once = np.eye(16)[0]
+    result = correlations(pd.DataFrame({"cards": once, "injuries": 3 * once}))
+    assert result.p_value.iloc[0, 1] < 1e-6
+    assert result.p_adjusted.iloc[0, 1] == approx(1 / 16)
