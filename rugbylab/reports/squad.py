@@ -10,8 +10,9 @@ from rugbylab.data.checks import as_list, listing, numeric_table
 from rugbylab.data.columns import find_column
 
 FEWEST = 5  # players in each class, and as many matches if they are held out
+SURE = ["date", "match", "fixture", "round", "week", "opponent", "opposition"]
 MATCH_NAME = re.compile(
-    r"(match|game|fixture|session|round|week|date|opponent|opposition)"
+    f"({'|'.join(SURE)}|game|session)"
     r"[\s_.-]*(id|no|number|name|code|date|day|week|#)?\.?",
     re.IGNORECASE,
 )
@@ -73,11 +74,10 @@ def prepare_squad(
 
 def _find_matches(table: pd.DataFrame, players: pd.Series, y: pd.Series) -> Any:
     """Return a column that names enough matches to hold some out, or else None."""
-    # Dates go first, since "game 3" might be each player's own third game.
-    dates = table.select_dtypes(["datetime", "datetimetz"])
-    candidates = [cells.dt.normalize() for _, cells in dates.items()]
-    candidates += [cells for name, cells in table.items() if _names_a_match(name)]
-    for cells in candidates:
+    dates = table.select_dtypes(["datetime", "datetimetz"]).columns
+    names = [name for name in table if name in dates or _names_a_match(name)]
+    for name in sorted(names, key=lambda name: _rank(name, name in dates)):
+        cells = table[name].dt.normalize() if name in dates else table[name]
         rows = pd.DataFrame({"match": cells, "player": players, "y": y}).dropna()
         counts = rows.groupby("y")["match"].nunique()
         n_pairs = len(rows.drop_duplicates(["match", "player"]))
@@ -92,6 +92,18 @@ def _find_matches(table: pd.DataFrame, players: pd.Series, y: pd.Series) -> Any:
         ):
             return cells
     return None
+
+
+def _rank(name: Any, is_date: bool) -> int:
+    """Put first the columns that are surest to keep a whole match together.
+
+    A date with some other name may be when the row was uploaded. Worse, a "game" may
+    be each player's own count, and a "session" may be a half.
+    """
+    if not (found := MATCH_NAME.fullmatch(str(name).strip())):
+        return len(SURE)
+    word = found[1].lower()
+    return -1 if is_date else SURE.index(word) if word in SURE else len(SURE) + 1
 
 
 def _names_a_match(name: Any) -> bool:

@@ -127,6 +127,8 @@ DAYS = pd.Timestamp("2024-03-01") + pd.to_timedelta(ROW, "D")
             "Opponent",
         ),
         ({"game": ROW % 6, "When": DAYS[ROW % 7] + pd.to_timedelta(ROW, "s")}, "When"),
+        ({"Uploaded": DAYS[ROW % 7], "Match": ROW % 6}, "Match"),
+        ({"Session": ROW % 12, "Opponent": ROW % 6}, "Opponent"),  # halves
         ({"born": DAYS[ROW // 4], "week": ROW % 6}, "week"),
         ({"joined": DAYS[ROW // 4 % 5]}, None),  # shared, but fixed for each player
         ({"round": ROW % 4}, None),  # too few to hold out
