@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from rugbylab.classification.folds import group_codes
 from rugbylab.classification.forest_shuffles import (
     is_paired,
     shuffle_labels,
@@ -23,6 +22,7 @@ from rugbylab.classification.forest_trees import (
 )
 from rugbylab.data.checks import (
     as_table,
+    group_codes,
     require_at_most,
     require_count,
     require_same_rows,
@@ -263,8 +263,7 @@ def checked_groups(groups: Any, table: pd.DataFrame, X: Any, y: Any) -> np.ndarr
 def _checked_teams(
     teams: Any, X: Any, signs: np.ndarray, units: np.ndarray
 ) -> np.ndarray:
-    if np.ndim(teams) != 1 or pd.Series(teams).isna().any():
-        raise ValueError("teams must name every row's team, as in table['team'].")
+    sides = group_codes(teams, as_table(X).index, "teams")
     require_same_rows(X=X, teams=teams)
     is_league = is_paired(units) and not np.bincount(units, signs).any()
     if not is_league and np.bincount(units).max() > 1:
@@ -272,7 +271,7 @@ def _checked_teams(
             "With teams, groups must be matches: either all with a winner's row and "
             "a loser's, or all with one row. Remove draws and half-recorded matches."
         )
-    return pd.factorize(pd.Series(teams))[0]
+    return sides
 
 
 def _per_split(given: int | None, n_columns: int) -> int:

@@ -11,7 +11,7 @@ from sklearn import config_context
 from sklearn.tree import DecisionTreeRegressor
 
 from rugbylab.parallel import parallel_map
-from rugbylab.resampling import spawn_seeds
+from rugbylab.resampling import Batch, seeded_batches
 
 TREES_PER_BATCH = 50
 
@@ -112,7 +112,7 @@ def grow(
 ) -> Grove:
     """Grow trees on float32 X. With one seed, a small forest begins a larger one."""
 
-    def batch(task: tuple[int, np.random.SeedSequence]) -> Grove:
+    def batch(task: Batch) -> Grove:
         count, seed = task
         bags, splits, shuffles = map(np.random.default_rng, seed.generate_state(3))
         # On classes of ±1 the variance is twice the Gini impurity, so a regression
@@ -139,9 +139,7 @@ def grow(
                     grove.drops[t] = shuffle_drops(tree, unseen, y[out], order)
         return grove
 
-    starts = range(0, n_trees, TREES_PER_BATCH)
-    counts = [min(TREES_PER_BATCH, n_trees - start) for start in starts]
-    tasks = list(zip(counts, spawn_seeds(random_state, len(counts)), strict=True))
+    tasks = seeded_batches(n_trees, TREES_PER_BATCH, random_state)
     trees, *arrays = zip(*parallel_map(batch, tasks, n_jobs, "Trees"), strict=True)
     return Grove([tree for some in trees for tree in some], *map(np.vstack, arrays))
 

@@ -1,6 +1,6 @@
 """Check a table of matches, and measure each team against its opponent."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,13 +16,12 @@ from rugbylab.classification.matches_columns import (
 from rugbylab.data.checks import (
     listing,
     numeric_table,
+    refuse_rows,
     require_at_most,
     require_complete,
     row_name,
 )
-from rugbylab.data.columns import standard_columns
-
-Columns = Mapping[str, Hashable] | None
+from rugbylab.data.columns import Columns, standard_columns
 
 MOST_ROWS = 8_000
 CLUB, OPPONENT = "club", "opponent"
@@ -244,14 +243,8 @@ def _is_complete(
 
 def _results(table: pd.DataFrame) -> pd.Series:
     results = table["result"].astype(str).str.strip().str.casefold().map(RESULTS)
-    if results.isna().any():
-        first = int(results.isna().argmax())
-        cell = table["result"].iloc[first]
-        raise ValueError(
-            f"Column 'result', {row_name(table, first)}: "
-            f"{'an empty cell' if pd.isna(cell) else repr(str(cell))} is not a result. "
-            "Type win, loss or draw, or remove the row if it isn't a match played."
-        )
+    fix = "Type win, loss or draw, or remove the row if it isn't a match played"
+    refuse_rows(table["result"], results.isna(), f"is not a result. {fix}")
     return results
 
 

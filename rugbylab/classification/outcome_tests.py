@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from rugbylab.classification.folds import group_codes
 from rugbylab.classification.metrics import CROSS_VALIDATION_INFLATION
-from rugbylab.data.checks import require_same_rows
+from rugbylab.data.checks import group_codes, require_same_rows
 
 
 class McNemar(NamedTuple):

@@ -11,10 +11,11 @@ from sklearn.base import clone
 
 from rugbylab.classification.folds import assign_folds, train_test_rows
 from rugbylab.classification.forest import Forest, check_size
-from rugbylab.classification.matches import Columns, Matches, prepare_matches
+from rugbylab.classification.matches import Matches, prepare_matches
 from rugbylab.classification.outcome_tables import accuracy_table, comparison_table
 from rugbylab.classification.tuning import TREE_COUNTS, TunedForest
 from rugbylab.data.checks import listing, require_count
+from rugbylab.data.columns import Columns
 from rugbylab.parallel import parallel_map
 
 FEWEST_OF_EACH_RESULT = 3

@@ -87,8 +87,8 @@ def test_bad_teams_are_refused():
     table = league_with_a_habit(0)
     X, y, match, team = table[["habit"]], table["result"], table["match"], table["team"]
     for inputs, message in [
-        ((y, match, "team"), "every row's team"),
-        ((y, match, team.where(match > 1)), "every row's team"),
+        ((y, match, "team"), "teams must hold one label for each row"),
+        ((y, match, team.where(match > 1)), "Label every row, as in teams="),
         ((y, match, team[::-1]), "different indexes"),
         ((y, match // 2, team), "must be matches"),
         ((y | (match == 1), match, team), "Remove draws"),
