@@ -54,9 +54,7 @@ def smooth(q: np.ndarray, smoothing: float) -> np.ndarray:
 
 def kl_terms(p: Any, q: Any, smoothing: float = 0.0) -> pd.Series:
     """Return each zone's term of the divergence, p ln(p / q). See `kl_divergence`."""
-    p, q = _aligned(p, q)
-    terms = rel_entr(p.to_numpy(), smooth(q.to_numpy(), smoothing))
-    return pd.Series(terms, p.index, name="term")
+    return pd.Series(_terms(p, q, smoothing), pd.Series(p).index, name="term")
 
 
 def kl_divergence(p: Any, q: Any, smoothing: float = 0.0) -> float:
@@ -78,34 +76,39 @@ def kl_divergence(p: Any, q: Any, smoothing: float = 0.0) -> float:
     0.144
     """
     # Rounding error can leave the sum for two equal distributions a hair below 0.
-    return max(0.0, float(kl_terms(p, q, smoothing).sum()))
+    return max(0.0, float(_terms(p, q, smoothing).sum()))
 
 
-def _aligned(p: Any, q: Any) -> tuple[pd.Series, pd.Series]:
-    by_label = isinstance(p, pd.Series) and isinstance(q, pd.Series)
+def _terms(p: Any, q: Any, smoothing: float) -> np.ndarray:
+    if isinstance(p, pd.Series) and isinstance(q, pd.Series):
+        q = _in_the_order_of(p, q)
     p, q = _distribution(p, "p"), _distribution(q, "q")
-    if by_label and not p.index.equals(q.index):
-        repeated = [*p.index[p.index.duplicated()], *q.index[q.index.duplicated()]]
-        odd = repeated or list(p.index.symmetric_difference(q.index, sort=False))
-        if odd:
-            raise ValueError(
-                f"p and q must list the same zones, once each. Check {listing(odd)}: "
-                "a zone that wasn't used needs a share of 0."
-            )
-        q = q.reindex(p.index)
     if len(p) != len(q):
         raise ValueError(f"p has {len(p)} zones and q has {len(q)}. Use one layout.")
-    return p, q
+    return rel_entr(p, smooth(q, smoothing))
 
 
-def _distribution(shares: Any, name: str) -> pd.Series:
-    if np.ndim(shares) != 1:
-        raise ValueError(f"{name} must be one list of shares, with one for each zone.")
-    shares = pd.Series(shares, dtype=float)
-    if not (shares >= 0).all():
+def _in_the_order_of(p: pd.Series, q: pd.Series) -> pd.Series:
+    if p.index.equals(q.index):
+        return q
+    repeated = [*p.index[p.index.duplicated()], *q.index[q.index.duplicated()]]
+    if odd := repeated or list(p.index.symmetric_difference(q.index, sort=False)):
         raise ValueError(
-            f"{name} has a negative or empty entry for "
-            f"{listing(shares.index[~(shares >= 0)])}. Shares must be 0 or more."
+            f"p and q must list the same zones, once each. Check {listing(odd)}: "
+            "a zone that wasn't used needs a share of 0."
+        )
+    return q.reindex(p.index)
+
+
+def _distribution(given: Any, name: str) -> np.ndarray:
+    if np.ndim(given) != 1:
+        raise ValueError(f"{name} must be one list of shares, with one for each zone.")
+    shares = np.asarray(given, dtype=float)
+    if not (shares >= 0).all():
+        zones = pd.Series(given).index[~(shares >= 0)]
+        raise ValueError(
+            f"{name} has a negative or empty entry for {listing(zones)}. Shares must "
+            "be 0 or more."
         )
     if abs(shares.sum() - 1) > 1e-6:
         raise ValueError(

@@ -82,9 +82,12 @@ def test_shrinking_a_picture_keeps_its_flat_areas_exact():
     assert (np.asarray(small.convert("RGB"))[:40] == pixels[:40]).all()
 
 
-@pytest.mark.parametrize("lesson", [f"{number:02}" for number in range(1, 10)])
-def test_the_map_gives_each_lessons_own_prerequisites(lesson):
-    (path,) = NOTEBOOKS.glob(f"{lesson}_*.ipynb")
+# Lesson 00 comes first, and lesson 10 follows any one of the others.
+METHODS = [p for p in PATHS if p.parent == NOTEBOOKS and p.name[:2] not in ("00", "10")]
+
+
+@pytest.mark.parametrize("path", METHODS, ids=lambda path: path.stem)
+def test_the_map_gives_each_lessons_own_prerequisites(path):
     opening = nbformat.read(path, as_version=4).cells[0].source
     needed = re.findall(r"\[lesson (\d\d)\]", opening.partition("**First do**")[2])
     the_map = nbformat.read(NOTEBOOKS / "00_start_here.ipynb", 4).cells[-1].source
