@@ -21,7 +21,7 @@ def seeded_batches(total: int, size: int, random_state: int | None) -> list[Batc
 
 
 def p_value(observed: ArrayLike, null: ArrayLike) -> np.ndarray:
-    """Return (b + 1) / (n + 1), where b of n shuffles reach the observed value.
+    """Return (b + 1) / (N + 1), where b of N shuffles reach the observed value.
 
     The real data counts as one more shuffle, so p is never 0. Ties count, even
     when rounding error leaves them a hair short.
@@ -30,7 +30,7 @@ def p_value(observed: ArrayLike, null: ArrayLike) -> np.ndarray:
     ----------
     observed : float, or array of shape (k,)
         Larger means more evidence.
-    null : array of shape (n,) or (n, k)
+    null : array of shape (N,) or (N, k)
         The same statistic in each shuffle.
 
     Examples

@@ -54,10 +54,10 @@ def cramers_v(x: Any, y: Any) -> float:
 
 
 def somers_d(x: Any, y: Any) -> float:
-    """Return Somers' Dxy, (C − D) / P, for a measurement x and a yes-or-no column y.
+    """Return Somers' Dxy, for a measurement x and a yes-or-no column y.
 
-    Of the P pairs of a "yes" row and a "no" row, the "yes" row has the larger x
-    in C and the smaller in D. A tie counts for neither.
+    Dxy = (concordant − discordant) / pairs. A "yes" row and a "no" row are concordant
+    if the "yes" row has the larger x. A tie counts for neither.
 
     Examples
     --------
@@ -144,7 +144,7 @@ class Correlator:
 def _rank_gap(is_yes: np.ndarray) -> np.ndarray:
     """Weights that turn ranks into Dxy, with no need to visit every pair of rows.
 
-    (C − D) / P = 2 × (mean rank of "yes" − mean rank of "no") / n.
+    Dxy = 2 × (mean rank of "yes" − mean rank of "no") / n.
     """
     n, yes = is_yes.shape[-1], is_yes.sum(axis=-1, keepdims=True)
     return 2 * np.where(is_yes, 1 / yes, -1 / (n - yes)) / n

@@ -25,11 +25,11 @@ def entropy(counts: ArrayLike) -> np.ndarray:
 
 
 def symmetrical_uncertainty(table: ArrayLike) -> np.ndarray:
-    """Return SU = 2·(H(A) + H(B) − H(A, B)) / (H(A) + H(B)), from 0 to 1.
+    """Return SU = 2·(H(x) + H(y) − H(x, y)) / (H(x) + H(y)), from 0 to 1.
 
     Parameters
     ----------
-    table : array of counts, A's bins by B's bins
+    table : array of counts, x's bins by y's bins
         As `pandas.crosstab` makes. Further axes hold several tables.
 
     Examples
