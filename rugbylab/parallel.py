@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from joblib import Parallel, delayed
 from threadpoolctl import ThreadpoolController
@@ -31,9 +31,14 @@ def parallel_map(
     """
     workers = Parallel(n_jobs=n_jobs, return_as="generator")
     results = workers(delayed(_on_one_thread)(work, item) for item in items)
+    return list(progress_bar(label, iterable=results, total=len(items)))
+
+
+def progress_bar(label: str, **options: Any) -> tqdm:
+    """Make a bar that appears after two seconds, and goes when the work is done."""
     # Jupyter paints stderr pink, so a finished bar would look like an error there.
     screen = sys.stdout if "ipykernel" in sys.modules else sys.stderr
-    return list(tqdm(results, label, len(items), leave=False, file=screen, delay=2))
+    return tqdm(desc=label, leave=False, file=screen, delay=2, **options)
 
 
 def _on_one_thread(work: Callable[[Item], Result], item: Item) -> Result:

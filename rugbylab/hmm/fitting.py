@@ -128,11 +128,13 @@ def _lone_levels(
     """Find levels, such as a position, that are only a name for one player."""
     problems = []
     for name in (each.name for each in covariates if each.levels):
+        if name in LABELS:
+            continue
         for unit, numbers in groups.items():
             seen = pd.DataFrame({"level": table[name].to_numpy(), "unit": numbers})
             seen = seen.drop_duplicates()
             alone = seen["level"].drop_duplicates(keep=False)
-            if name not in LABELS and seen["unit"].is_unique and len(alone):
+            if seen["unit"].is_unique and len(alone):
                 problems.append(
                     f"In {name!r}, {listing(alone)} rests on one {unit}. Its effect "
                     f"and intervals describe that {unit}, and no others of the kind."

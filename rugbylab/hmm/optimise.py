@@ -18,6 +18,7 @@ from rugbylab.hmm.likelihood import (
     rough_errors,
 )
 from rugbylab.hmm.transitions import transition_logits
+from rugbylab.parallel import progress_bar
 
 TOLERANCE = 1e-3  # the slope that counts as flat, per rough standard error
 ROUND = 25  # iterations before the step sizes are worked out afresh
@@ -104,7 +105,7 @@ class Climber:
         """Maximise the likelihood by L-BFGS-B, until the slope is flat."""
         lowest, highest = self.limits(parameters)
         vector, n_iter = np.clip(parameters.vector(), lowest, highest), 0
-        with tqdm(desc="Fitting", unit=" passes", delay=2, leave=False) as progress:
+        with progress_bar("Fitting", unit=" passes") as progress:
             while True:
                 parameters = parameters.at(vector)
                 counts = expected_counts(parameters, self.rows)

@@ -53,7 +53,7 @@ def adjusted_effects(
     >>> adjusted_effects(*columns)["p_value"].round(3).item()
     0.066
     """
-    given = y, baseline
+    given_y, given_baseline = y, baseline
     X, y, baseline = prepare_blocks(groups, X=X, y=y, baseline=baseline)
     units = only_column(y, "y").std() / X.std()
     only_column(baseline, "baseline")
@@ -66,13 +66,14 @@ def adjusted_effects(
     start_left, end_left = start - r_start * load, end - r_end * load
     spread = _dot(start_left, start_left)
     fitted = _dot(start_left, end_left) / spread
+    uneven = is_uneven(groups)
 
     def effect_at(slope: np.ndarray, true_share: Any = 1) -> list[np.ndarray]:
         """Return each load's effect and its standard error, given the start's slope."""
         weights = load - r_start * start_left / (spread * true_share)
         squares = (end_left - slope * start_left) ** 2
         variance = _dot(weights, weights) * squares.sum(axis=0) / (len(X) - 3)
-        if is_uneven(groups):  # HC3, which lets each player's mean have its own noise
+        if uneven:  # HC3, which lets each player's mean have its own noise
             leverage = 1 / len(X) + load**2 + start_left**2 / spread
             robust = _dot(weights**2, squares / (1 - leverage + ROUNDING) ** 2)
             variance = np.maximum(variance, robust)
@@ -83,7 +84,7 @@ def adjusted_effects(
     if reliability is not None:
         true_share = np.maximum(1 - (1 - reliability) / spread, ROUNDING)
         others = [effect_at(fitted / true_share, true_share)]
-    elif _is_averaged(given[0], groups) and not _is_averaged(given[1], groups):
+    elif _is_averaged(given_y, groups) and not _is_averaged(given_baseline, groups):
         # Averaging made y the better guide, so all the noise may be the baseline's.
         r_squared = fitted**2 * spread / (_dot(end_left, end_left) + ROUNDING)
         true_share = np.maximum(1 - MOST_NOISE / spread, r_squared + ROUNDING)

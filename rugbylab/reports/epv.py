@@ -13,7 +13,7 @@ from rugbylab import epv
 from rugbylab.data.checks import listing, require_known
 from rugbylab.data.columns import Columns, standard_columns
 from rugbylab.data.public.premiership import as_plays
-from rugbylab.epv.grouping import group_numbers, previous_plays
+from rugbylab.epv.grouping import group_numbers, labels, previous_plays
 from rugbylab.epv.intervals import FEWEST_MATCHES
 from rugbylab.epv.rewards import rewards_once
 from rugbylab.epv.tables import SET, STANDARD, check_table
@@ -79,7 +79,7 @@ def prepare_plays(
             plays = epv.attacking_sets(plays, rewards)
     plays = _without_gaps(plays, ["x", "y"] if has_coordinates else ["zone"], notes)
     with _noting_warnings(notes):
-        before = previous_plays(group_numbers(plays, SET))
+        before = previous_plays(*labels(plays, SET))
         plays = plays.assign(reward=rewards_once(plays, before))
     if percentages:
         plays = epv.from_percentages(plays, PERCENTAGES[percentages])
