@@ -1,14 +1,15 @@
 """Run All, from starting the kernel, on one core as on Binder (Linux only)."""
 
 import os
+import runpy
 from functools import partial
 
 import nbformat
 from timing import PRINT_PEAK_KB, report, seconds
 
 from rugbylab.folders import NOTEBOOKS
-from rugbylab.lessons.refresh import run
 
+run = runpy.run_path(str(NOTEBOOKS.parent / "tools/refresh.py"))["run"]
 cores = os.sched_getaffinity(0)
 os.sched_setaffinity(0, {min(cores)})  # the kernels inherit this
 for pattern in ["*.ipynb", "templates/*.ipynb", "case_studies/*.ipynb"]:

@@ -1,7 +1,9 @@
 """The ``rugbylab`` command: copy the lessons to a folder and open them."""
 
 import argparse
+import itertools
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -10,6 +12,8 @@ import nbformat
 from rugbylab.folders import NOTEBOOKS
 
 FIRST_LESSON = "00_start_here.ipynb"
+# In the export menu these would compete with Hand-in, and they keep the solutions.
+POOR_HAND_INS = ["HTML", "PDF", "Slides", "WebPDF"]
 
 
 def without_solutions(notebook_text: str) -> str:
@@ -21,6 +25,10 @@ def without_solutions(notebook_text: str) -> str:
         if "solution" not in cell.metadata.get("tags", [])
     ]
     return nbformat.writes(notebook) + "\n"
+
+
+def has_solutions(path: Path) -> bool:
+    return b"# Solution: click to open" in path.read_bytes()
 
 
 def copy_lessons(folder: Path, solutions: bool = True) -> tuple[list[Path], list[Path]]:
@@ -45,12 +53,40 @@ def copy_lessons(folder: Path, solutions: bool = True) -> tuple[list[Path], list
     return copied, kept
 
 
+def lab_knows(options: list[str]) -> bool:
+    """Check JupyterLab's options now: a mistyped --no-solutions must copy nothing."""
+    from jupyter_server.serverapp import ServerApp
+    from jupyterlab.labapp import LabApp
+
+    known = {
+        name
+        for app in (LabApp, ServerApp())
+        for names in (*app.aliases, *app.flags)
+        for name in (names if isinstance(names, tuple) else [names])
+    }
+    for before, option in itertools.pairwise(["", *options]):
+        name = option.lstrip("-").partition("=")[0]
+        is_setting = re.fullmatch(r"[A-Z]\w+\.\w+", name)  # as in --ServerApp.port
+        is_value = (
+            before.startswith("-")
+            and before.lstrip("-") not in LabApp.flags
+            and "=" not in before
+        )
+        if not (name in known or is_setting if option.startswith("-") else is_value):
+            return False
+    return True
+
+
 def open_lessons(folder: Path, options: list[str]) -> None:
     """Run JupyterLab in a folder, showing the first lesson."""
     from jupyterlab.labapp import LabApp  # slow to import, and --copy-only has no need
 
     os.chdir(folder)
-    LabApp.launch_instance([f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}", *options])
+    first = f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}"
+    hidden = [f"--{name}Exporter.enabled=False" for name in POOR_HAND_INS]
+    chosen = {option.partition("=")[0] for option in options}
+    hidden = [option for option in hidden if option.partition("=")[0] not in chosen]
+    LabApp.launch_instance([first, *hidden, *options])
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -80,17 +116,15 @@ def make_parser() -> argparse.ArgumentParser:
 def main(arguments: list[str] | None = None) -> None:
     parser = make_parser()
     settings, lab_options = parser.parse_known_args(arguments)
-    # A mistyped --no-solutions must not hand out the solutions.
-    mistyped = any("sol" in option.partition("=")[0] for option in lab_options)
-    if mistyped or (lab_options and settings.copy_only):
+    if lab_options and (settings.copy_only or not lab_knows(lab_options)):
         parser.error(f"unrecognised arguments: {' '.join(lab_options)}")
     try:
         copied, kept = copy_lessons(settings.folder, not settings.no_solutions)
     except OSError as error:
         sys.exit(f"Could not copy the lessons to {settings.folder}: {error}")
     print(f"{settings.folder}: {len(copied)} notebooks copied, {len(kept)} kept as is.")
-    if kept and settings.no_solutions:
-        print("Those that were kept may hold solutions. Use a new folder to be sure.")
+    if settings.no_solutions and (solved := [p.name for p in kept if has_solutions(p)]):
+        print(f"These already had solutions, and still do: {', '.join(solved)}")
     if not settings.copy_only:
         open_lessons(settings.folder, lab_options)
 

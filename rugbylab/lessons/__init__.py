@@ -1,5 +1,6 @@
 """What the notebooks call: a package of widgets and exercises for each lesson."""
 
-from rugbylab.lessons.notebook import beside, set_up, show, show_simulated
+import lazy_loader
 
-__all__ = ["beside", "set_up", "show", "show_simulated"]
+# On first use, so that the Jupyter server can load `server` without matplotlib.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

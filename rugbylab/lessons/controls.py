@@ -78,13 +78,33 @@ class Button(widgets.Button):
 
 
 def _sliding(label: str) -> dict[str, Any]:
-    layout = {"width": f"{270 + 7 * len(label)}px", "max_width": "98%"}
+    layout = {"width": f"{270 + 7 * len(label)}px"}
     return {"description": label, "style": WHOLE_LABEL, "layout": layout}
 
 
 def _fitted(label: str) -> dict[str, Any]:
     layout = {"width": "max-content", "margin": "2px 14px 2px 2px"}
     return {"description": label, "style": WHOLE_LABEL, "layout": layout}
+
+
+def setting(control: widgets.Widget) -> str:
+    """Say where a control stands.
+
+    Examples
+    --------
+    >>> setting(choice("Team", {"Hull FC": 3}, 3))
+    'Team: Hull FC'
+    """
+    value = getattr(control, "label", control.value)
+    if isinstance(control, TickBoxes):
+        value = ", ".join(value)
+    elif isinstance(control, Button):
+        value = f"pressed {value} times"
+    elif isinstance(value, bool):
+        value = "yes" if value else "no"
+    elif isinstance(value, float):
+        value = f"{value:g}"
+    return f"{control.description}: {value}"
 
 
 def moves(control: widgets.Widget) -> list[tuple[widgets.Widget, Any]]:

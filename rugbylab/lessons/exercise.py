@@ -2,6 +2,7 @@
 
 import html
 import re
+import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -9,7 +10,12 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from rugbylab.lessons.hints import borrowed_variable, explain_error, near_miss
+from rugbylab.lessons.hints import (
+    borrowed_variable,
+    explain_error,
+    is_rounded,
+    near_miss,
+)
 from rugbylab.plots.theme import GREEN, GREY, ORANGE
 
 HEADINGS = {
@@ -81,9 +87,10 @@ class Exercise:
         borrowed = borrowed_variable(attempt)
         if self.read and not _is_blank(attempt):
             try:
-                attempt = self.read(attempt)
+                with warnings.catch_warnings(action="ignore"):  # the hint says more
+                    attempt = self.read(attempt)
             except Exception as error:  # a student's code can raise anything
-                return Verdict("wrong", f"{explain_error(error)} {self.hint}")
+                return Verdict("wrong", explain_error(error, self.hint))
             if attempt is None:
                 return Verdict("wrong", "Your function gives nothing back. Use return.")
         if _is_blank(attempt):
@@ -92,6 +99,10 @@ class Exercise:
             )
         if self._same(attempt, self.answer):
             return Verdict("right", self.praise)
+        if is_rounded(attempt, self.answer):  # it may lie near a slip, but isn't one
+            return Verdict(
+                "wrong", "That is close. Give more decimal places, or the sum itself."
+            )
         hints = (hint for hint, slip in self.slips.items() if self._same(attempt, slip))
         general = borrowed if self.read else near_miss(attempt, self.answer)
         return Verdict("wrong", next(hints, general or self.hint))

@@ -2,18 +2,35 @@
 
 import html
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 import ipywidgets as widgets
+from IPython.display import display
 from matplotlib.container import BarContainer
 from matplotlib.figure import Figure
 
-from rugbylab.lessons.painter import Painter, to_png, with_caption
+from rugbylab.lessons.controls import setting
+from rugbylab.lessons.painter import Painter, to_png
 from rugbylab.plots.theme import use_theme
 
-# The explorer now on show for each widget, so that rerunning a cell frees the old one.
-_on_show: dict[tuple[str, str], "Explorer"] = {}
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+_CSS, _SCRIPT = (
+    Path(__file__).with_suffix(kind).read_text("utf-8") for kind in (".css", ".js")
+)
+# An HTML widget doesn't run a <script>, but it does run an element's handlers.
+_BEHAVIOUR = f'<style onload="{html.escape(_SCRIPT)}">{_CSS}</style>'
+# For a server without our extension, which saves a widget that can't be restored.
+_HIDE_IF_DEAD = (
+    "<style>.jp-OutputArea-child:has(+ * + * .rugbylab-still)"
+    ":not(:has(.rugbylab-explorer)):has(.jupyter-widgets) {display: none}</style>"
+)
+
+# Jupyter never frees a widget, so older copies of each become still pictures.
+LIVE_COPIES = 4
+_on_show: dict[str, list["Explorer"]] = defaultdict(list)
 
 
 def panels(count: int = 1, height: float = 3.6, **options: Any) -> tuple[Figure, Any]:
@@ -58,11 +75,13 @@ class Explorer:
         self.description, self.controls, self._update = description, controls, update
         self.text = self._readout()
         self.painter = Painter(figure)
-        fit = {"max_width": "100%", "align_self": "flex-start"}
-        self.picture = widgets.Image(format="png", layout=fit)
+        self.picture = widgets.Image(format="png")
         self.readout = widgets.HTML()
         row = widgets.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
-        self.view = widgets.VBox([row, self.picture, self.readout])
+        behaviour = widgets.HTML(_BEHAVIOUR, layout={"display": "none"})
+        self.view = widgets.VBox([row, self.picture, self.readout, behaviour])
+        self.view.add_class("rugbylab-explorer")
+        self._is_shown = False
         self._present()
         for control in controls.values():
             control.observe(self._move, "value")
@@ -84,6 +103,11 @@ class Explorer:
             self._write(f"The picture could not be updated: {error}")
             raise
         self._present()
+        if self._is_shown:
+            settings = "; ".join(setting(control) for control in self.controls.values())
+            self._show_still(
+                f"{self.text}\n▶ A still picture, as you left it ({settings})."
+            )
 
     def _present(self) -> None:
         self.picture.value = to_png(self.painter.paint())
@@ -98,22 +122,39 @@ class Explorer:
             f"{html.escape(text)}</div>"
         )
 
-    def still(self) -> bytes:
-        """Return a PNG of the figure and readout, to show where no kernel runs."""
-        labels = "; ".join(control.description for control in self.controls.values())
-        note = f"▶ This is a still picture. Run the cell for its controls: {labels}"
-        return to_png(with_caption(self.painter.paint(), f"{self.text}\n{note}"))
+    def _show_still(self, caption: str) -> None:
+        """Show or update the picture and caption, which a saved notebook keeps."""
+        caption += " Run the cell for its controls."
+        style = "white-space: pre-wrap; max-width: 900px"
+        words = f'<p class="rugbylab-still" style="{style}">{html.escape(caption)}</p>'
+        outputs = [
+            {"image/png": bytes(self.picture.value), "text/plain": self.description},
+            {"text/html": words + _HIDE_IF_DEAD, "text/plain": caption},
+        ]
+        for number, output in enumerate(outputs):
+            display(
+                output,
+                raw=True,
+                metadata={"image/png": {"alt": self.description}}
+                if number == 0
+                else {},
+                display_id=f"{self.view.model_id}-{number}",
+                update=self._is_shown,
+            )
 
-    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        """Offer Jupyter both the live widget and the still picture."""
-        key = (self._update.__qualname__, self.description)
-        earlier = _on_show.get(key, self)
-        if earlier is not self:
-            earlier.close()
-        _on_show[key] = self
-        bundle = self.view._repr_mimebundle_()
-        bundle |= {"image/png": self.still(), "text/plain": self.description}
-        return bundle, {"image/png": {"alt": self.description}}
+    def _ipython_display_(self) -> None:
+        """Show the live widget, and behind it a still picture that follows it."""
+        copies = _on_show[self.description]
+        if self not in copies:
+            copies.append(self)
+        if len(copies) > LIVE_COPIES:
+            copies.pop(0).close()
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.view.model_id}
+        display({WIDGET_VIEW: view}, metadata={"rugbylab": "live"}, raw=True)
+        # No readout until the first move, as it could give away the prediction.
+        self._is_shown = False
+        self._show_still("▶ A still picture.")
+        self._is_shown = True
 
     def close(self) -> None:
         """Free the widgets and the figure. Jupyter keeps old outputs alive."""

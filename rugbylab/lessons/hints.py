@@ -2,6 +2,7 @@
 
 import dis
 import inspect
+import re
 from typing import Any
 
 import numpy as np
@@ -18,11 +19,14 @@ PYTHON_SLIPS = {
 }
 
 
-def explain_error(error: Exception) -> str:
+def explain_error(error: Exception, hint: str) -> str:
     """Say why a student's code failed, in plain words if it is a usual reason."""
-    plain = (hint for words, hint in PYTHON_SLIPS.items() if words in str(error))
-    message = str(error).rstrip(". ")
-    return next(plain, f"Trying your answer gave {type(error).__name__}: {message}.")
+    for words, plain in PYTHON_SLIPS.items():
+        if words in str(error):
+            return f"{plain} {hint}"
+    # After its first sentence, NumPy's message is advice for some other problem.
+    message = re.split(r"\.\s|\n", str(error))[0].rstrip(". ")
+    return f"{hint} (Your answer stopped with {type(error).__name__}: {message}.)"
 
 
 def borrowed_variable(attempt: Any) -> str | None:
@@ -37,28 +41,38 @@ def borrowed_variable(attempt: Any) -> str | None:
     return None
 
 
-def near_miss(attempt: Any, answer: Any) -> str | None:
-    """Notice numbers that are right but for their form.
+def is_rounded(attempt: Any, answer: Any) -> bool:
+    """Notice the right numbers, given to too few decimal places.
 
     Examples
     --------
-    >>> near_miss(3.7, 11 / 3)
-    'That is close. Give more decimal places, or the sum itself.'
+    >>> is_rounded(3.7, 11 / 3)
+    True
     """
-    try:
-        given, right = (np.asarray(x, float).squeeze() for x in (attempt, answer))
-    except (TypeError, ValueError):
+    given, right = _numbers(attempt), _numbers(answer)
+    if given.shape != right.shape or not given.any():
+        return False
+    return any(np.allclose(given, right.round(places)) for places in range(1, 6))
+
+
+def near_miss(attempt: Any, answer: Any) -> str | None:
+    """Notice numbers that are right but for their unit, or how many there are."""
+    given, right = _numbers(attempt), _numbers(answer)
+    if not (given.size and right.size):
         return None
-    if given.shape != right.shape:
-        if given.size == right.size:
-            return None
+    if given.size != right.size:
         wanted = "one number" if right.size == 1 else f"{right.size} numbers"
         return f"This needs {wanted}, and you gave {given.size}."
-    if np.allclose(given, 100 * right, rtol=0.02):
+    if np.allclose(given.ravel(), 100 * right.ravel(), rtol=0.02):
         return "That is 100 times too large. Is it a percentage?"
-    if np.allclose(100 * given, right, rtol=0.02):
+    if np.allclose(100 * given.ravel(), right.ravel(), rtol=0.02):
         return "That is 100 times too small. Check which unit is asked for."
-    is_rounded = any(np.allclose(given, right.round(places)) for places in range(1, 6))
-    if is_rounded and given.any():
-        return "That is close. Give more decimal places, or the sum itself."
     return None
+
+
+def _numbers(value: Any) -> np.ndarray:
+    """Give an empty array for what isn't numbers."""
+    try:
+        return np.asarray(value, float).squeeze()
+    except (TypeError, ValueError):
+        return np.array([])

@@ -1,7 +1,6 @@
 """Turn a widget's figure into a picture quickly, by not redrawing its axes."""
 
 import io
-import textwrap
 from typing import Any
 
 import numpy as np
@@ -11,8 +10,6 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from PIL import Image
-
-from rugbylab.plots.theme import INK
 
 
 class Painter:
@@ -83,24 +80,6 @@ def _frame_of(figure: Figure) -> list[Any]:
         for axis in (ax.xaxis, ax.yaxis)
     ]
     return [axes, list(figure.legends), [text.get_text() for text in figure.texts]]
-
-
-def with_caption(pixels: np.ndarray, caption: str) -> np.ndarray:
-    """Add lines of text under a picture."""
-    width = pixels.shape[1]
-    lines = [
-        part
-        for line in caption.splitlines()
-        for part in textwrap.wrap(line, width // 8)
-    ]
-    strip = Figure((width / 100, 0.19 * len(lines) + 0.2), dpi=100, facecolor="#F2F2F2")
-    strip.text(
-        0.012, 0.5, "\n".join(lines), size=10, color=INK, va="center", parse_math=False
-    )
-    canvas = FigureCanvasAgg(strip)
-    canvas.draw()
-    below = np.asarray(canvas.buffer_rgba())[..., :3]
-    return np.vstack([pixels[:, : below.shape[1]], below])
 
 
 def to_png(pixels: np.ndarray) -> bytes:

@@ -9,7 +9,12 @@ from typing import Any
 
 from nbconvert.exporters import Exporter
 from nbformat import NotebookNode
+from traitlets import Bool
 
+NO_REPORT = (
+    "There is no report here. Use a template, and run it first (or add --execute). "
+    "To hand in a lesson, use the Hand in button."
+)
 STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #222; background: white;
        max-width: 56em; margin: 2em auto; padding: 0 1em; }
@@ -33,6 +38,9 @@ class CoachExporter(Exporter):
 
     export_from_notebook = "Page for the coach"
     output_mimetype = "text/html"
+    explain_in_page = Bool(
+        False, help="With no report, write a page that says so, and raise no error."
+    ).tag(config=True)
 
     def _file_extension_default(self) -> str:
         return ".html"
@@ -47,13 +55,26 @@ class CoachExporter(Exporter):
             for output in cell.get("outputs", [])
             if output.get("metadata", {}).get("rugbylab") == "report"
         ]
-        if not outputs:
-            raise ValueError("There is no report here. Use a template, with --execute.")
-        title = html.escape(outputs[0].data["text/plain"].splitlines()[0])
-        head = f'<meta charset="utf-8"><title>{title}</title><style>{STYLE}</style>'
-        body = "\n".join(_markup(output.data) for output in outputs)
-        page = f'<html lang="en-GB"><head>{head}</head><body>\n{body}\n</body></html>'
-        return f"<!DOCTYPE html>\n{page}\n", resources
+        if outputs:
+            title = outputs[0].data["text/plain"].splitlines()[0]
+            body = "\n".join(_markup(output.data) for output in outputs)
+        elif self.explain_in_page:
+            title, body = "No report", f"<p>{NO_REPORT}</p>"
+        else:
+            raise ValueError(NO_REPORT)
+        return offline_page(title, body), resources
+
+
+def offline_page(title: str, body: str, style: str = "") -> str:
+    """Wrap a body as a page that runs no script and fetches nothing."""
+    policy = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+    return (
+        '<!DOCTYPE html>\n<html lang="en-GB"><head><meta charset="utf-8">'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"<title>{html.escape(title)}</title><style>{STYLE}{style}</style></head>"
+        f"<body>\n{body}\n</body></html>\n"
+    )
 
 
 def _markup(data: dict[str, str]) -> str:

@@ -1,68 +1,98 @@
-"""Open the course as a student does: the rugbylab command, JupyterLab and Chromium."""
+"""Work lesson 05 as a beginner does: answer, save, come back and hand in."""
 
 import json
-import os
-import shutil
-import subprocess
-import sys
-import time
+import urllib.request
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
-
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-QUIET = ["--disable-background-networking", "--disable-component-update"]
+from playwright.sync_api import expect
+from student import CHROMIUM, PLAIN_JUPYTERLAB, RUGBYLAB, Student, laptop, server
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on the PATH")
 
-
-@pytest.fixture
-def server(tmp_path):
-    """Start JupyterLab with settings of its own, and give its address and token."""
-    places = ["JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTERLAB_WORKSPACES_DIR"]
-    command = [sys.executable, "-m", "rugbylab.cli", str(tmp_path / "lessons")]
-    options = ["--no-browser", "--allow-root", "--expose-app-in-browser"]
-    options += ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
-    process = subprocess.Popen(
-        command + options, env=os.environ | dict.fromkeys(places, str(tmp_path))
-    )
-    try:
-        deadline = time.monotonic() + 120
-        while not list(tmp_path.glob("jpserver-*-open.html")):
-            assert process.poll() is None and time.monotonic() < deadline
-            time.sleep(0.2)
-        yield json.loads(next(tmp_path.glob("jpserver-*.json")).read_text())
-    finally:
-        process.terminate()
-        process.wait(60)
+LESSON = "05_plsca.ipynb"
+IN_THE_LESSONS_NAMES = """\
+X = league[["missed_tackles", "tackle_busts", "clean_breaks"]]
+Y = league[["league_points", "score_difference"]]
+model = plsca.PLSCA().fit(X, Y)
+exercises.league.check(model.lovo_["decrease"].idxmax())"""
 
 
-def test_a_lesson_runs_with_live_widgets_and_rendered_maths(server, tmp_path):
-    assert server["token"]
-    expect.set_options(timeout=90_000)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-        # JupyterLab draws only the cells in view, so make the view very tall.
-        page = browser.new_page(viewport={"width": 1400, "height": 3000})
-        page.goto(f"{server['url']}?token={server['token']}")
-        expect(page.get_by_role("heading", name="00 · Start here").last).to_be_visible()
+def test_a_beginner_works_a_lesson_comes_back_and_hands_it_in(tmp_path):
+    with laptop() as page:
+        with server(tmp_path, RUGBYLAB) as address:
+            assert address["token"] and "html" not in export_formats(address)
+            student = Student(page, address, LESSON)
+            move_a_slider(student)
+            student.run_until("exercises.league")
+            expect(student.run(IN_THE_LESSONS_NAMES)).to_contain_text("✔ Right.")
+            student.run_until("best_p_value_")
+            expect(student.run()).to_contain_text("best of twelve: p = 0.034")
+            student.run_until("exercises.claim")
+            expect(student.run("exercises.claim.check('a')")).to_contain_text("Not yet")
+            use_a_drop_down(student)
+            expect(
+                page.locator(".jp-RenderedText[data-mime-type$=stderr]")
+            ).to_have_count(0)
+            expect(page.locator("mjx-merror")).to_have_count(0)
+            student.save()
 
-        page.goto(f"{server['url']}lab/workspaces/test/tree/05_plsca.ipynb")
-        lesson = page.locator(".jp-NotebookPanel:visible")
-        expect(lesson.locator("mjx-container").first).to_be_visible()
-        expect(lesson.locator(".jp-RenderedImage img").nth(1)).to_be_visible()
-        expect(lesson.get_by_text("model not found")).to_have_count(0)
-        expect(lesson.locator("mjx-merror")).to_have_count(0)
+        with server(tmp_path, PLAIN_JUPYTERLAB) as address:
+            student = Student(page, address, LESSON)
+            expect(page.get_by_text("as you left it")).to_have_count(2)
+            expect(page.get_by_text("model not found")).to_have_count(0)
+            expect(page.get_by_text("Jupyter news")).to_have_count(0)
+            student.hand_in(tmp_path / "hand-in.html")
+            assert "no report here" in get(address, f"nbconvert/coach/{LESSON}")
 
-        expect(page.get_by_text("| Idle")).to_be_visible()
-        page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
-        page.evaluate("jupyterapp.shell.currentWidget.content.scrollToItem(8)")
-        picture = lesson.locator("img.widget-image").first
-        expect(picture).to_be_visible()
-        before = picture.get_attribute("src")
-        lesson.locator(".noUi-handle").first.press("ArrowRight")
-        expect(picture).not_to_have_attribute("src", before)
-        expect(picture).to_have_js_property("naturalWidth", 900)
-        expect(lesson.locator(".widget-readout").first).to_have_text("2")
-        page.screenshot(path=tmp_path / "lesson.png")
-        browser.close()
+        fetched = []
+        page.on("request", lambda request: fetched.append(request.url))
+        page.goto((tmp_path / "hand-in.html").as_uri())
+        expect(page.locator("h2").first).to_contain_text("1 of 10 right: 1 not yet")
+        expect(page.get_by_text("as you left it").first).to_contain_text(": 2)")
+        expect(page.locator("math[display=block]").first).to_be_visible()
+        expect(page.locator("body")).to_contain_text("model = plsca.PLSCA().fit(X, Y)")
+        assert "$" not in page.inner_text("body")
+        assert not [url for url in fetched if url.startswith("http")]
+
+
+def move_a_slider(student):
+    student.run_until("widgets.drop_a_player")
+    cell = student.run()
+    picture, handle = cell.locator("img.widget-image"), cell.get_by_role("slider")
+    expect(picture).to_have_js_property("naturalWidth", 900)
+    expect(handle).to_be_in_viewport(ratio=1)
+    expect(picture).to_be_in_viewport(ratio=0.99)
+    expect(cell.locator("img:visible")).to_have_count(1)
+    expect(student.cell.locator("details p")).to_be_hidden()
+    expect(handle).to_have_accessible_name("Player left out")
+    before = picture.get_attribute("src")
+    handle.press("ArrowRight")
+    expect(picture).not_to_have_attribute("src", before)
+    student.page.set_viewport_size({"width": 640, "height": 360})  # 200% zoom
+    assert cell.locator(".slider-container").bounding_box()["width"] >= 100
+    student.page.set_viewport_size({"width": 1280, "height": 720})
+    student.select(cell.locator("xpath=following-sibling::*[1]"))
+
+
+def use_a_drop_down(student):
+    student.run_until("widgets.multiply_two_matrices")
+    cell = student.run()
+    menu = cell.locator("select").first
+    menu.click()
+    menu.press("Escape")
+    first = menu.input_value()
+    for key in ["m", "d", "d", "ArrowDown"]:
+        menu.press(key)
+    expect(menu).to_be_focused()
+    expect(menu).not_to_have_value(first)
+    expect(cell.locator(".rugbylab-still")).to_contain_text("as you left it")
+
+
+def get(address, path):
+    url = f"{address['url']}{path}?token={address['token']}"
+    with urllib.request.urlopen(url) as response:
+        return response.read().decode()
+
+
+def export_formats(address):
+    return json.loads(get(address, "api/nbconvert"))

@@ -4,7 +4,7 @@ import sys
 import nbformat
 import pytest
 
-from rugbylab.cli import FIRST_LESSON, main
+from rugbylab.cli import FIRST_LESSON, lab_knows, main
 from rugbylab.folders import NOTEBOOKS
 
 
@@ -25,11 +25,34 @@ def test_student_copy_has_the_exercises_but_no_solutions(tmp_path):
     assert "exercises.score.check" in (tmp_path / FIRST_LESSON).read_text("utf-8")
 
 
-@pytest.mark.parametrize("options", [["--no-solution"], ["--copy-only", "--nosol"]])
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["--no-solution"],
+        ["--copy-only", "--nosol"],
+        ["--no-answers"],
+        ["--no-slutions"],
+        ["no-solutions"],
+        ["--no-browser", "student"],
+    ],
+)
 def test_a_mistyped_option_copies_nothing(tmp_path, options):
     with pytest.raises(SystemExit):
         main([str(tmp_path), *options])
     assert not list(tmp_path.iterdir())
+
+
+def test_resuming_warns_only_of_files_that_do_hold_solutions(tmp_path, capsys):
+    for _ in range(2):
+        main([str(tmp_path), "--copy-only", "--no-solutions"])
+    assert "solutions" not in capsys.readouterr().out.replace(str(tmp_path), "")
+    (tmp_path / FIRST_LESSON).write_bytes((NOTEBOOKS / FIRST_LESSON).read_bytes())
+    main([str(tmp_path), "--copy-only", "--no-solutions"])
+    assert f"still do: {FIRST_LESSON}\n" in capsys.readouterr().out
+
+
+def test_jupyterlabs_own_options_are_let_through():
+    assert lab_knows(["--port", "9000", "--no-browser", "--ServerApp.ip=127.0.0.1"])
 
 
 def test_a_folder_that_cannot_be_made_gets_a_message(tmp_path):

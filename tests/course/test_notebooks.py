@@ -8,9 +8,11 @@ import nbformat
 import numpy as np
 import pytest
 from PIL import Image
+from refresh import METADATA, clean, refresh
 
 from rugbylab.folders import NOTEBOOKS
-from rugbylab.lessons.refresh import METADATA, WIDGET_VIEW, clean, refresh
+from rugbylab.lessons.cells import exercise_in, is_solution
+from rugbylab.lessons.explorer import WIDGET_VIEW
 
 PATHS = sorted(p for p in NOTEBOOKS.rglob("*.ipynb") if "checkpoint" not in p.name)
 each_notebook = pytest.mark.parametrize("path", PATHS, ids=lambda path: path.stem)
@@ -35,15 +37,16 @@ def test_is_clean(path):
 @each_notebook
 def test_every_exercise_is_blank_and_has_a_silent_checked_solution(path):
     cells = nbformat.reads(path.read_text(encoding="utf-8"), as_version=4).cells
-    is_solution = ["solution" in cell.metadata.get("tags", []) for cell in cells]
-    for position, cell in enumerate(cells):
-        check = re.search(r"exercises\.\w+\.check\(", cell.source)
-        if is_solution[position]:
-            assert check and f"assert {check[0]}" in cell.source
+    code = [cell for cell in cells if cell.cell_type == "code"]
+    for position, cell in enumerate(code):
+        assert is_solution(cell.source) == ("solution" in cell.metadata.get("tags", []))
+        if is_solution(cell.source):
             assert cell.metadata.jupyter.source_hidden and not cell.outputs
-        elif check and cell.cell_type == "code":
+        elif exercise := exercise_in(cell.source):
             assert cell.outputs[-1].data["text/plain"].startswith("Not attempted")
-            assert is_solution[position + 1] and check[0] in cells[position + 1].source
+            assert len(cell.outputs) == 1, "a blank reuses one of the lesson's names"
+            solution = next(c for c in code[position:] if is_solution(c.source))
+            assert f"assert exercises.{exercise}.check(" in solution.source
 
 
 def write(path, source):
@@ -57,8 +60,12 @@ def test_refresh_leaves_a_still_picture_in_place_of_a_widget(tmp_path):
         path, "from rugbylab.lessons.start_here import widgets\nwidgets.draw_a_line()"
     )
     refresh(path)
-    (output,) = nbformat.read(path, as_version=4).cells[0].outputs
-    assert set(output.data) == {"image/png", "text/plain"}
+    picture, caption = nbformat.read(path, as_version=4).cells[0].outputs
+    assert set(picture.data) == {"image/png", "text/plain"}
+    assert (
+        caption.data["text/plain"]
+        == "▶ A still picture. Run the cell for its controls."
+    )
 
 
 def test_refresh_leaves_a_failing_notebook_alone(tmp_path):
@@ -90,5 +97,5 @@ METHODS = [p for p in PATHS if p.parent == NOTEBOOKS and p.name[:2] not in ("00"
 def test_the_map_gives_each_lessons_own_prerequisites(path):
     opening = nbformat.read(path, as_version=4).cells[0].source
     needed = re.findall(r"\[lesson (\d\d)\]", opening.partition("**First do**")[2])
-    the_map = nbformat.read(NOTEBOOKS / "00_start_here.ipynb", 4).cells[-1].source
+    the_map = (NOTEBOOKS / "00_start_here.ipynb").read_text("utf-8")
     assert f"({path.name}) | {', '.join(needed)} |" in the_map

@@ -8,6 +8,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
+from rugbylab.lessons import explorer as scaffold
 from rugbylab.lessons.catalogue import all_widgets
 from rugbylab.lessons.controls import Button, moves, slider
 from rugbylab.lessons.explorer import Explorer, panels
@@ -71,29 +72,39 @@ def test_changed_limits_and_titles_are_repainted():
     assert_as_if_drawn_afresh(explorer)
 
 
-def test_readout_stays_text_and_a_still_goes_with_the_live_widget():
+def test_readout_stays_text_and_the_still_follows_the_live_widget(monkeypatch):
+    shown = []
+    monkeypatch.setattr(scaffold, "display", lambda data, **_: shown.append(data))
     explorer = make()
-    bundle, metadata = explorer._repr_mimebundle_()
-    assert "&lt;b&gt;2" in explorer.readout.value
-    assert bundle["image/png"].startswith(b"\x89PNG")
-    assert "application/vnd.jupyter.widget-view+json" in bundle
-    assert metadata["image/png"]["alt"] == "A line."
+    explorer._ipython_display_()
+    live, picture, caption = shown
+    assert "&lt;b&gt;2" in explorer.readout.value and scaffold.WIDGET_VIEW in live
+    assert picture["image/png"].startswith(b"\x89PNG")
+    assert "costs" not in caption["text/plain"]  # it would give the prediction away
+    explorer.controls["height"].value = 7
+    assert shown[-2]["image/png"] == explorer.picture.value != picture["image/png"]
+    assert "&lt;b&gt;7" in shown[-1]["text/html"]
+    assert "Height: 7" in shown[-1]["text/plain"]
 
 
-def test_rerunning_a_cell_frees_the_earlier_widget():
+def test_a_second_copy_leaves_the_first_live_and_old_copies_are_freed():
     def open_widgets():
+        gc.collect()
         everything = gc.get_objects()
         return sum(
             1 for w in everything if ipywidgets.Widget in type(w).__mro__ and w.comm
         )
 
     first = make()
-    first._repr_mimebundle_()
+    first._ipython_display_()
+    for _ in range(scaffold.LIVE_COPIES - 1):
+        make()._ipython_display_()
+    first.controls["height"].value = 5
+    assert "5" in first.text
     figure, before = weakref.ref(first.painter.figure), open_widgets()
-    make()._repr_mimebundle_()
-    gc.collect()
-    assert figure() is None
+    make()._ipython_display_()
     assert open_widgets() <= before
+    assert figure() is None
 
 
 def test_an_error_in_a_move_is_shown_and_raised():

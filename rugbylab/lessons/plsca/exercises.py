@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rugbylab.data import simulate_training
 from rugbylab.lessons.exercise import Exercise
 
 inflation = Exercise(
@@ -88,4 +89,54 @@ claim = Exercise(
         "A p-value is the chance of data this striking if there were no link. It is "
         "not the chance that there is no link.": "d",
     },
+)
+
+_club = simulate_training(n_players=30, n_weeks=4, effect=0.8, random_state=26)
+_sprinting = _club.groupby("player")["sprint"]
+
+lab_1_players = Exercise(
+    answer=_sprinting.mean(),
+    praise="Thirty rows, for thirty independent players.",
+    hint='Follow the pattern club.groupby("what to split by").mean().',
+    slips={
+        "That still has a row for each week. Group by player.": _club["sprint"],
+        "Those are totals, and a total of fitness tests means nothing. Use .mean().": (
+            _sprinting.sum()
+        ),
+        "That has a row for each week. Group by player.": (
+            _club.groupby("week")["sprint"].mean()
+        ),
+    },
+    read=lambda table: table["sprint"],
+    tolerance=0.51,
+)
+
+lab_2_fit = Exercise(
+    answer=[3, 2, 26.011],
+    praise="The two blocks share an inertia of 26.0.",
+    hint="Give plsca.PLSCA().fit(loads, tests) two blocks from your table of players.",
+    slips={"The blocks are swapped. The loads go first.": [2, 3, 26.011]},
+    read=lambda model: [*model.cross_product_.T.shape, model.inertia_],
+    tolerance=0.3,
+)
+
+lab_3_load = Exercise(
+    answer="sprint",
+    praise="That is the effect that the simulation planted.",
+    hint="Look at your model's lovo_, and give a column's name in quotation marks.",
+    slips={
+        "That comes second, as it goes with sprinting. Compare again.": "distance",
+        "That leaves the most inertia behind. Look for the largest decrease.": "effort",
+    },
+)
+
+lab_4_chance = Exercise(
+    answer=0.0115,
+    praise="Chance is an unlikely explanation, even for the best of three.",
+    hint="Section 6 found this for the best of twelve. Which result did it print?",
+    slips={
+        "That tests all three loads together. You need best_p_value_.": 0.0224,
+        "That treats sprinting as if it had been chosen in advance.": 0.0046,
+    },
+    tolerance=0.004,
 )

@@ -1,6 +1,6 @@
 """Rerun notebooks and clean them, ready to commit.
 
-Usage: ``python -m rugbylab.lessons.refresh notebooks/05_plsca.ipynb``
+Usage: ``python tools/refresh.py notebooks/05_plsca.ipynb``
 """
 
 import argparse
@@ -19,7 +19,8 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 from PIL import Image
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+from rugbylab.lessons.server import drop_live_widgets
+
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
@@ -41,6 +42,7 @@ def run(notebook: NotebookNode, folder: Path) -> None:
 
 def clean(notebook: NotebookNode) -> None:
     """Swap live widgets for their still pictures, and fold the solutions away."""
+    drop_live_widgets(notebook.cells)
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
         tags = cell.metadata.get("tags", [])
@@ -49,7 +51,6 @@ def clean(notebook: NotebookNode) -> None:
             cell.metadata["jupyter"] = {"source_hidden": True}
         for output in cell.get("outputs", []):
             data = output.get("data", {})
-            data.pop(WIDGET_VIEW, None)
             if "image/png" in data:
                 data["image/png"] = _shrink(data["image/png"])
 
