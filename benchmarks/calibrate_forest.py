@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from rugbylab.classification import Forest, analyse_matches, prepare_matches
-from rugbylab.classification.matches import REVERSED
-from rugbylab.classification.outcome_tables import COMPARISONS
+from rugbylab.classification.outcomes.matches import REVERSED
+from rugbylab.classification.outcomes.tables import COMPARISONS
 from rugbylab.data.simulate.matches import LUCK, PLANTED, TEAMS, simulate_matches
 
 # In two real URC seasons, the team explains 14% of the variance of results, and up

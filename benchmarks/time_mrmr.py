@@ -28,7 +28,7 @@ for kind, ours in zip(fits, times, strict=True):
 
 for matches in (96, 960):
     set_up = (
-        "from rugbylab.classification.matches import prepare_matches\n"
+        "from rugbylab.classification.outcomes.matches import prepare_matches\n"
         "from rugbylab.data.simulate.matches import simulate_matches\n"
         "from rugbylab.selection import MRMR\n"
         f"m = prepare_matches(simulate_matches({matches}))\n"

@@ -7,7 +7,7 @@ from functools import partial
 import nbformat
 from timing import PRINT_PEAK_KB, report, seconds
 
-from rugbylab.folders import NOTEBOOKS
+from rugbylab._core.folders import NOTEBOOKS
 
 run = runpy.run_path(str(NOTEBOOKS.parent / "tools/refresh.py"))["run"]
 cores = os.sched_getaffinity(0)

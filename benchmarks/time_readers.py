@@ -9,8 +9,8 @@ import pandas as pd
 from pyproj import Transformer
 from timing import peak_megabytes, report, seconds
 
+from rugbylab._core.folders import DATASETS
 from rugbylab.data import movement, read_gps, read_table
-from rugbylab.folders import DATASETS
 
 rng = np.random.default_rng(0)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import nbformat
 
-from rugbylab.folders import NOTEBOOKS
+from rugbylab._core.folders import NOTEBOOKS
 
 FIRST_LESSON = "00_start_here.ipynb"
 # In the export menu these would compete with Hand-in, and they keep the solutions.

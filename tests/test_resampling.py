@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from statsmodels.stats.multitest import multipletests
 
-from rugbylab.resampling import adjusted_p_values, holm, p_value
+from rugbylab._core.resampling import adjusted_p_values, holm, p_value
 
 
 def test_ties_count_despite_rounding_error():

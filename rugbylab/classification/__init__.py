@@ -3,18 +3,25 @@
 `compare` follows Adeyemo et al., and `analyse_matches` follows Scott et al. (2023).
 """
 
-from rugbylab.classification.classifiers import six_classifiers
-from rugbylab.classification.comparison import Comparison, compare
-from rugbylab.classification.effects import cohens_d, effect_sizes
+from rugbylab.classification.comparison.classifiers import six_classifiers
+from rugbylab.classification.comparison.effects import cohens_d, effect_sizes
+from rugbylab.classification.comparison.estimator import Comparison, compare
 from rugbylab.classification.folds import assign_folds
-from rugbylab.classification.forest import Forest, partial_dependence
-from rugbylab.classification.forest_trees import draw_bag, gini, split_impurity
-from rugbylab.classification.matches import (
+from rugbylab.classification.forest.estimator import Forest, partial_dependence
+from rugbylab.classification.forest.steps import draw_bag, gini, split_impurity
+from rugbylab.classification.forest.tuning import TunedForest
+from rugbylab.classification.outcomes.analysis import MatchAnalysis, analyse_matches
+from rugbylab.classification.outcomes.matches import (
     from_club_sheet,
     prepare_matches,
     to_relative,
 )
-from rugbylab.classification.metrics import (
+from rugbylab.classification.outcomes.significance import (
+    McNemar,
+    mcnemar,
+    sign_flip_test,
+)
+from rugbylab.classification.steps import (
     Confusion,
     accuracy_interval,
     balanced_accuracy,
@@ -24,9 +31,6 @@ from rugbylab.classification.metrics import (
     kappa,
     rates,
 )
-from rugbylab.classification.outcome_tests import McNemar, mcnemar, sign_flip_test
-from rugbylab.classification.outcomes import MatchAnalysis, analyse_matches
-from rugbylab.classification.tuning import TunedForest
 
 __all__ = [
     "Comparison",

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
-from rugbylab.data.checks import (
+from rugbylab._core.checks import (
     group_codes,
     require_count,
     require_same_rows,

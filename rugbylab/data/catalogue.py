@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from rugbylab._core.checks import require_known
+from rugbylab._core.folders import DATASETS
 from rugbylab.data import public
-from rugbylab.data.checks import require_known
-from rugbylab.folders import DATASETS
 
 # Tables with one row per player or team, which is then the index.
 ROW_NAMES = {"super_league_2017": "team", "training_load": "player"}

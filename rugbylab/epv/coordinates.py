@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.checks import row_name
-from rugbylab.data.columns import Columns
+from rugbylab._core.checks import row_name
+from rugbylab._core.columns import Columns
 from rugbylab.epv.grouping import group_numbers, labels, previous_plays
 from rugbylab.epv.tables import LENGTH, SET, WIDTH, check_table
 

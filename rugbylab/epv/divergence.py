@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import rel_entr
 
-from rugbylab.data.checks import listing
+from rugbylab._core.checks import listing
 
 
 def reward_distribution(match_epv: Any) -> pd.Series:

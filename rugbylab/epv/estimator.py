@@ -7,8 +7,8 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from rugbylab.data.checks import require_at_most
-from rugbylab.data.columns import Columns
+from rugbylab._core.checks import require_at_most
+from rugbylab._core.columns import Columns
 from rugbylab.epv.grouping import labels, previous_plays
 from rugbylab.epv.intervals import value_intervals
 from rugbylab.epv.markov import solve_values, transition_matrix

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.checks import require_at_most
+from rugbylab._core.checks import require_at_most
 
 
 def runs(columns: Sequence[Any]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -6,17 +6,17 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from rugbylab.data.checks import require_at_most, require_count
-from rugbylab.epv.grouping import group_numbers
-from rugbylab.epv.tables import SET
-from rugbylab.epv.values import totals_by_zone, zone_values
-from rugbylab.parallel import parallel_map
-from rugbylab.resampling import (
+from rugbylab._core.checks import require_at_most, require_count
+from rugbylab._core.parallel import parallel_map
+from rugbylab._core.resampling import (
     Batch,
     exact_limits,
     seeded_batches,
     t_value,
 )
+from rugbylab.epv.grouping import group_numbers
+from rugbylab.epv.tables import SET
+from rugbylab.epv.values import totals_by_zone, zone_values
 
 BATCH = 100
 FEWEST_MATCHES = 5

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from rugbylab.data.checks import require_at_most
+from rugbylab._core.checks import require_at_most
 from rugbylab.epv.grouping import labels, previous_plays
 from rugbylab.epv.tables import SET
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from rugbylab.data.checks import require_at_most, require_known
-from rugbylab.data.columns import Columns
+from rugbylab._core.checks import require_at_most, require_known
+from rugbylab._core.columns import Columns
 from rugbylab.epv.estimator import EPV
 from rugbylab.epv.mixed import crossed_model
 from rugbylab.epv.zones import FIVES_FROM_TOUCH, Zones, merged_zones

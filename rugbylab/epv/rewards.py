@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.checks import row_name
+from rugbylab._core.checks import row_name
 
 FEWEST_TO_REFUSE = 10
 

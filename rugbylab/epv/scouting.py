@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.special import rel_entr
 
-from rugbylab.data.checks import require_at_most, require_count, require_known
+from rugbylab._core.checks import require_at_most, require_count, require_known
 from rugbylab.epv.divergence import require_no_negatives, smooth
 
 MOST_TERMS = 2_000_000_000

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.checks import listing, row_name
-from rugbylab.data.columns import Columns
+from rugbylab._core.checks import listing, row_name
+from rugbylab._core.columns import Columns
 from rugbylab.epv.tables import check_table
 
 LOSSES = [

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from rugbylab.data.checks import require_at_most, require_count
+from rugbylab._core.checks import require_at_most, require_count
+from rugbylab._core.parallel import parallel_map
+from rugbylab._core.resampling import Batch, adjusted_p_values, seeded_batches
 from rugbylab.epv.scouting import team_labels
-from rugbylab.parallel import parallel_map
-from rugbylab.resampling import Batch, adjusted_p_values, seeded_batches
 
 BATCH = 250
 MOST_SHUFFLED_SHARES = 20_000_000

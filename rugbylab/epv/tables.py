@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.checks import numeric_table, require_at_most, require_complete
-from rugbylab.data.columns import Columns, standard_columns
+from rugbylab._core.checks import numeric_table, require_at_most, require_complete
+from rugbylab._core.columns import Columns, standard_columns
 
 LENGTH, WIDTH = 100, 68
 SET = ["match", "possession", "team"]  # together, these name one attacking set

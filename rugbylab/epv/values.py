@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from rugbylab.data.checks import (
+from rugbylab._core.checks import (
     refuse_rows,
     require_at_most,
     require_same_rows,

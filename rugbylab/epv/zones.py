@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.checks import listing, require_at_most, row_name
+from rugbylab._core.checks import listing, require_at_most, row_name
 from rugbylab.data.public.premiership import BANDS, SIDES, zone_name
 from rugbylab.epv.tables import LENGTH, WIDTH
 

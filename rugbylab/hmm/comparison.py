@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from rugbylab.data.checks import as_list, require_at_most, require_count
-from rugbylab.data.columns import Columns
+from rugbylab._core.checks import as_list, require_at_most, require_count
+from rugbylab._core.columns import Columns
 from rugbylab.hmm.estimator import HMM
 from rugbylab.hmm.fitting import adapt
 

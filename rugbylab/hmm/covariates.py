@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.checks import listing, numeric_table, require_at_most
+from rugbylab._core.checks import listing, numeric_table, require_at_most
 
 MOST_TERMS = 50
 

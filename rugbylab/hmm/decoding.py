@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import gammaincinv, ndtri
 
-from rugbylab.data.columns import Columns
+from rugbylab._core.columns import Columns
 from rugbylab.hmm import kernels
 from rugbylab.hmm.covariates import design_matrix, require_covariates
 from rugbylab.hmm.distributions import Gamma, GammaWithZeros, VonMises

@@ -5,7 +5,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
-from rugbylab.data.checks import require_count, require_same_rows
+from rugbylab._core.checks import require_count, require_same_rows
 from rugbylab.hmm.tracks import Tracks
 
 

@@ -10,8 +10,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
-from rugbylab.data.checks import require_at_most, require_count
-from rugbylab.data.columns import Columns
+from rugbylab._core.checks import require_at_most, require_count
+from rugbylab._core.columns import Columns
 from rugbylab.hmm import storage
 from rugbylab.hmm.covariates import Covariate, require_covariates
 from rugbylab.hmm.fitting import Training, adapt, record_of

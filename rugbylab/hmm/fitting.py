@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.checks import as_list, listing, require_at_most, require_count
-from rugbylab.data.columns import Columns
+from rugbylab._core.checks import as_list, listing, require_at_most, require_count
+from rugbylab._core.columns import Columns
 from rugbylab.hmm.covariates import (
     MOST_TERMS,
     Covariate,

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rugbylab.data.checks import listing
+from rugbylab._core.checks import listing
 from rugbylab.hmm.distributions import Distribution, family_of
 from rugbylab.hmm.distributions.base import TINY
 from rugbylab.hmm.likelihood import Parameters

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import optimize
 
-from rugbylab.data.checks import (
+from rugbylab._core.checks import (
     listing,
     numeric_table,
     require_at_most,

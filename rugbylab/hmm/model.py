@@ -12,8 +12,8 @@ from scipy.special import expit
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from rugbylab.data.checks import listing, require_at_most, require_count, require_known
-from rugbylab.data.columns import Columns
+from rugbylab._core.checks import listing, require_at_most, require_count, require_known
+from rugbylab._core.columns import Columns
 from rugbylab.hmm import decoding, storage
 from rugbylab.hmm.covariates import design_at, in_own_units, require_covariates
 from rugbylab.hmm.intervals import parameter_intervals, stationary_log_odds

@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.optimize import Bounds, minimize
 from tqdm import tqdm
 
+from rugbylab._core.parallel import progress_bar
 from rugbylab.hmm.distributions.base import FARTHEST, SHARPEST, Distribution
 from rugbylab.hmm.likelihood import (
     Counts,
@@ -18,7 +19,6 @@ from rugbylab.hmm.likelihood import (
     rough_errors,
 )
 from rugbylab.hmm.transitions import transition_logits
-from rugbylab.parallel import progress_bar
 
 TOLERANCE = 1e-3  # the slope that counts as flat, per rough standard error
 ROUND = 25  # iterations before the step sizes are worked out afresh

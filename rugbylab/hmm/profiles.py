@@ -10,17 +10,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from rugbylab.data.checks import (
+from rugbylab._core.checks import (
     as_list,
     require_at_most,
     require_complete,
     require_same_rows,
 )
-from rugbylab.data.columns import Columns, find_column, standard_columns
+from rugbylab._core.columns import Columns, find_column, standard_columns
+from rugbylab._core.resampling import t_value
 from rugbylab.hmm.estimator import HMM
 from rugbylab.hmm.tracks import Tracks, recording_numbers
 from rugbylab.hmm.uncertainty import log_odds_limits
-from rugbylab.resampling import t_value
 
 MOST_PROFILE_STATES = 100
 MOST_PROFILES = 100_000

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rugbylab.data.checks import require_count
+from rugbylab._core.checks import require_count
 from rugbylab.hmm import kernels
 from rugbylab.hmm.transitions import (
     initial_distribution,

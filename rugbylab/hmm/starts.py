@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from rugbylab._core.parallel import parallel_map
+from rugbylab._core.resampling import spawn_seeds
 from rugbylab.hmm.likelihood import Parameters, Rows, log_likelihood
 from rugbylab.hmm.optimise import Climber
 from rugbylab.hmm.transitions import transition_logits, transition_matrix
-from rugbylab.parallel import parallel_map
-from rugbylab.resampling import spawn_seeds
 
 SAMPLE_ROWS = 20_000  # starts climb on this many, and are then scored on all rows
 STRETCH_ROWS = 100

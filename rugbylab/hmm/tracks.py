@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.checks import (
+from rugbylab._core.checks import (
     listing,
     numeric_table,
     refuse_rows,
     require_at_most,
 )
-from rugbylab.data.columns import Columns, standard_columns
+from rugbylab._core.columns import Columns, standard_columns
 from rugbylab.hmm.distributions import Distribution, family_of
 
 MOST_ROWS = 100_000_000

@@ -15,11 +15,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
+from rugbylab._core.parallel import parallel_map
+from rugbylab._core.resampling import t_value
 from rugbylab.hmm.curvature import gradient_and_hessian
 from rugbylab.hmm.likelihood import Parameters, Rows, expected_counts, rough_errors
 from rugbylab.hmm.optimise import Climber
-from rugbylab.parallel import parallel_map
-from rugbylab.resampling import t_value
 
 NUDGE = 1e-4  # of a standard error
 

@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 from sklearn.metrics import roc_curve
 
-from rugbylab.classification.comparison import Comparison, Model
+from rugbylab.classification.comparison.estimator import Comparison, Model
 from rugbylab.plots.theme import (
     BLUE,
     GREY,

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, QuadMesh
 from matplotlib.patches import Rectangle
 
-from rugbylab.data.checks import listing
+from rugbylab._core.checks import listing
 from rugbylab.epv import EPV, Zones, layout
 from rugbylab.plots.pitch import pitch
 from rugbylab.plots.theme import (

@@ -11,8 +11,8 @@ from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
-from rugbylab.data.checks import require_known, require_same_rows
-from rugbylab.data.columns import find_column
+from rugbylab._core.checks import require_known, require_same_rows
+from rugbylab._core.columns import find_column
 from rugbylab.hmm import HMM, autocorrelation
 from rugbylab.hmm.tracks import Tracks
 from rugbylab.plots.theme import (

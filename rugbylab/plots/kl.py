@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from rugbylab.data.checks import listing, require_at_most, require_known
+from rugbylab._core.checks import listing, require_at_most, require_known
 from rugbylab.epv import Styles, Zones, layout
 from rugbylab.plots.epv import outline_zones, shade_zones, small_multiples, zone_middles
 from rugbylab.plots.pitch import pitch

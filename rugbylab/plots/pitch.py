@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from rugbylab.data.checks import require_known
+from rugbylab._core.checks import require_known
 from rugbylab.plots.theme import GREY, INK, axes_or_new
 
 LENGTH = 100

@@ -10,8 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
-from rugbylab.data.checks import require_at_most, require_same_rows
-from rugbylab.data.columns import standard_columns
+from rugbylab._core.checks import require_at_most, require_same_rows
+from rugbylab._core.columns import standard_columns
 from rugbylab.hmm import HMM
 from rugbylab.hmm.profiles import Names, cumulative_time
 from rugbylab.plots.hmm import (

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.checks import (
+from rugbylab._core.checks import (
     as_table,
     group_labels,
     listing,
@@ -15,7 +15,7 @@ from rugbylab.data.checks import (
     require_same_rows,
     varying_columns,
 )
-from rugbylab.data.summary_rows import (
+from rugbylab._core.summary_rows import (
     require_no_summary_labels,
     require_no_summary_rows,
 )

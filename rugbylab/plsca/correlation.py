@@ -7,8 +7,8 @@ import pandas as pd
 from scipy.special import betainc
 from scipy.stats import hypergeom
 
+from rugbylab._core.resampling import holm
 from rugbylab.plsca.blocks import prepare_blocks
-from rugbylab.resampling import holm
 
 
 class Correlations(NamedTuple):

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from rugbylab.data.checks import listing
+from rugbylab._core.checks import listing
+from rugbylab._core.resampling import holm
 from rugbylab.plsca.blocks import is_uneven, only_column, prepare_blocks
 from rugbylab.plsca.steps import z_scores
-from rugbylab.resampling import holm
 
 MOST_NOISE = 0.5  # of a baseline's variance. Any noisier, and it is hardly a test.
 ROUNDING = 1e-12

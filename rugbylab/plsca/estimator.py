@@ -8,7 +8,8 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from rugbylab.data.checks import as_table, listing, require_at_most, require_count
+from rugbylab._core.checks import as_table, listing, require_at_most, require_count
+from rugbylab._core.resampling import adjusted_p_values, p_value
 from rugbylab.plsca.blocks import prepare_blocks, size_classes
 from rugbylab.plsca.lovo import (
     Families,
@@ -19,7 +20,6 @@ from rugbylab.plsca.lovo import (
 )
 from rugbylab.plsca.permutation import permutation_test
 from rugbylab.plsca.steps import cross_product, decompose, latent_scores, z_scores
-from rugbylab.resampling import adjusted_p_values, p_value
 
 MOST_COLUMNS_IN_NARROWER_BLOCK = 50
 MOST_SHUFFLED_INERTIAS = 20_000_000

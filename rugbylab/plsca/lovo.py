@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.checks import listing
+from rugbylab._core.checks import listing
 from rugbylab.plsca.steps import inertia
 
 Families = Mapping[Hashable, Sequence[Hashable]]

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.checks import require_at_most, require_count, require_same_rows
-from rugbylab.parallel import parallel_map
+from rugbylab._core.checks import require_at_most, require_count, require_same_rows
+from rugbylab._core.parallel import parallel_map
+from rugbylab._core.resampling import Batch, p_value, seeded_batches
 from rugbylab.plsca.steps import cross_product, inertia
-from rugbylab.resampling import Batch, p_value, seeded_batches
 
 MOST_PERMUTATIONS = 1_000_000
 NUMBERS_PER_BATCH = 500_000  # 4 MB at a time, whatever the size of the table

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.checks import as_table, listing, numeric_table, require_complete
+from rugbylab._core.checks import as_table, listing, numeric_table, require_complete
+from rugbylab._core.resampling import holm
 from rugbylab.plsca.blocks import is_uneven, only_column, prepare_blocks
-from rugbylab.resampling import holm
 
 
 @dataclass(frozen=True)

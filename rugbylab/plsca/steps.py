@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from rugbylab.data.checks import (
+from rugbylab._core.checks import (
     numeric_table,
     require_complete,
     require_same_rows,

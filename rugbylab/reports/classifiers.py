@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from rugbylab.classification.comparison import Comparison
-from rugbylab.classification.effects import effect_sizes
-from rugbylab.data.checks import listing
+from rugbylab._core.checks import listing
+from rugbylab.classification.comparison.effects import effect_sizes
+from rugbylab.classification.comparison.estimator import Comparison
 from rugbylab.plots import cfs as cfs_plots
 from rugbylab.plots import classifiers as plots
 from rugbylab.reports.page import Report

@@ -10,8 +10,8 @@ import pandas as pd
 from scipy import stats
 
 from rugbylab import epv
-from rugbylab.data.checks import listing, require_known
-from rugbylab.data.columns import Columns, standard_columns
+from rugbylab._core.checks import listing, require_known
+from rugbylab._core.columns import Columns, standard_columns
 from rugbylab.data.public.premiership import as_plays
 from rugbylab.epv.grouping import group_numbers, labels, previous_plays
 from rugbylab.epv.intervals import FEWEST_MATCHES

@@ -9,8 +9,8 @@ import pandas as pd
 from sklearn.base import clone
 
 from rugbylab import hmm
+from rugbylab._core.checks import as_list, listing, require_count
 from rugbylab.data import gps_quality
-from rugbylab.data.checks import as_list, listing, require_count
 from rugbylab.plots import hmm as plots
 from rugbylab.plots import profiles as profile_plots
 from rugbylab.reports.page import Report

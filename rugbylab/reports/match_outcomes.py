@@ -6,10 +6,14 @@ from collections.abc import Hashable, Sequence
 import matplotlib.pyplot as plt
 import pandas as pd
 
-from rugbylab.classification.forest import Forest, check_size, partial_dependence
-from rugbylab.classification.outcomes import MatchAnalysis, analyse_matches
-from rugbylab.data.checks import listing, require_count
-from rugbylab.data.columns import Columns
+from rugbylab._core.checks import listing, require_count
+from rugbylab._core.columns import Columns
+from rugbylab.classification.forest.estimator import (
+    Forest,
+    check_size,
+    partial_dependence,
+)
+from rugbylab.classification.outcomes.analysis import MatchAnalysis, analyse_matches
 from rugbylab.plots import forest as plots
 from rugbylab.reports.page import Report, p_text
 from rugbylab.reports.sources import reading_notes

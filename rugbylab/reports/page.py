@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 from IPython.display import display
 
-from rugbylab.data.checks import listing
+from rugbylab._core.checks import listing
 
 MOST_ROWS_SHOWN = 40
 PACKAGES = ["rugbylab", "numpy", "pandas", "scipy", "scikit-learn", "statsmodels"]

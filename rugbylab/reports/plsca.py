@@ -5,8 +5,8 @@ from collections.abc import Hashable, Sequence
 
 import pandas as pd
 
-from rugbylab.data.checks import as_list, listing, numeric_table, row_name
-from rugbylab.data.columns import find_column
+from rugbylab._core.checks import as_list, listing, numeric_table, row_name
+from rugbylab._core.columns import find_column
 from rugbylab.plots import plsca as plots
 from rugbylab.plsca import PLSCA, adjusted_effects
 from rugbylab.plsca.blocks import is_uneven

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
+from rugbylab._core.checks import as_list, listing, require_known
 from rugbylab.data import movement
-from rugbylab.data.checks import as_list, listing, require_known
 from rugbylab.reports.page import Report
 
 COVARIATES = {"heart_rate": "heart rate", "minutes": "time into the recording"}

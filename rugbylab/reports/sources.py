@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
+from rugbylab._core.folders import DATASETS
 from rugbylab.data import available, load, read_table
-from rugbylab.folders import DATASETS
 
 MOST_NOTES = 8
 

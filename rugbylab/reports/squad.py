@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from rugbylab.data.checks import as_list, listing, numeric_table
-from rugbylab.data.columns import find_column
+from rugbylab._core.checks import as_list, listing, numeric_table
+from rugbylab._core.columns import find_column
 
 FEWEST = 5  # players in each class, and as many matches if they are held out
 SURE = ["date", "match", "fixture", "round", "week", "opponent", "opposition"]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.checks import (
+from rugbylab._core.checks import (
     numeric_table,
     require_complete,
     require_known,

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rugbylab.data.checks import numeric_table, require_same_rows
+from rugbylab._core.checks import numeric_table, require_same_rows
 from rugbylab.selection.information import MISSING, entropy
 from rugbylab.selection.inputs import class_codes
 

@@ -11,7 +11,7 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from rugbylab.data.checks import as_table, require_at_most
+from rugbylab._core.checks import as_table, require_at_most
 from rugbylab.selection.bins import cut_points, discretise
 from rugbylab.selection.information import (
     count_tables,

@@ -12,7 +12,7 @@ from sklearn.utils import get_tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_X_y, validate_data
 
-from rugbylab.data.checks import (
+from rugbylab._core.checks import (
     as_table,
     listing,
     numeric_table,

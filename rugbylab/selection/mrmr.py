@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_is_fitted
 
-from rugbylab.data.checks import listing, require_at_most, require_count
+from rugbylab._core.checks import listing, require_at_most, require_count
 from rugbylab.selection.association import Correlator, information_from_correlation
 from rugbylab.selection.inputs import training_data, two_classes, zero_empty_columns
 

@@ -6,7 +6,7 @@ from sklearn.naive_bayes import GaussianNB
 
 from rugbylab.classification import Comparison, assign_folds
 from rugbylab.classification.folds import crossed_rows
-from rugbylab.classification.metrics import mean_by_group
+from rugbylab.classification.steps import mean_by_group
 
 rng = np.random.default_rng(0)
 player, match = np.divmod(np.flatnonzero(rng.random(400) < 0.85), 10)

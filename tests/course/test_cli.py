@@ -4,8 +4,8 @@ import sys
 import nbformat
 import pytest
 
+from rugbylab._core.folders import NOTEBOOKS
 from rugbylab.cli import FIRST_LESSON, lab_knows, main
-from rugbylab.folders import NOTEBOOKS
 
 
 def test_copies_every_notebook_and_never_overwrites(tmp_path, capsys):

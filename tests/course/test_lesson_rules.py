@@ -5,7 +5,7 @@ import re
 import pytest
 from notebook_shell import new_shell
 
-from rugbylab.folders import NOTEBOOKS
+from rugbylab._core.folders import NOTEBOOKS
 from rugbylab.lessons.cells import (
     LESSONS,
     exercise_in,

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 from refresh import METADATA, clean, refresh
 
-from rugbylab.folders import NOTEBOOKS
+from rugbylab._core.folders import NOTEBOOKS
 from rugbylab.lessons.cells import exercise_in, is_solution
 from rugbylab.lessons.explorer import WIDGET_VIEW
 

@@ -1,7 +1,7 @@
 import pytest
 
+from rugbylab._core.folders import DATASETS
 from rugbylab.data import load
-from rugbylab.folders import DATASETS
 
 
 @pytest.mark.parametrize("path", sorted(DATASETS.glob("*.csv")), ids=lambda p: p.stem)

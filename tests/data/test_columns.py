@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from rugbylab.data.columns import standard_columns
+from rugbylab._core.columns import standard_columns
 
 
 def renamed(names, **options):

@@ -1,4 +1,5 @@
 import json
+import pickle
 from pathlib import Path
 
 import numpy as np
@@ -7,10 +8,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import inspection
+from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from rugbylab.classification import Forest, partial_dependence, split_impurity
-from rugbylab.classification.forest_trees import grow, shuffle_drops
+from rugbylab.classification.forest.steps import grow, rank_columns
+from rugbylab.classification.forest.tree import (
+    LEAF,
+    NO_VOTE,
+    grow_tree,
+    shuffle_drops,
+    vote,
+)
 
 REFERENCE = Path(__file__).parents[1] / "reference" / "forest"
 TABLE = pd.read_csv(REFERENCE / "a.csv")
@@ -28,26 +37,59 @@ def test_agrees_with_randomforest():
         assert found == pytest.approx(expected[theirs]["mean"], abs=tolerance)
 
 
-@given(st.integers(0, 10_000))
-def test_splits_and_shuffles_agree_with_brute_force(seed):
-    rng = np.random.default_rng(seed)
+@given(st.integers(0, 10_000), st.integers(2, 3))
+def test_splits_and_shuffles_agree_with_brute_force(seed, n_classes):
+    rng, rows = np.random.default_rng(seed), np.arange(30)
     values = rng.poisson(2, (30, 4)).astype(np.float32)  # with ties and level leaves
-    signs = rng.permutation(np.repeat([1.0, -1.0], 15))
-    grove = grow(values, signs, np.arange(30), 1, 4, random_state=seed)
-    (tree,), order = grove.trees, rng.permutation(30)
+    classes, order = rng.permutation(rows % n_classes), rng.permutation(30)
+    classes = classes.astype(np.uint8)
+    (tree,) = grow(values, classes, rows, 1, 4, random_state=seed).trees
 
     def accuracy(table):
-        return np.mean(1 + np.sign(tree.predict(table)) * signs) / 2
+        votes = vote(tree, table, rows)
+        return np.where(votes == NO_VOTE, 1 / n_classes, votes == classes).mean()
 
-    for j, drop in enumerate(shuffle_drops(tree, values, signs, order)):
+    for j, drop in enumerate(shuffle_drops(tree, values, classes, rows, order)):
         shuffled = values.copy()
         shuffled[:, j] = values[order, j]
         assert drop == pytest.approx(accuracy(values) - accuracy(shuffled))
 
-    nodes = tree.fit(values, signs).tree_
-    first = split_impurity(signs > 0, values[:, nodes.feature[0]] <= nodes.threshold[0])
-    every = [split_impurity(signs > 0, x <= cut) for x in values.T for cut in set(x)]
+    root = grow_tree(
+        *rank_columns(values), classes, tuple(range(n_classes)), 1 + 0 * rows, 4, seed
+    )[0]
+    first = split_impurity(classes, values[:, root["column"]] <= root["threshold"])
+    every = [split_impurity(classes, x <= cut) for x in values.T for cut in set(x)]
     assert first == pytest.approx(min(every))
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_every_split_of_a_tree_is_as_good_as_scikit_learns(n_classes):
+    rng = np.random.default_rng(n_classes)
+    values = rng.normal(size=(400, 5)).astype(np.float32)
+    classes = (values[:, :n_classes] + rng.normal(size=(400, n_classes))).argmax(axis=1)
+    classes = classes.astype(np.uint8)
+    bag = rng.poisson(1, 400)
+    tree = grow_tree(*rank_columns(values), classes, tuple(range(n_classes)), bag, 5, 0)
+    waiting, same = [(0, np.repeat(np.arange(400), bag))], 0
+    while waiting:
+        at, rows = waiting.pop()
+        node, x, y = tree[at], values[rows], classes[rows]
+        if node["column"] == LEAF:
+            assert (y == node["vote"]).all()
+            continue
+        theirs = DecisionTreeClassifier(max_depth=1).fit(x, y).tree_
+        left = x[:, node["column"]] <= node["threshold"]
+        best = theirs.impurity[1:] @ theirs.n_node_samples[1:] / len(rows)
+        assert split_impurity(y, left) == pytest.approx(best)
+        same += node["threshold"] == pytest.approx(theirs.threshold[0], abs=1e-6)
+        waiting += [(node["left"], rows[left]), (node["left"] + 1, rows[~left])]
+    assert same > 20  # in the smallest nodes, several splits are equally good
+
+
+def test_a_pickled_forest_votes_the_same():
+    forest = Forest(20).fit(X, y)
+    copy = pickle.loads(pickle.dumps(forest))
+    assert (copy.predict_proba(X) == forest.predict_proba(X)).all()
 
 
 def test_one_fit_gives_the_accuracy_of_every_smaller_forest():
@@ -60,6 +102,7 @@ def test_a_row_that_is_never_out_of_the_bag_is_counted_not_scored():
     forest = Forest(1).fit(X, y, PAIRS)
     out = forest.oob_.index
     assert forest.n_never_out_ == len(y) - len(out) > 100
+    assert "Use more trees" in forest.notes_[0]
     assert (out[::2] + 1).equals(out[1::2])  # whole matches
     assert forest.oob_accuracy_ == forest.score(X.loc[out], y[out])
 
@@ -73,14 +116,14 @@ def test_labels_that_depend_only_on_the_player_fool_it_only_without_groups():
 
 
 def test_names_of_classes_and_workers_change_nothing():
-    before, settings = X.copy(), {"n_trees": 60, "n_permutations": 2}
+    before, settings = X.copy(), {"n_trees": 120, "n_permutations": 2}
     first = Forest(**settings).fit(X, y, PAIRS)
     words = y.map({0: "Senior", 1: "Academy"})
     second = Forest(**settings, n_jobs=2).fit(X, words, PAIRS)
     assert second.positive_class_ == "Senior" and X.equals(before)
     assert first.importance_.equals(second.importance_)
     assert first.oob_accuracy_by_trees_.equals(second.oob_accuracy_by_trees_)
-    between = (X + X.to_numpy()[::-1]) / 2
+    between = pd.concat([(X + np.roll(X, n, axis=0)) / 2 for n in (1, 2, 3)])
     assert (first.predict_proba(between) == 0.5).any()  # level votes too
     assert (first.predict(between) == (second.predict(between) == "Academy")).all()
 

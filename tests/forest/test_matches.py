@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rugbylab.classification import from_club_sheet, to_relative
-from rugbylab.classification.matches import prepare_matches
+from rugbylab.classification.outcomes.matches import prepare_matches
 from rugbylab.data import load
 from rugbylab.data.simulate.matches import (
     PENALTIES,

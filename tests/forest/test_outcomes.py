@@ -19,7 +19,7 @@ from rugbylab.classification import (
     partial_dependence,
     sign_flip_test,
 )
-from rugbylab.classification.matches import prepare_matches
+from rugbylab.classification.outcomes.matches import prepare_matches
 from rugbylab.data import load
 from rugbylab.data.simulate.matches import PLANTED, simulate_club, simulate_matches
 from rugbylab.plots import forest as plots

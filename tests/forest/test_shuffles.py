@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from rugbylab.classification import Forest, analyse_matches
-from rugbylab.classification.forest_shuffles import shuffle_labels, shuffle_results
+from rugbylab.classification.forest.shuffles import shuffle_labels, shuffle_results
 from rugbylab.data.simulate.matches import simulate_matches
 
 

@@ -1,7 +1,7 @@
 import nbformat
 import pytest
 
-from rugbylab.folders import NOTEBOOKS
+from rugbylab._core.folders import NOTEBOOKS
 
 
 @pytest.fixture

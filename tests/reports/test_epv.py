@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 
 from rugbylab import epv
+from rugbylab._core.folders import NOTEBOOKS
 from rugbylab.data import load
 from rugbylab.data.downloads import fetch
 from rugbylab.data.simulate.league import simulate_league
-from rugbylab.folders import NOTEBOOKS
 from rugbylab.reports import page
 from rugbylab.reports.epv import _best_and_worst, epv_report, prepare_plays
 

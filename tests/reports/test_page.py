@@ -7,7 +7,7 @@ import pytest
 from nbconvert import get_exporter
 from python_calamine import CalamineWorkbook
 
-from rugbylab.folders import NOTEBOOKS
+from rugbylab._core.folders import NOTEBOOKS
 from rugbylab.reports import page
 from rugbylab.reports.sources import describe_source
 

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from rugbylab.data.checks import (
+from rugbylab._core.checks import (
     listing,
     numeric_table,
     refuse_rows,
     require_complete,
 )
-from rugbylab.data.columns import Columns, standard_columns
+from rugbylab._core.columns import Columns, standard_columns
 from rugbylab.data.gps.times import DAY, unwrapped
 from rugbylab.data.reading.dates import CLOCK, read_clock
 

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.checks import require_at_most
-from rugbylab.data.columns import Columns
+from rugbylab._core.checks import require_at_most
+from rugbylab._core.columns import Columns
+from rugbylab._core.parallel import parallel_map
 from rugbylab.data.gps.fixes import LABELS, make_fixes
 from rugbylab.data.gps.layouts import find_columns, preamble_labels
 from rugbylab.data.gps.times import DAY, SECONDS_IN, read_seconds
@@ -22,7 +23,6 @@ from rugbylab.data.reading.sheets import Options, Table
 from rugbylab.data.reading.tables import PARQUET, naming, open_cells
 from rugbylab.data.reading.values import written
 from rugbylab.data.reading.workbooks import WORKBOOKS
-from rugbylab.parallel import parallel_map
 
 MOST_FILES = 10_000
 MOST_BYTES = 2_500_000_000

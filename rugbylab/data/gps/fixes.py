@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from pyproj import Transformer
 
-from rugbylab.data.checks import listing
+from rugbylab._core.checks import listing
 from rugbylab.data.gps.faults import RARE, span
 from rugbylab.data.gps.loads import is_cumulative, without_resets
 from rugbylab.data.gps.times import interval, require_likely_rate, unwrapped

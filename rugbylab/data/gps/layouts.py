@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Mapping
 
-from rugbylab.data.checks import listing
-from rugbylab.data.columns import find_column, require_standard, say_which
+from rugbylab._core.checks import listing
+from rugbylab._core.columns import find_column, require_standard, say_which
 
 # Best first: a Timestamp may have whole seconds only, where Seconds has tenths.
 NAMES = {

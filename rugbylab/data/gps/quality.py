@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.checks import listing
-from rugbylab.data.columns import Columns, standard_columns
+from rugbylab._core.checks import listing
+from rugbylab._core.columns import Columns, standard_columns
 from rugbylab.data.gps.faults import (
     MAX_SPEED,
     MOST_MISSING,

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.checks import (
+from rugbylab._core.checks import (
     numeric_table,
     require_at_most,
     require_labels,
 )
-from rugbylab.data.columns import Columns, standard_columns
+from rugbylab._core.columns import Columns, standard_columns
 from rugbylab.data.gps.faults import (
     MAX_SPEED,
     RARE,

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from charset_normalizer import from_bytes
 from pyarrow import csv
 
-from rugbylab.data.checks import require_at_most
+from rugbylab._core.checks import require_at_most
 from rugbylab.data.reading.sheets import MOST_CELLS, SPLIT_IT, Sheet, tidy
 
 MOST_BYTES = 250_000_000

@@ -5,7 +5,7 @@ import unicodedata
 import numpy as np
 import pyarrow as pa
 
-from rugbylab.data.checks import listing
+from rugbylab._core.checks import listing
 from rugbylab.data.reading.cells import Cells
 from rugbylab.data.reading.sheets import Table
 

@@ -7,10 +7,10 @@ from itertools import accumulate, takewhile
 
 import numpy as np
 
-from rugbylab.data.checks import listing
+from rugbylab._core.checks import listing
+from rugbylab._core.summary_rows import SUMMARY_LABEL
 from rugbylab.data.reading.numbers import UNIT
 from rugbylab.data.reading.sheets import Options, Sheet, Table
-from rugbylab.data.summary_rows import SUMMARY_LABEL
 
 ROWS_SEARCHED = 100
 EMPTY = "The file is empty. Export or save it again."

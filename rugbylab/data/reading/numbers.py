@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from rugbylab.data.checks import listing
+from rugbylab._core.checks import listing
 from rugbylab.data.reading.cells import Cells
 from rugbylab.data.reading.sheets import Table
 

@@ -8,8 +8,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet
 
-from rugbylab.data.checks import as_list, listing, require_at_most
-from rugbylab.data.columns import find_column
+from rugbylab._core.checks import as_list, listing, require_at_most
+from rugbylab._core.columns import find_column
 from rugbylab.data.reading.delimited import open_text
 from rugbylab.data.reading.layout import EMPTY, find_table
 from rugbylab.data.reading.sheets import MOST_CELLS, SPLIT_IT, Options, Sheet, Table

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rugbylab.data.checks import listing
+from rugbylab._core.checks import listing
 from rugbylab.data.reading.cells import Cells
 from rugbylab.data.reading.dates import DATE, read_dates
 from rugbylab.data.reading.labels import one_spelling

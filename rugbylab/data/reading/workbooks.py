@@ -15,7 +15,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from rugbylab.data.checks import listing, require_at_most
+from rugbylab._core.checks import listing, require_at_most
 from rugbylab.data.reading.sheets import Sheet, tidy
 
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}

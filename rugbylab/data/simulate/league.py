@@ -10,7 +10,7 @@ from string import ascii_uppercase
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.checks import listing, require_at_most, require_count
+from rugbylab._core.checks import listing, require_at_most, require_count
 
 MIDDLE = 34
 MOST_MATCHES = 20_000

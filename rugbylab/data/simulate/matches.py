@@ -5,7 +5,7 @@ from string import ascii_uppercase
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.checks import require_at_most, require_count
+from rugbylab._core.checks import require_at_most, require_count
 
 TEAMS = np.array([f"Team {letter}" for letter in ascii_uppercase[:12]])
 MOST_MATCHES = 100_000

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from rugbylab.data.checks import require_known
+from rugbylab._core.checks import require_known
 from rugbylab.data.simulate.player_indicators import FAMILIES, PRINTED, ROWS
 
 MATCHES_PER_PLAYER = 5  # on average

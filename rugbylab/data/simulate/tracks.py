@@ -11,9 +11,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import softmax
 
-from rugbylab.data.checks import listing, require_at_most, require_count
+from rugbylab._core.checks import listing, require_at_most, require_count
+from rugbylab._core.resampling import spawn_seeds
 from rugbylab.data.simulate.tracks_on_pitch import walk
-from rugbylab.resampling import spawn_seeds
 
 MOST_SIMULATED_SECONDS = 20_000_000
 

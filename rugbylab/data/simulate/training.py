@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.checks import require_count
+from rugbylab._core.checks import require_count
 
 
 def simulate_training(

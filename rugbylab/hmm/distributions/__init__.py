@@ -1,6 +1,6 @@
 """What each stream looks like in each state. To add a family, subclass Distribution."""
 
-from rugbylab.data.checks import require_known
+from rugbylab._core.checks import require_known
 from rugbylab.hmm.distributions.base import Distribution
 from rugbylab.hmm.distributions.gamma import Gamma, GammaWithZeros
 from rugbylab.hmm.distributions.normal import Normal

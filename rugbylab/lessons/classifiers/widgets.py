@@ -4,10 +4,10 @@ import numpy as np
 from matplotlib.colors import ListedColormap
 from sklearn.metrics import roc_curve
 
-from rugbylab.classification.classifiers import six_classifiers
-from rugbylab.classification.comparison import Comparison
+from rugbylab.classification.comparison.classifiers import six_classifiers
+from rugbylab.classification.comparison.estimator import Comparison
 from rugbylab.classification.folds import assign_folds
-from rugbylab.classification.metrics import (
+from rugbylab.classification.steps import (
     Confusion,
     chance_agreement,
     confusion,

@@ -7,14 +7,14 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap
 from sklearn.tree import DecisionTreeClassifier
 
-from rugbylab.classification.forest import Forest, partial_dependence
-from rugbylab.classification.forest_trees import (
+from rugbylab.classification.forest.estimator import Forest, partial_dependence
+from rugbylab.classification.forest.steps import (
     accuracy_by_trees,
     gini,
     grow,
     split_impurity,
 )
-from rugbylab.classification.matches import prepare_matches
+from rugbylab.classification.outcomes.matches import prepare_matches
 from rugbylab.data import load
 from rugbylab.lessons.controls import Button, choice, slider, steps
 from rugbylab.lessons.explorer import Explorer, panels
@@ -144,10 +144,11 @@ def grow_a_tree() -> Explorer:
 def add_trees() -> Explorer:
     """What happens to the vote as the forest grows?"""
     X, won, match = _season(1)
-    values, signs = np.ascontiguousarray(X, dtype=np.float32), 2.0 * won - 1
-    grove = grow(values, signs, match, n_trees=500, per_split=5, importance=False)
-    accuracy = pd.Series(100 * accuracy_by_trees(grove, signs)[0], range(1, 501))
-    voters, leads = grove.left_out.cumsum(axis=0), grove.votes.cumsum(axis=0)
+    values, y = np.array(X, dtype=np.float32, order="C"), won.astype(int)
+    forest = grow(values, y, match, n_trees=500, per_split=5, importance=False)
+    accuracy = pd.Series(100 * accuracy_by_trees(forest, y)[0], range(1, 501))
+    voters = forest.left_out.cumsum(axis=0)
+    leads = (forest.votes == 1).cumsum(axis=0) - (forest.votes == 0).cumsum(axis=0)
     height = won + np.random.default_rng(0).uniform(-0.3, 0.3, len(won))
 
     figure, (rows, curve) = panels(2)

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from rugbylab.classification.matches import prepare_matches
+from rugbylab.classification.outcomes.matches import prepare_matches
 from rugbylab.data import load
 from rugbylab.lessons.controls import choice, slider, tick
 from rugbylab.lessons.explorer import Explorer, panels, set_heights

@@ -5,13 +5,13 @@ import pandas as pd
 from matplotlib.collections import LineCollection
 
 from rugbylab import plsca
+from rugbylab._core.resampling import p_value
 from rugbylab.data import load
 from rugbylab.lessons.controls import TickBoxes, choice, slider, steps
 from rugbylab.lessons.explorer import Explorer, panels, set_heights
 from rugbylab.lessons.plsca.matrices import draw_matrix
 from rugbylab.plots.theme import BLUE, GREY, INK, ORANGE, PALE, RED, label_rows
 from rugbylab.plsca.permutation import shuffled_products
-from rugbylab.resampling import p_value
 
 FITNESS = ["start_fitness", "end_fitness"]
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.checks import numeric_table, require_same_rows
+from rugbylab._core.checks import numeric_table, require_same_rows
 from rugbylab.selection.inputs import two_classes
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 # A wheel carries both folders inside the package; a clone keeps them beside it.
 _HOME = _PACKAGE if (_PACKAGE / "datasets").is_dir() else _PACKAGE.parent
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.checks import listing, row_name
+from rugbylab._core.checks import listing, row_name
 
 SUMMARY_LABEL = re.compile(
     r"(team|squad|group|grand|overall)?\s*"

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.checks import group_codes, listing, require_same_rows
-from rugbylab.resampling import exact_limits, t_value
+from rugbylab._core.checks import group_codes, listing, require_same_rows
+from rugbylab._core.resampling import exact_limits, t_value
 
 # In cross-validation each row helps to train the models that judge the others, so
 # their errors move together. With no signal this can double the score's variance.

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from rugbylab.classification.metrics import accuracy_interval, clopper_pearson
-from rugbylab.classification.outcome_tests import mcnemar, sign_flip_test
-from rugbylab.resampling import holm
+from rugbylab._core.resampling import holm
+from rugbylab.classification.outcomes.significance import mcnemar, sign_flip_test
+from rugbylab.classification.steps import accuracy_interval, clopper_pearson
 
 COMPARISONS = {
     "relative − isolated, full": (("relative", "full"), ("isolated", "full")),

@@ -11,25 +11,7 @@ from sklearn.base import BaseEstimator
 from sklearn.metrics import roc_auc_score
 from sklearn.utils.validation import check_is_fitted
 
-from rugbylab.classification.classifiers import six_classifiers
-from rugbylab.classification.folds import (
-    Split,
-    assign_folds,
-    crossed_rows,
-    train_test_rows,
-)
-from rugbylab.classification.metrics import (
-    CROSS_VALIDATION_INFLATION,
-    Confusion,
-    accuracy_interval,
-    balanced_accuracy,
-    confusion,
-    kappa,
-    mean_by_group,
-    rates,
-)
-from rugbylab.classification.one_fold import Trial
-from rugbylab.data.checks import (
+from rugbylab._core.checks import (
     as_table,
     group_codes,
     group_labels,
@@ -40,9 +22,27 @@ from rugbylab.data.checks import (
     require_same_rows,
     varying_columns,
 )
-from rugbylab.data.summary_rows import require_no_summary_labels
-from rugbylab.parallel import parallel_map
-from rugbylab.resampling import t_value
+from rugbylab._core.parallel import parallel_map
+from rugbylab._core.resampling import t_value
+from rugbylab._core.summary_rows import require_no_summary_labels
+from rugbylab.classification.comparison.classifiers import six_classifiers
+from rugbylab.classification.comparison.one_fold import Trial
+from rugbylab.classification.folds import (
+    Split,
+    assign_folds,
+    crossed_rows,
+    train_test_rows,
+)
+from rugbylab.classification.steps import (
+    CROSS_VALIDATION_INFLATION,
+    Confusion,
+    accuracy_interval,
+    balanced_accuracy,
+    confusion,
+    kappa,
+    mean_by_group,
+    rates,
+)
 from rugbylab.selection.cfs import CFS
 from rugbylab.selection.inputs import two_classes
 

@@ -5,8 +5,8 @@ from collections.abc import Hashable, Sequence
 
 import pandas as pd
 
-from rugbylab.data.checks import listing
-from rugbylab.data.columns import find_column
+from rugbylab._core.checks import listing
+from rugbylab._core.columns import find_column
 
 LABELS = ["season", "match", "team", "result"]
 # These are matched against a name written as lower-case words.

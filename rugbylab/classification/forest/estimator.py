@@ -8,28 +8,29 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from rugbylab.classification.forest_shuffles import (
-    is_paired,
-    shuffle_labels,
-    shuffle_results,
-)
-from rugbylab.classification.forest_trees import (
-    Grove,
-    accuracy_by_trees,
-    grow,
-    mean_decrease,
-    vote,
-)
-from rugbylab.data.checks import (
+from rugbylab._core.checks import (
     as_table,
     group_codes,
     require_at_most,
     require_count,
     require_same_rows,
 )
-from rugbylab.data.columns import find_column
-from rugbylab.parallel import parallel_map
-from rugbylab.resampling import adjusted_p_values, p_value, spawn_seeds
+from rugbylab._core.columns import find_column
+from rugbylab._core.parallel import parallel_map
+from rugbylab._core.resampling import adjusted_p_values, p_value, spawn_seeds
+from rugbylab.classification.forest.shuffles import (
+    is_paired,
+    shuffle_labels,
+    shuffle_results,
+)
+from rugbylab.classification.forest.steps import (
+    Ensemble,
+    accuracy_by_trees,
+    count_votes,
+    grow,
+    mean_decrease,
+    vote_shares,
+)
 from rugbylab.selection.inputs import (
     new_data,
     training_data,
@@ -84,10 +85,13 @@ class Forest(ClassifierMixin, BaseEstimator):
         allows for the number of columns and is the one to report.
     p_value_ : float or None
         With permutations, how often shuffled labels reach ``oob_accuracy_``.
+    notes_ : list of str
+        What was left out, and why.
     classes_, positive_class_
         The two labels, and the second of them, such as "win".
     trees_ : list
-        scikit-learn's trees. They predict +1 for the positive class, otherwise −1.
+        Each tree as an array of nodes, which ``pd.DataFrame`` can show. A ``vote``
+        is 0 for the class of the first training row, and 1 for the other.
 
     Examples
     --------
@@ -128,18 +132,20 @@ class Forest(ClassifierMixin, BaseEstimator):
         check_size(self.n_trees, self.n_permutations, table.shape)
         self.features_per_split_ = _per_split(self.features_per_split, table.shape[1])
         self._constant = table.columns[table.max() == table.min()]
-        values, signs = _as_float32(table), 2.0 * codes - 1
-        self._tie = signs[0]
-        shuffle = partial(shuffle_labels, signs, units)
+        # Numbered as they first appear, so that a level vote ignores their names.
+        classes, self._order = pd.factorize(codes)
+        values = _as_float32(table)
+        shuffle = partial(shuffle_labels, classes, units)
         if teams is not None:
-            sides = _checked_teams(teams, X, signs, units)
-            shuffle = partial(shuffle_results, signs, units, sides)
+            sides = _checked_teams(teams, X, codes, units)
+            shuffle = partial(shuffle_results, classes, units, sides)
 
-        grove = self._grow(values, signs, units, self.random_state, self.n_jobs)
-        self.trees_ = grove.trees
-        self._score_out_of_bag(grove, signs, table.index)
+        settings = self.n_trees, self.features_per_split_, self.importance
+        forest = grow(values, classes, units, *settings, self.random_state, self.n_jobs)
+        self.trees_ = forest.trees
+        self._score_out_of_bag(forest, classes, table.index)
         if self.importance:
-            decrease, z = mean_decrease(grove.drops)
+            decrease, z = mean_decrease(forest.drops)
             self.importance_ = pd.DataFrame(
                 {"decrease": decrease, "z": z}, table.columns
             )
@@ -150,49 +156,48 @@ class Forest(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Return each row's share of the votes for each of ``classes_``."""
-        share = (1 + self._lead(X) / len(self.trees_)) / 2
-        return np.column_stack([1 - share, share])
+        shares = vote_shares(self._votes(X), len(self.trees_))
+        return shares[:, np.argsort(self._order)]
 
     def predict(self, X: Any) -> np.ndarray:
         """Return the class with more votes."""
-        is_positive = self._lead(X) + self._tie / 2 > 0
-        return self.classes_[is_positive.astype(int)]
+        winner = self._votes(X).argmax(axis=1)
+        return self.classes_[self._order[winner]]
 
-    def _lead(self, X: Any) -> np.ndarray:
+    def _votes(self, X: Any) -> np.ndarray:
         X = zero_empty_columns(X, getattr(self, "_constant", []))
         values = _as_float32(new_data(self, X))
-        return sum((vote(tree, values) for tree in self.trees_), np.zeros(len(values)))
+        return count_votes(self.trees_, values, len(self.classes_))
 
-    def _grow(
-        self,
-        values: np.ndarray,
-        signs: np.ndarray,
-        units: np.ndarray,
-        seed: int | None,
-        n_jobs: int | None = 1,
-    ) -> Grove:
-        settings = self.n_trees, self.features_per_split_, self.importance
-        return grow(values, signs, units, *settings, seed, n_jobs)
-
-    def _score_out_of_bag(self, grove: Grove, signs: np.ndarray, rows: Any) -> None:
+    def _score_out_of_bag(
+        self, forest: Ensemble, y: np.ndarray, rows: pd.Index
+    ) -> None:
         counts = pd.RangeIndex(1, self.n_trees + 1, name="trees")
-        curve, correct = accuracy_by_trees(grove, signs)
+        curve, correct = accuracy_by_trees(forest, y)
         self.oob_accuracy_by_trees_ = pd.Series(curve, counts, name="accuracy")
         self.oob_accuracy_ = float(curve[-1])
-        trees, lead = grove.left_out.sum(axis=0), grove.votes.sum(axis=0)
-        share = (1 + lead / trees.clip(1)) / 2
+        trees = forest.left_out.sum(axis=0)
+        votes = [(forest.votes == k).sum(axis=0) for k in np.argsort(self._order)]
+        share = vote_shares(np.transpose(votes), trees)[:, 1]
         oob = pd.DataFrame({"trees": trees, "share": share, "correct": correct}, rows)
         self.oob_, self.n_never_out_ = oob[trees > 0], int((trees == 0).sum())
+        self.notes_ = []
+        if self.n_never_out_:
+            self.notes_.append(
+                f"{self.n_never_out_} rows were in every tree's bag, so the out-of-bag "
+                "accuracy leaves them out. Use more trees."
+            )
 
     def _test(self, values: np.ndarray, units: np.ndarray, shuffle: Callable) -> None:
         """Regrow the whole forest on shuffled labels, to see what chance gives."""
+        settings = self.n_trees, self.features_per_split_, self.importance
 
         def by_chance(seed: np.random.SeedSequence) -> np.ndarray:
             rng = np.random.default_rng(seed)
-            shuffled = shuffle(rng)
-            grove = self._grow(values, shuffled, units, int(rng.integers(2**63)))
-            accuracy = accuracy_by_trees(grove, shuffled)[0][-1]
-            return np.r_[accuracy, mean_decrease(grove.drops)[0]]
+            y = pd.factorize(shuffle(rng))[0]
+            forest = grow(values, y, units, *settings, int(rng.integers(2**63)), 1)
+            accuracy = accuracy_by_trees(forest, y)[0][-1]
+            return np.r_[accuracy, mean_decrease(forest.drops)[0]]
 
         seeds = spawn_seeds(self.random_state, self.n_permutations)
         null = np.array(parallel_map(by_chance, seeds, self.n_jobs, "Permutations"))
@@ -261,11 +266,11 @@ def checked_groups(groups: Any, table: pd.DataFrame, X: Any, y: Any) -> np.ndarr
 
 
 def _checked_teams(
-    teams: Any, X: Any, signs: np.ndarray, units: np.ndarray
+    teams: Any, X: Any, won: np.ndarray, units: np.ndarray
 ) -> np.ndarray:
     sides = group_codes(teams, as_table(X).index, "teams")
     require_same_rows(X=X, teams=teams)
-    is_league = is_paired(units) and not np.bincount(units, signs).any()
+    is_league = is_paired(units) and (np.bincount(units, won) == 1).all()
     if not is_league and np.bincount(units).max() > 1:
         raise ValueError(
             "With teams, groups must be matches: either all with a winner's row and "
@@ -282,8 +287,8 @@ def _per_split(given: int | None, n_columns: int) -> int:
 
 
 def _as_float32(table: pd.DataFrame) -> np.ndarray:
-    """scikit-learn's trees work in single precision."""
+    """In single precision, values that differ by rounding error are the same."""
     too_large = table.columns[table.abs().max() > np.finfo(np.float32).max]
     if len(too_large):
         raise ValueError(f"Column {too_large[0]!r} has values too large. Rescale it.")
-    return np.ascontiguousarray(table, dtype=np.float32)
+    return np.array(table, dtype=np.float32, order="C")

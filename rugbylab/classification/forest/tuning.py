@@ -8,9 +8,9 @@ import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from rugbylab.classification.forest import Forest, check_size, checked_groups
-from rugbylab.data.checks import require_count
-from rugbylab.parallel import parallel_map
+from rugbylab._core.checks import require_count
+from rugbylab._core.parallel import parallel_map
+from rugbylab.classification.forest.estimator import Forest, check_size, checked_groups
 from rugbylab.selection.inputs import (
     new_data,
     training_data,

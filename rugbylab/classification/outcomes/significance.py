@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from rugbylab.classification.metrics import CROSS_VALIDATION_INFLATION
-from rugbylab.data.checks import group_codes, require_same_rows
+from rugbylab._core.checks import group_codes, require_same_rows
+from rugbylab.classification.steps import CROSS_VALIDATION_INFLATION
 
 
 class McNemar(NamedTuple):

@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
+from rugbylab._core.checks import listing, require_count
+from rugbylab._core.columns import Columns
+from rugbylab._core.parallel import parallel_map
 from rugbylab.classification.folds import assign_folds, train_test_rows
-from rugbylab.classification.forest import Forest, check_size
-from rugbylab.classification.matches import Matches, prepare_matches
-from rugbylab.classification.outcome_tables import accuracy_table, comparison_table
-from rugbylab.classification.tuning import TREE_COUNTS, TunedForest
-from rugbylab.data.checks import listing, require_count
-from rugbylab.data.columns import Columns
-from rugbylab.parallel import parallel_map
+from rugbylab.classification.forest.estimator import Forest, check_size
+from rugbylab.classification.forest.tuning import TREE_COUNTS, TunedForest
+from rugbylab.classification.outcomes.matches import Matches, prepare_matches
+from rugbylab.classification.outcomes.tables import accuracy_table, comparison_table
 
 FEWEST_OF_EACH_RESULT = 3
 

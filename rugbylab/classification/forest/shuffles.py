@@ -33,7 +33,7 @@ def shuffle_results(
     Turning many such loops makes every season with the same totals equally likely,
     as they are if only the teams' strengths matter (the Bradley-Terry model).
 
-    ``y`` is +1 or −1. Every match has a row of each, or else every match has one row.
+    ``y`` has two values. Every match has a row of each, or else every match has one row.
     """
     if not is_paired(matches):
         return shuffle_labels(y, teams, rng)
@@ -41,7 +41,7 @@ def shuffle_results(
     team_of = np.where(np.bincount(teams)[teams] > 1, teams, -1).tolist()
     opposite = opposite_rows(matches).tolist()
     wins: dict[int, list[int]] = {team: [] for team in team_of}
-    for row in np.flatnonzero(y > 0).tolist():
+    for row in np.flatnonzero(y == y.max()).tolist():
         wins[team_of[row]].append(row)
 
     n_loops = rng.poisson(LOOPS_PER_MATCH * len(y) / 2)  # odd and even both occur
@@ -54,8 +54,8 @@ def shuffle_results(
             wins[team].remove(row := chain.pop(team))
             team = team_of[opposite[row]]
             wins[team].append(opposite[row])
-    shuffled = -np.ones_like(y)
-    shuffled[[row for rows in wins.values() for row in rows]] = 1
+    shuffled = np.full_like(y, y.min())
+    shuffled[[row for rows in wins.values() for row in rows]] = y.max()
     return shuffled
 
 

@@ -6,14 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from rugbylab.classification.forest_shuffles import opposite_rows
-from rugbylab.classification.matches_columns import (
-    LABELS,
-    choose_indicators,
-    for_and_against,
-    numeric_columns,
-)
-from rugbylab.data.checks import (
+from rugbylab._core.checks import (
     listing,
     numeric_table,
     refuse_rows,
@@ -21,7 +14,14 @@ from rugbylab.data.checks import (
     require_complete,
     row_name,
 )
-from rugbylab.data.columns import Columns, standard_columns
+from rugbylab._core.columns import Columns, standard_columns
+from rugbylab.classification.forest.shuffles import opposite_rows
+from rugbylab.classification.outcomes.indicators import (
+    LABELS,
+    choose_indicators,
+    for_and_against,
+    numeric_columns,
+)
 
 MOST_ROWS = 8_000
 CLUB, OPPONENT = "club", "opponent"

@@ -34,11 +34,11 @@ def parallel_map(
     return list(progress_bar(label, iterable=results, total=len(items)))
 
 
-def progress_bar(label: str, **options: Any) -> tqdm:
-    """Make a bar that appears after two seconds, and goes when the work is done."""
+def progress_bar(label: str, delay: float = 2, **options: Any) -> tqdm:
+    """Make a bar that appears after some seconds, and goes when the work is done."""
     # Jupyter paints stderr pink, so a finished bar would look like an error there.
     screen = sys.stdout if "ipykernel" in sys.modules else sys.stderr
-    return tqdm(desc=label, leave=False, file=screen, delay=2, **options)
+    return tqdm(desc=label, leave=False, file=screen, delay=delay, **options)
 
 
 def _on_one_thread(work: Callable[[Item], Result], item: Item) -> Result:

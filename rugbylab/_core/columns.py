@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 import pandas as pd
 
-from rugbylab.data.checks import listing
+from rugbylab._core.checks import listing
 
 Columns = Mapping[str, Hashable] | None  # a standard name, then the user's own
 

@@ -1,0 +1,1 @@
+"""What every method shares: checks, column names, resampling and parallel work."""

@@ -1,0 +1,1 @@
+"""Adeyemo et al.'s comparison of six classifiers."""

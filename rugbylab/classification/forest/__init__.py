@@ -1,0 +1,1 @@
+"""A random forest that is bagged by match. Start with `steps`."""

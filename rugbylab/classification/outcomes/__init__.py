@@ -1,0 +1,1 @@
+"""Scott et al.'s study of what goes with winning."""
