@@ -1,9 +1,6 @@
 from .catalogue import available, example_file, load
-from .gps.events import join_match_events
-from .gps.exports import read_gps
-from .gps.quality import gps_quality, usable_fixes
-from .gps.steps import movement, step_lengths, turning_angles
-from .reading.tables import read_table
+from .files.gps import read_gps
+from .files.tables import read_table
 from .simulate.league import simulate_league
 from .simulate.matches import simulate_club, simulate_matches
 from .simulate.players import planted_truth, simulate_players
@@ -13,6 +10,9 @@ from .simulate.tracks import (
     simulate_match_tracks,
 )
 from .simulate.training import simulate_training
+from .tracks.events import join_match_events
+from .tracks.quality import gps_quality, usable_fixes
+from .tracks.steps import movement, step_lengths, turning_angles
 
 __all__ = [
     "available",

@@ -18,7 +18,7 @@ from rugbylab.data import (
     turning_angles,
     usable_fixes,
 )
-from rugbylab.data.gps import exports
+from rugbylab.data.files import gps as exports
 from rugbylab.data.simulate.tracks import simulate_drill_tracks
 
 SPEED, RADIUS, LOAD = 4.0, 20.0, 0.5  # anticlockwise round a circle; load per second

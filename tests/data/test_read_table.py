@@ -3,10 +3,10 @@
 import csv
 import datetime
 import io
-import time
 import unicodedata
 import zipfile
 from pathlib import Path
+from unittest.mock import MagicMock, Mock
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from rugbylab.data import read_table
-from rugbylab.data.reading import delimited, workbooks
+from rugbylab.data.files import delimited, workbooks
 
 CLEAN = """\
 player,date,distance,share,tackles
@@ -282,13 +282,13 @@ def test_files_that_are_absent_or_not_what_they_say(read, tmp_path):
     ("name", "most"),
     [("a.csv", delimited.MOST_BYTES), ("a.xlsx", workbooks.MOST_BYTES)],
 )
-def test_too_large_a_file_is_refused_unread(tmp_path, name, most):
+def test_too_large_a_file_is_refused_unread(tmp_path, monkeypatch, name, most):
+    monkeypatch.delattr(delimited, "_decode")
+    monkeypatch.delattr(workbooks, "CalamineWorkbook")
     with (tmp_path / name).open("wb") as file:
         file.truncate(most + 1)
-    start = time.process_time()
     with pytest.raises(ValueError, match="the limit is"):
         read_table(tmp_path / name)
-    assert time.process_time() - start < 1
 
 
 @given(
@@ -312,7 +312,9 @@ def test_any_countrys_numbers_come_back(
 
 
 @pytest.mark.parametrize("is_filled", [True, False])
-def test_a_stray_cell_far_down_a_sheet_is_refused_unread(tmp_path, is_filled):
+def test_a_stray_cell_far_down_a_sheet_is_refused_unread(
+    tmp_path, monkeypatch, is_filled
+):
     path = tmp_path / "a.xlsx"
     with xlsxwriter.Workbook(path) as book:
         book.add_worksheet("Near").write_column(0, 0, ["a", 1])
@@ -320,13 +322,18 @@ def test_a_stray_cell_far_down_a_sheet_is_refused_unread(tmp_path, is_filled):
         sheet.write_column(0, 0, ["a", 2])
         sheet.write(999_999, 29, "x" * is_filled, book.add_format({"border": 1}))
     assert read_table(path, sheet="Near")["a"].tolist() == [1]
-    start = time.process_time()
     if is_filled:
+        opened = workbooks.CalamineWorkbook.from_path(path)
+        unloadable = MagicMock(sheet_names=opened.sheet_names)
+        unloadable.get_sheet_by_name.side_effect = AssertionError("it was loaded")
+        unloadable.__enter__.return_value = unloadable
+        monkeypatch.setattr(
+            workbooks, "CalamineWorkbook", Mock(from_path=lambda _: unloadable)
+        )
         with pytest.raises(ValueError, match=r"30,000,000 cells.*'Far'.*far below"):
             read_table(path, sheet="Far")
     else:
         assert read_table(path, sheet="Far")["a"].tolist() == [2]
-    assert time.process_time() - start < 0.5
 
 
 @pytest.mark.parametrize(("usual", "last"), [(100, 100), (2, 100)])
@@ -335,10 +342,8 @@ def test_too_many_cells_are_refused_before_they_are_split(
 ):
     monkeypatch.delattr(delimited, "_split")
     content = (b"1," * (usual - 1) + b"1\n") * (delimited.MOST_CELLS // 100)
-    start = time.process_time()
     with pytest.raises(ValueError, match="50,000,100 cells; the limit is"):
         read(content + b"1," * (last - 1) + b"1\n")
-    assert time.process_time() - start < 1
 
 
 def test_a_small_workbook_with_a_huge_sheet_is_refused_unread(tmp_path):
@@ -372,7 +377,7 @@ def test_ragged_and_quoted_rows_split_into_the_cells_that_were_written(
         csv.writer(file, **dialect).writerows(rows)
     sheet = delimited.open_text(path, separator, None)
     for number, row in enumerate(rows, start=1):
-        (found,) = sheet.rows([number])
+        found = sheet.text[number]
         padding = [""] * (len(found) - len(row))
         assert found.tolist() == [cell.strip() for cell in row] + padding
         assert sheet.widths[number] == len(row) or not row

@@ -85,7 +85,9 @@ def test_a_club_without_its_opponents_figures():
     ],
 )
 def test_what_cannot_be_analysed_is_refused(table, settings, message, monkeypatch):
-    monkeypatch.delattr("rugbylab.classification.forest.grow")  # so, before any tree
+    monkeypatch.delattr(
+        "rugbylab.classification.forest.estimator.grow"
+    )  # so, before any tree
     with pytest.raises(ValueError, match=message):
         analyse_matches(table, **settings)
 

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from rugbylab.data.downloads import fetch
-from rugbylab.data.gps.exports import read_gps
+from rugbylab.data.files.gps import read_gps
 
 
 def load() -> pd.DataFrame:

@@ -5,18 +5,16 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pandas as pd
-import pyarrow as pa
-import pyarrow.parquet
 
 from rugbylab._core.checks import as_list, listing, require_at_most
 from rugbylab._core.columns import find_column
-from rugbylab.data.reading.delimited import open_text
-from rugbylab.data.reading.layout import EMPTY, find_table
-from rugbylab.data.reading.sheets import MOST_CELLS, SPLIT_IT, Options, Sheet, Table
-from rugbylab.data.reading.values import read_values
-from rugbylab.data.reading.workbooks import WORKBOOKS, open_workbook
+from rugbylab.data.files.delimited import open_text
+from rugbylab.data.files.grid import MOST_CELLS, SPLIT_IT, Options, Table
+from rugbylab.data.files.layout import EMPTY, find_table
+from rugbylab.data.files.values import read_values
 
 PARQUET = {".parquet", ".pq"}
+WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 
 
 def read_table(
@@ -61,31 +59,29 @@ def read_table(
     )
     with naming(path):
         if path.suffix.lower() in PARQUET:
-            return _read_parquet(path)
+            return read_parquet(path)
         found = open_cells(path, options)
-        table = read_values(found, [find_column(found.places, name) for name in text])
+        table = read_values(found, [find_column(found.cells, name) for name in text])
     title = f"Passed over, above the column names: {listing(found.above, 3)}."
     table.attrs["notes"] = [title, *found.notes] if found.above else found.notes
     return table
 
 
 def open_cells(path: Path, options: Options) -> Table:
-    """Find the table in any kind of file, with every cell still as text."""
+    """Find the table in a workbook or a text file, with every cell still as text."""
     if not path.stat().st_size:
         raise ValueError(EMPTY)
     if path.suffix.lower() in WORKBOOKS:
-        sheet = open_workbook(path, options.sheet)
-    elif path.suffix.lower() in PARQUET:
-        stored = _read_parquet(path).astype(str).fillna("")
-        cells = [x for name in stored for x in ["", str(name), *stored[name].tolist()]]
-        sheet = Sheet(pa.array(cells, pa.large_string()), len(stored) + 2, ",")
-    else:
-        sheet = open_text(path, options.separator, options.encoding)
-    return find_table(sheet, options)
+        from rugbylab.data.files.workbooks import open_workbook  # slow to import
+
+        return find_table(open_workbook(path, options.sheet), options)
+    return find_table(open_text(path, options.separator, options.encoding), options)
 
 
-def _read_parquet(path: Path) -> pd.DataFrame:
+def read_parquet(path: Path) -> pd.DataFrame:
     """Parquet stores each column's type, so there is nothing to work out."""
+    import pyarrow.parquet
+
     about = pyarrow.parquet.read_metadata(path)
     require_at_most(about.num_rows * about.num_columns, MOST_CELLS, "cells", SPLIT_IT)
     table = pd.read_parquet(path)

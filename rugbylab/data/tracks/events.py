@@ -4,7 +4,6 @@ import warnings
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from rugbylab._core.checks import (
     listing,
@@ -13,8 +12,8 @@ from rugbylab._core.checks import (
     require_complete,
 )
 from rugbylab._core.columns import Columns, standard_columns
-from rugbylab.data.gps.times import DAY, unwrapped
-from rugbylab.data.reading.dates import CLOCK, read_clock
+from rugbylab.data.files.dates import CLOCK, read_clock
+from rugbylab.data.tracks.times import DAY, unwrapped
 
 KEYS = ["recording", "track", "session"]
 HALF_TIME = r"half.?time"
@@ -92,7 +91,7 @@ def _seconds(times: pd.Series) -> pd.Series:
     text = times.astype(str)
     fix = "Write it as seconds, or as 15:04:10"
     refuse_rows(times, ~text.str.fullmatch(CLOCK), f"is not a time. {fix}")
-    seconds = read_clock(pa.array(text.tolist()), has_hours=times.name == "clock")
+    seconds = read_clock(text, has_hours=times.name == "clock")
     return pd.Series(seconds, times.index)
 
 

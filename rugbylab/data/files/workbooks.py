@@ -1,13 +1,11 @@
-"""Open one sheet of a workbook as a `Sheet`."""
+"""Open one sheet of a workbook as a `Grid`."""
 
-import re
+import warnings
 import zipfile
 from pathlib import Path
-from typing import Any
-from xml.etree import ElementTree
 
 import numpy as np
-import pyarrow as pa
+import openpyxl
 from python_calamine import (
     CalamineError,
     CalamineSheet,
@@ -16,16 +14,16 @@ from python_calamine import (
 )
 
 from rugbylab._core.checks import listing, require_at_most
-from rugbylab.data.reading.sheets import Sheet, tidy
+from rugbylab.data.files.grid import Grid
+from rugbylab.data.files.text import tidy
 
-WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 MOST_BYTES = 25_000_000
 MOST_UNPACKED_BYTES = 125_000_000  # a cell takes 25 or more
 MOST_CELLS = 5_000_000
 AS_CSV = "Save the sheet as CSV, which may be ten times as large."
 
 
-def open_workbook(path: Path, name: str | None) -> Sheet:
+def open_workbook(path: Path, name: str | None) -> Grid:
     """Open the sheet of this name or, with none, the only one that is used."""
     require_at_most(path.stat().st_size, MOST_BYTES, "bytes in the workbook", AS_CSV)
     try:
@@ -35,7 +33,7 @@ def open_workbook(path: Path, name: str | None) -> Sheet:
             require_at_most(size, MOST_UNPACKED_BYTES, "bytes in a sheet", AS_CSV)
         with CalamineWorkbook.from_path(path) as workbook:
             sheet = _choose_sheet(workbook, path, name)
-    except (CalamineError, zipfile.BadZipFile, ElementTree.ParseError) as error:
+    except (CalamineError, zipfile.BadZipFile, KeyError, SyntaxError) as error:
         raise ValueError(
             f"This cannot be opened as a workbook ({error}). Open it in Excel, remove "
             "any password, and save it again as .xlsx or CSV."
@@ -48,10 +46,8 @@ def open_workbook(path: Path, name: str | None) -> Sheet:
         if bottom < len(rows) and left < values.shape[1]:
             column = values[top + 1 : bottom + 2, left]
             column[:] = np.where(isinstance(column[0], float), column, column[:1])
-    cells = values.T.ravel().tolist()
-    text = pa.array([_as_text(cell) for cell in cells], pa.string())
-    is_number = np.array([type(cell) in (int, float) for cell in cells])
-    return Sheet(text, len(values), is_number=is_number.reshape(-1, len(values)).T)
+    is_number = np.vectorize(lambda cell: type(cell) in (int, float), [bool])(values)
+    return Grid(np.vectorize(_as_text, [object])(values), is_number=is_number)
 
 
 def _choose_sheet(
@@ -92,34 +88,28 @@ def _load(workbook: CalamineWorkbook, path: Path, name: str) -> CalamineSheet:
 
 def _extent(path: Path, name: str) -> int:
     """Count an .xlsx sheet's cells, out to its furthest, without loading it."""
-    with zipfile.ZipFile(path) as archive:
-        try:
-            book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
-            links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-            (sheet,) = (x for x in book.iterfind("*/{*}sheet") if x.get("name") == name)
-            (key,) = (value for tag, value in sheet.items() if tag.endswith("}id"))
-            target = {x.get("Id"): x.get("Target", "") for x in links}[key]
-            part = archive.open(target[1:] if target[0] == "/" else f"xl/{target}")
-        except (KeyError, ValueError):  # laid out in another way, so count it later
-            return 0
-        start = part.read(4096)
-        stated = _span(re.findall(rb'dimension ref="\w+:([A-Z]+)(\d+)', start))
+    # It warns of features that it would lose in saving, and we only read.
+    with warnings.catch_warnings(action="ignore"), path.open("rb") as file:
+        sheet = openpyxl.load_workbook(file, read_only=True, keep_links=False)[name]
+        stated = (getattr(sheet, "max_row", 0) or 0) * (
+            getattr(sheet, "max_column", 0) or 0
+        )
         if stated <= MOST_CELLS:
             return stated
         # What it states includes cells that have only a colour or a border.
-        filled = rb'c r="([A-Z]+)(\d+)"[^>/]*><(?!/)'
-        return _span(re.findall(filled, start + part.read()))
+        sheet.reset_dimensions()
+        height = width = 0
+        for number, row in enumerate(sheet.iter_rows(values_only=True), start=1):
+            if filled := row and [
+                n for n, cell in enumerate(row, 1) if cell is not None
+            ]:
+                height, width = number, max(width, filled[-1])
+                if height * width > MOST_CELLS:
+                    break
+    return height * width
 
 
-def _span(cells: list[tuple[bytes, bytes]]) -> int:
-    """Count the cells from A1 to the corner that takes in all of these."""
-    width = 0
-    for letter in max({x for x, _ in cells}, key=lambda x: (len(x), x), default=b""):
-        width = 26 * width + letter - ord("A") + 1
-    return width * max((int(row) for _, row in cells), default=0)
-
-
-def _as_text(value: Any) -> str:
+def _as_text(value: object) -> str:
     if isinstance(value, float):
         return repr(value).removesuffix(".0")  # a workbook stores 12 as 12.0
-    return tidy(str(value))
+    return tidy(str(value)).strip()

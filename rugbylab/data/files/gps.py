@@ -3,9 +3,8 @@
 import functools
 import glob
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,16 +12,23 @@ import pandas as pd
 from rugbylab._core.checks import require_at_most
 from rugbylab._core.columns import Columns
 from rugbylab._core.parallel import parallel_map
-from rugbylab.data.gps.fixes import LABELS, make_fixes
-from rugbylab.data.gps.layouts import find_columns, preamble_labels
-from rugbylab.data.gps.times import DAY, SECONDS_IN, read_seconds
-from rugbylab.data.reading.dates import CLOCK, DATE
-from rugbylab.data.reading.labels import one_spelling
-from rugbylab.data.reading.numbers import are_numbers, plain_signs, read_numbers
-from rugbylab.data.reading.sheets import Options, Table
-from rugbylab.data.reading.tables import PARQUET, naming, open_cells
-from rugbylab.data.reading.values import written
-from rugbylab.data.reading.workbooks import WORKBOOKS
+from rugbylab.data.files.dates import CLOCK, DATE
+from rugbylab.data.files.gps_layouts import find_columns, preamble_labels
+from rugbylab.data.files.gps_times import read_seconds
+from rugbylab.data.files.grid import Options, Table
+from rugbylab.data.files.labels import one_spelling
+from rugbylab.data.files.numbers import are_numbers, plain_signs, read_numbers
+from rugbylab.data.files.tables import (
+    PARQUET,
+    WORKBOOKS,
+    naming,
+    open_cells,
+    read_parquet,
+)
+from rugbylab.data.files.text import cell_error, first, matches
+from rugbylab.data.files.values import written
+from rugbylab.data.tracks.fixes import LABELS, make_fixes
+from rugbylab.data.tracks.times import DAY, SECONDS_IN
 
 MOST_FILES = 10_000
 MOST_BYTES = 2_500_000_000
@@ -38,7 +44,13 @@ def read_gps(
     time_unit: str | None = None,
     cumulative_load: bool | None = None,
     n_jobs: int | None = None,
-    **options: Any,
+    sheet: str | None = None,
+    header_row: int | Sequence[int] | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    day_first: bool | None = None,
+    encoding: str | None = None,
+    missing: Sequence[str] = (),
 ) -> pd.DataFrame:
     """Read raw GPS exports, and project their positions to UTM.
 
@@ -56,9 +68,8 @@ def read_gps(
         Whether the file's load is a running total, if it can't be told.
     n_jobs : int
         How many files to read at once.
-    **options
-        ``sheet``, ``header_row``, ``separator``, ``decimal``, ``day_first``,
-        ``encoding`` and ``missing``, as for `read_table`.
+    sheet, header_row, separator, decimal, day_first, encoding, missing
+        As for `read_table`.
 
     Returns
     -------
@@ -72,7 +83,9 @@ def read_gps(
     files = _list_files(paths)
     read = functools.partial(
         _read_file,
-        options=Options(**options),
+        options=Options(
+            sheet, header_row, separator, decimal, day_first, encoding, missing
+        ),
         columns=columns or {},
         time_unit=time_unit,
         cumulative_load=cumulative_load,
@@ -120,66 +133,89 @@ def _track_names(files: list[Path]) -> list[str]:
 def _read_file(
     named: tuple[Path, str],
     options: Options,
-    columns: Mapping[str, Any],
+    columns: Mapping[str, Hashable],
     time_unit: str | None,
     cumulative_load: bool | None,
 ) -> pd.DataFrame:
     path, track = named
     with naming(path):
-        table = open_cells(path, options)
-        names = find_columns(list(table.places), columns)
+        table = (_open_parquet if path.suffix.lower() in PARQUET else open_cells)(
+            path, options
+        )
+        names = find_columns(list(table.cells), columns)
         values = _measures(table, names, time_unit) | _labels(table, names)
-        samples = pd.DataFrame(values, table.rows, copy=False)
+        samples = pd.DataFrame(values, table.cells.index)
         fixes = make_fixes(samples, track, names, cumulative_load)
     fixes.attrs["notes"] += [f"{track}: {note}" for note in table.notes]
     return fixes
 
 
+def _open_parquet(path: Path, options: Options) -> Table:
+    """Numbers and times stay as they are stored. Only the other columns are text."""
+    cells = read_parquet(path).rename(columns=str)
+    for name, column in cells.items():
+        if column.dtype.kind not in "iufMm":
+            cells[name] = _as_text(column)
+    return Table(cells.set_axis(cells.index + 2), options, ",")
+
+
+def _as_text(column: pd.Series) -> pd.Series:
+    return column.astype(str).astype(object).where(column.notna(), "")
+
+
+def _readings(table: Table, name: str) -> pd.Series:
+    """Return a column without its empty cells."""
+    column = table.cells[name]
+    if column.dtype != object:
+        return column.dropna()
+    return plain_signs(written(column, table.options.missing))
+
+
 def _measures(
     table: Table, names: dict[str, str], time_unit: str | None
-) -> dict[str, np.ndarray]:
+) -> dict[str, pd.Series]:
     """Return the columns of numbers that we use, under their standard names."""
     columns = {
-        name: plain_signs(written(table.column(names[name]), table.options.missing))
-        for name in [*MEASURES, "time"]
-        if name in names
+        name: _readings(table, names[name]) for name in MEASURES if name in names
     }
-    times = columns.pop("time")
-    for cells in columns.values():
+    text = {name: cells for name, cells in columns.items() if cells.dtype == object}
+    for cells in text.values():
         if not (fits := are_numbers(cells)).all():
-            fix = f"read it as empty with missing=[{cells.first(~fits)!r}]"
-            raise cells.error(~fits, f"is not a number. Correct it, or {fix}.")
-    values = dict(zip(columns, read_numbers([*columns.values()], table), strict=True))
-    seconds = read_seconds(times, table, table.options.day_first, time_unit)
-    values["time"], columns["time"] = seconds, times
+            fix = f"read it as empty with missing=[{first(cells, ~fits)!r}]"
+            raise cell_error(cells, ~fits, f"is not a number. Correct it, or {fix}.")
+    values = columns | dict(
+        zip(text, read_numbers([*text.values()], table), strict=True)
+    )
+    columns["time"] = times = _readings(table, names["time"])
+    values["time"] = read_seconds(times, table, table.options.day_first, time_unit)
+    values = {name: numbers.astype(float) for name, numbers in values.items()}
     for name, cells in columns.items():
-        if (is_infinite := np.isinf(values[name])).any():
-            raise cells.error(is_infinite, "is not a reading.")
-        values[name] = table.spread(values[name], cells)
+        if (is_infinite := np.isinf(values[name].to_numpy())).any():
+            raise cell_error(cells, is_infinite, "is not a reading.")
 
     if "clock" in names:
         # A clock may have whole seconds only, so read it once and count on from there.
-        place = table.places[names["clock"]]
-        first = plain_signs(table.sheet.column(place, times.rows[:1], names["clock"]))
-        if first.matches(f"{CLOCK}|{DATE}|{EXCEL_MOMENT}").any():
-            (start,) = read_seconds(first, table, None, "days")
-            values["clock"] = (start + (values["time"] - seconds[0])).round(3) % DAY
+        stamp = plain_signs(_as_text(table.cells[names["clock"]].loc[times.index[:1]]))
+        if matches(stamp, f"{CLOCK}|{DATE}|{EXCEL_MOMENT}").any():
+            (start,) = read_seconds(stamp, table, None, "days")
+            since = values["time"] - values["time"].iloc[0]
+            values["clock"] = (start + since).round(3) % DAY
     return values
 
 
 def _labels(table: Table, names: dict[str, str]) -> dict[str, pd.Categorical]:
     """Take each label from its column or, failing that, from the lines above."""
     labels = {
-        name: pd.Categorical.from_codes(np.zeros(len(table.rows), "int8"), [label])
+        name: pd.Categorical([label]).repeat(len(table.cells))
         for name, label in preamble_labels(table.above).items()
     }
     for name in filter(names.get, LABELS):
-        cells = table.column(names[name], with_empty=True)
-        if not (is_empty := cells.equals("")).all():
+        cells = _as_text(table.cells[names[name]])
+        if not (is_empty := cells.to_numpy() == "").all():
             if name != "session" and is_empty.any():
-                raise cells.error(is_empty, "is empty. Label every row.")
-            text = one_spelling(cells.replaced("^$", "no session"), table)
-            labels[name] = pd.Categorical(pd.array(text, dtype="str"))
+                raise cell_error(cells, is_empty, "is empty. Label every row.")
+            text = one_spelling(cells.mask(is_empty, "no session"), table)
+            labels[name] = pd.Categorical(text.astype(str))
     return labels
 
 

@@ -7,10 +7,10 @@ import pandas as pd
 from pyproj import Transformer
 
 from rugbylab._core.checks import listing
-from rugbylab.data.gps.faults import RARE, span
-from rugbylab.data.gps.loads import is_cumulative, without_resets
-from rugbylab.data.gps.times import interval, require_likely_rate, unwrapped
-from rugbylab.data.gps.tracks import Track, pick, split, stack
+from rugbylab.data.tracks.faults import RARE, span
+from rugbylab.data.tracks.loads import is_cumulative, without_resets
+from rugbylab.data.tracks.times import interval, require_likely_rate, unwrapped
+from rugbylab.data.tracks.tracks import Track, pick, split, stack
 
 LABELS = ["track", "player", "session"]
 HEART_RATES = (25, 250)  # a unit with no strap writes 0, or 255

@@ -13,16 +13,16 @@ from rugbylab._core.checks import (
     require_labels,
 )
 from rugbylab._core.columns import Columns, standard_columns
-from rugbylab.data.gps.faults import (
+from rugbylab.data.tracks.faults import (
     MAX_SPEED,
     RARE,
     false_fixes,
     spans_a_hole,
     why_unusable,
 )
-from rugbylab.data.gps.loads import without_resets
-from rugbylab.data.gps.times import DAY, interval
-from rugbylab.data.gps.tracks import Track, pick, split, stack
+from rugbylab.data.tracks.loads import without_resets
+from rugbylab.data.tracks.times import DAY, interval
+from rugbylab.data.tracks.tracks import Track, pick, split, stack
 
 MAX_GAP = 10.0  # seconds
 MOST_FIXES = 50_000_000

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rugbylab.data.gps.tracks import Track
+from rugbylab.data.tracks.tracks import Track
 
 MAX_SPEED = 12.0  # m/s: about the top speed of the fastest sprinter ever
 MOST_MISSING = 0.1  # Watson et al. (2025) left out files with a larger share missing

@@ -1,23 +1,22 @@
 """What was found in each recording, and whether it is fit to analyse."""
 
 import warnings
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rugbylab._core.checks import listing
 from rugbylab._core.columns import Columns, standard_columns
-from rugbylab.data.gps.faults import (
+from rugbylab.data.tracks.faults import (
     MAX_SPEED,
     MOST_MISSING,
     false_fixes,
     missing_shares,
     why_unusable,
 )
-from rugbylab.data.gps.steps import MAX_GAP, each_track, fixes_table, track_movement
-from rugbylab.data.gps.times import interval
-from rugbylab.data.gps.tracks import stack
+from rugbylab.data.tracks.steps import MAX_GAP, each_track, fixes_table, track_movement
+from rugbylab.data.tracks.times import interval
+from rugbylab.data.tracks.tracks import stack
 
 
 def gps_quality(
@@ -61,9 +60,24 @@ def gps_quality(
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("track")
 
 
-def usable_fixes(fixes: pd.DataFrame, **settings: Any) -> pd.DataFrame:
+def usable_fixes(
+    fixes: pd.DataFrame,
+    *,
+    most_missing: float = MOST_MISSING,
+    hz: float = 1,
+    max_speed: float = MAX_SPEED,
+    max_gap: float = MAX_GAP,
+    columns: Columns = None,
+) -> pd.DataFrame:
     """Keep the tracks that pass `gps_quality`, and name the others in a warning."""
-    quality = gps_quality(fixes, **settings)
+    quality = gps_quality(
+        fixes,
+        most_missing,
+        hz=hz,
+        max_speed=max_speed,
+        max_gap=max_gap,
+        columns=columns,
+    )
     reasons = quality.loc[~quality["usable"], "reason"]
     failed = listing(f"{track}: {reason}" for track, reason in reasons.items())
     if len(reasons) == len(quality):
@@ -73,6 +87,6 @@ def usable_fixes(fixes: pd.DataFrame, **settings: Any) -> pd.DataFrame:
             f"Left out {len(reasons)} of {len(quality)} recordings: {failed}.",
             stacklevel=2,
         )
-    own = {"track": (settings.get("columns") or {}).get("track", "track")}
+    own = {"track": (columns or {}).get("track", "track")}
     tracks = standard_columns(fixes, ["track"], columns=own)["track"]
     return fixes[~tracks.isin(reasons.index).to_numpy()]

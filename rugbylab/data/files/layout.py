@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from itertools import accumulate, takewhile
 
 import numpy as np
+import pandas as pd
 
 from rugbylab._core.checks import listing
 from rugbylab._core.summary_rows import SUMMARY_LABEL
-from rugbylab.data.reading.numbers import UNIT
-from rugbylab.data.reading.sheets import Options, Sheet, Table
+from rugbylab.data.files.grid import Grid, Options, Table
+from rugbylab.data.files.numbers import UNIT
 
 ROWS_SEARCHED = 100
 EMPTY = "The file is empty. Export or save it again."
@@ -20,27 +21,36 @@ WORD = re.compile(r"(?!(?i:n/?a|nan|null|[–—?])$)[^-+\d.#].*")
 A_UNIT = re.compile(rf"[(\[].*|{UNIT}")
 
 
-def find_table(sheet: Sheet, options: Options) -> Table:
+def find_table(sheet: Grid, options: Options) -> Table:
     """Find the column names and the rows of data."""
     rows = np.flatnonzero(sheet.filled.any(axis=1))
     if not len(rows):
         raise ValueError(EMPTY)
     header = _header_rows(sheet, rows, options.header_row)
-    above, rows = sheet.rows(rows[rows < header[0]]), rows[rows > header[-1]]
-    lines = [(sheet.separator or " ").join(filter(None, row)) for row in above]
-    table = Table(sheet, options, lines)
-    if len(rows):
-        rows = rows[~np.isin(rows, _extra_rows(table, rows, header[-1]))]
+    above, rows = sheet.text[rows[rows < header[0]]], rows[rows > header[-1]]
+    extras = _extra_rows(sheet, rows, header[-1]) if len(rows) else {}
+    rows = rows[~np.isin(rows, [row for found in extras.values() for row in found])]
     if not len(rows):
         raise ValueError(f"There are no rows below the names in row {header[-1]}.")
-    names = _names(sheet.rows(header))
+    names = _names(sheet.text[header])
     _require_even_rows(sheet, rows, names, header[-1])
-    table.rows, table.places = rows, _places(sheet, rows, names, header[-1])
+    places = _places(sheet, rows, names, header[-1])
+
+    def part(whole: np.ndarray) -> pd.DataFrame:
+        block = whole[np.ix_(rows, [*places.values()])]
+        return pd.DataFrame(block, rows, list(places), dtype=whole.dtype)
+
+    is_number = None if sheet.is_number is None else part(sheet.is_number)
+    lines = [(sheet.separator or " ").join(filter(None, row)) for row in above]
+    table = Table(part(sheet.text), options, sheet.separator, is_number, lines)
+    for reason, found in extras.items():
+        named = map("row {}: {}".format, found, _labels(sheet, found))
+        table.warn(f"Left out for {reason}: {listing(named)}.")
     return table
 
 
 def _header_rows(
-    sheet: Sheet, rows: np.ndarray, given: int | Sequence[int] | None
+    sheet: Grid, rows: np.ndarray, given: int | Sequence[int] | None
 ) -> list[int]:
     if given is None:
         top = rows[:ROWS_SEARCHED]
@@ -66,9 +76,9 @@ def _first_full_row(filled: np.ndarray) -> int:
     return wide[filled[wide][:, used].all(axis=1).argmax()]
 
 
-def _require_plain_header(sheet: Sheet, header: int, below: np.ndarray) -> None:
+def _require_plain_header(sheet: Grid, header: int, below: np.ndarray) -> None:
     """Refuse to guess when the names could be data, or could take up two rows."""
-    (names,) = sheet.rows([header])
+    names = sheet.text[header]
     if figures := list(filter(FIGURE.fullmatch, names)):
         raise ValueError(
             f"Row {header} should hold the column names, but has "
@@ -81,11 +91,11 @@ def _require_plain_header(sheet: Sheet, header: int, below: np.ndarray) -> None:
     # Look for a row of words above the figures: units, or another table's names.
     follows_gap = np.diff(below, prepend=header) > 1
     for place in np.flatnonzero((follows_gap | (below == header + 1))[:-1]):
-        row, (cells,) = below[place], sheet.rows(below[[place]])
+        row, cells = below[place], sheet.text[below[place]]
         if any(map(FIGURE.fullmatch, cells)) or (cells == names).all():
             continue  # data, or a repeat that is left out later
         is_figure = np.vectorize(FIGURE.fullmatch, [bool])
-        over = is_figure(sheet.rows(below[place + 1 :])).mean(axis=0) > 0.5
+        over = is_figure(sheet.text[below[place + 1 :]]).mean(axis=0) > 0.5
         words = list(filter(WORD.fullmatch, cells[over]))
         # The same word right across, such as DNP, is a player who did not play.
         is_varied = len(set(words)) > 1 or (len(words) == 1 and follows_gap[place])
@@ -116,34 +126,29 @@ def _names(rows: np.ndarray) -> list[str]:
     return [" ".join(" ".join(dict.fromkeys(parts)).split()) for parts in rows.T]
 
 
-def _extra_rows(table: Table, rows: np.ndarray, header: int) -> list[int]:
-    """Find the rows that are not data, and warn of each kind."""
-    sheet = table.sheet
-    names, top = sheet.rows([header, rows[0]])
+def _extra_rows(sheet: Grid, rows: np.ndarray, header: int) -> dict[str, np.ndarray]:
+    """Find the rows that are not data, by the reason for each."""
+    names, top = sheet.text[[header, rows[0]]]
     place = int(sheet.filled[rows[0] :].any(axis=0).argmax())
-    alike = rows[sheet.column(place, rows).equals(names[place])]
+    alike = rows[sheet.text[rows, place] == names[place]]
     footnotes = _footnotes(sheet, rows[-ROWS_SEARCHED:])
     kinds = {
-        "holding only dashes": rows[:1] if all(map(RULE.fullmatch, top)) else [],
-        "repeating the column names": alike[(sheet.rows(alike) == names).all(axis=1)],
+        "holding only dashes": rows[:1] if all(map(RULE.fullmatch, top)) else rows[:0],
+        "repeating the column names": alike[(sheet.text[alike] == names).all(axis=1)],
         "being a summary of the rows above": _summaries(
             sheet, rows[: len(rows) - len(footnotes)]
         ),
         "being a note below the table": footnotes,
     }
-    for reason, found in kinds.items():
-        if len(found):
-            named = map("row {}: {}".format, found, _labels(sheet, found))
-            table.warn(f"Left out for {reason}: {listing(named)}.")
-    return [row for found in kinds.values() for row in found]
+    return {reason: found for reason, found in kinds.items() if len(found)}
 
 
-def _labels(sheet: Sheet, rows: np.ndarray) -> list[str]:
+def _labels(sheet: Grid, rows: np.ndarray) -> list[str]:
     """The first thing written in each row."""
-    return [next(filter(None, cells)) for cells in sheet.rows(rows)]
+    return [next(filter(None, cells)) for cells in sheet.text[rows]]
 
 
-def _footnotes(sheet: Sheet, rows: np.ndarray) -> np.ndarray:
+def _footnotes(sheet: Grid, rows: np.ndarray) -> np.ndarray:
     """Last rows with one cell of words, set apart by a gap or a lack of separators."""
     full = rows[sheet.filled[rows].sum(axis=1) > 1]
     if not len(full):
@@ -153,7 +158,7 @@ def _footnotes(sheet: Sheet, rows: np.ndarray) -> np.ndarray:
     return lone[follows_gap | (sheet.widths is not None and sheet.widths[lone] == 1)]
 
 
-def _summaries(sheet: Sheet, rows: np.ndarray) -> np.ndarray:
+def _summaries(sheet: Grid, rows: np.ndarray) -> np.ndarray:
     """Last rows that start with a word such as Total, below rows that don't."""
     labels = _labels(sheet, rows[-8:])
     last = list(takewhile(SUMMARY_LABEL.fullmatch, reversed(labels)))
@@ -161,13 +166,13 @@ def _summaries(sheet: Sheet, rows: np.ndarray) -> np.ndarray:
     if len(last) in (0, len(labels)) or last == ["SD"]:
         return rows[:0]
     found = rows[-len(last) :]
-    before = sheet.column(int(sheet.filled[found[0]].argmax()), np.arange(found[0]))
-    is_category = any(before.equals(label).any() for label in last)
+    before = sheet.text[: found[0], sheet.filled[found[0]].argmax()]
+    is_category = any((before == label).any() for label in last)
     return rows[:0] if is_category else found
 
 
 def _require_even_rows(
-    sheet: Sheet, rows: np.ndarray, names: list[str], header: int
+    sheet: Grid, rows: np.ndarray, names: list[str], header: int
 ) -> None:
     """Refuse a row whose cells may have slipped under the wrong names."""
     if sheet.widths is None:
@@ -188,7 +193,7 @@ def _require_even_rows(
 
 
 def _places(
-    sheet: Sheet, rows: np.ndarray, names: list[str], header: int
+    sheet: Grid, rows: np.ndarray, names: list[str], header: int
 ) -> dict[str, int]:
     """Drop columns with neither name nor data, and number those with only data."""
     kept = [n for n, name in enumerate(names) if name or sheet.filled[rows, n].any()]

@@ -1,0 +1,1 @@
+"""Read tables and GPS exports as people save them. Start with `tables`."""

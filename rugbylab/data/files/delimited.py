@@ -1,0 +1,98 @@
+"""Open a text file, such as a CSV, as a `Grid`."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import clevercsv
+import numpy as np
+from charset_normalizer import from_bytes
+
+from rugbylab._core.checks import require_at_most
+from rugbylab.data.files.grid import MOST_CELLS, SPLIT_IT, Grid
+from rugbylab.data.files.text import tidy
+
+MOST_BYTES = 250_000_000
+MOST_COLUMNS = 100_000
+# Left to choose among all code pages, the detector reads a British £ as a Polish Ł.
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+GARBLED = re.compile("[À-ÿ]{5}")  # a word in another alphabet, read as a Western one
+SEPARATORS = [",", ";", "\t", "|"]
+
+
+def open_text(path: Path, separator: str | None, encoding: str | None) -> Grid:
+    """Work out the encoding and the separator, unless given, and split the cells."""
+    require_at_most(path.stat().st_size, MOST_BYTES, "bytes in the file", SPLIT_IT)
+    text = tidy(_decode(path.read_bytes(), encoding))
+    separator = separator or _find_separator(text)
+    if len(separator) != 1:
+        raise ValueError(f"separator must be one character, not {separator!r}.")
+    n_lines = max(text.count("\n"), text.count("\r"))
+    require_at_most(n_lines, MOST_CELLS, "rows", SPLIT_IT)
+    longest = max(_lines(text), key=len, default="")
+    _require_few_cells(n_lines, len(next(csv.reader([longest], delimiter=separator))))
+    return _split(text, separator)
+
+
+def _decode(content: bytes, encoding: str | None) -> str:
+    # With nothing to sample, it takes the first encoding that fits the whole file.
+    # Judging by a sample, it would read the ✓ or − of good UTF-8 as Windows-1252.
+    first_fit = {"steps": 1, "chunk_size": 1, "threshold": np.inf}
+    try:
+        if encoding:
+            return content.decode(encoding)
+        found = from_bytes(content, cp_isolation=ENCODINGS, **first_fit).best()
+    except (UnicodeError, LookupError):
+        found = None
+    if found is None or GARBLED.search(str(found), 0, 100_000):
+        raise ValueError(
+            f"This does not look like text in {encoding or 'a usual encoding'}. Save "
+            "it as CSV UTF-8, or name its encoding, as in encoding='cp1252'. If it "
+            "is a workbook, its name must end in .xlsx or .xls."
+        )
+    return str(found)
+
+
+def _find_separator(text: str) -> str:
+    if stated := re.match(r'"?sep=(.)', text):  # a first line meant for Excel
+        return stated[1]
+    lines = text[:100_000].splitlines()[:60]
+    # The detector looks at every cell, so give it only a few lines of a wide table.
+    enough = np.searchsorted(np.cumsum([len(line) for line in lines]), 2_000) + 3
+    dialect = clevercsv.Detector().detect("\n".join(lines[:enough]), SEPARATORS)
+    return (dialect and dialect.delimiter) or ";"  # one column: commas are decimal
+
+
+def _lines(text: str) -> Iterator[str]:
+    """Give the lines one at a time. StringIO would take four bytes a character."""
+    return io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
+
+
+def _require_few_cells(n_rows: int, widest: int) -> None:
+    fix = f"Its widest row has {widest:,} cells. {SPLIT_IT}"
+    require_at_most(n_rows * widest, MOST_CELLS, "cells", fix)
+    require_at_most(widest, MOST_COLUMNS, "columns", SPLIT_IT)
+
+
+def _split(text: str, separator: str) -> Grid:
+    # Unless it is strict, a stray quotation mark joins rows silently.
+    rows = csv.reader(
+        _lines(text), delimiter=separator, skipinitialspace=True, strict=True
+    )
+    cells: list[str] = []
+    widths = [0]
+    try:
+        for row in rows:
+            cells += map(str.strip, row)
+            widths.append(len(row))
+    except csv.Error:
+        raise ValueError(
+            f'Row {len(widths)} opens a quotation mark (") that does not close at the '
+            "end of its cell. Close it or remove it, or give the right separator=."
+        ) from None
+    _require_few_cells(len(widths) - 1, max(widths))
+    grid = np.full((len(widths), max(widths)), "", dtype=object)
+    grid[np.arange(max(widths)) < np.array(widths)[:, None]] = np.array(cells, object)
+    return Grid(grid, separator, np.array(widths))

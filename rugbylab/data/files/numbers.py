@@ -1,0 +1,144 @@
+"""Read numbers as people write them: 1,234.5 or 1.234,5 or 1 234,5 or 45% or 12 kg."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from rugbylab._core.checks import listing
+from rugbylab.data.files.grid import Table
+from rugbylab.data.files.text import cell_error, first, has, matches
+
+UNIT = r"%|km/h|km|kph|mph|m/s|m/min|mins?|cm|kg|lbs?|bpm|yds?|AU|ms|sec|m|s"
+SPACE = " \u202f\u2009'’"  # all of which are used to group thousands
+MARKED = ".*[.,].*"
+EITHER_WAY = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"  # a thousand and more, or one and a bit
+# 45% is 0.45, unless the column's name says that its unit is the per cent.
+PER_CENT_NAME = re.compile(r"%|pct|per ?cent", re.IGNORECASE)
+USUAL_SIGNS = str.maketrans("０１２３４５６７８９．，－％−–", "0123456789.,-%--")
+
+
+def _grammar(decimal: str) -> str:
+    """The pattern of a number that is written with this decimal mark."""
+    groups = [SPACE, "," if decimal == "." else "."]  # but not both in one number
+    thousands = "|".join(rf"(?:[{marks}]\d{{3}})+" for marks in groups)
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{thousands}))"
+    digits = rf"(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
+    return rf"[-+]?(?:{digits}|[Ii]nf(?:inity)?)"
+
+
+GRAMMAR = {mark: _grammar(mark) for mark in ".,"}
+NUMBER = rf"(?:{GRAMMAR['.']}|{GRAMMAR[',']})[{SPACE}]?(?:{UNIT})?"
+
+
+def plain_signs(cells: pd.Series) -> pd.Series:
+    """Swap typographic minus signs and full-width digits for the usual ones."""
+    return (
+        cells if "".join(cells.tolist()).isascii() else cells.str.translate(USUAL_SIGNS)
+    )
+
+
+def are_numbers(cells: pd.Series) -> np.ndarray:
+    """Mark the cells that hold a number, written in any way."""
+    if are_plain(cells, ".") or are_plain(cells, ","):
+        return np.ones(len(cells), dtype=bool)
+    return matches(cells, NUMBER)
+
+
+def are_plain(cells: pd.Series, mark: str) -> bool:
+    """Say whether all are as plain as 12 and -4.5, which is usual and quick to see."""
+    lines = "\n".join([*cells.tolist(), ""])
+    plain = re.fullmatch(rf"(?:-?[0-9]++(?:[{mark}][0-9]++)?+\n)*+", lines)
+    return bool(plain) and lines.count("\n") == len(cells)
+
+
+def read_numbers(columns: list[pd.Series], table: Table) -> list[pd.Series]:
+    """Turn columns in which all the cells `are_numbers` into floats.
+
+    They come together because one column's 12,5 settles another's 1,234.
+    """
+    stored = [table.stored_as_number(column) for column in columns]
+    bare = [
+        _take_off_unit(x[~s] if s.any() else x)
+        for x, s in zip(columns, stored, strict=True)
+    ]
+    marks = [table.options.decimal or _own_mark(cells) for cells, _ in bare]
+    seen = {mark for mark in marks if mark}
+    numbers, with_commas = [], []
+    for column, is_stored, (cells, unit), mark in zip(
+        columns, stored, bare, marks, strict=True
+    ):
+        mark = mark or _borrowed_mark(cells, seen, table.separator)
+        values = np.empty(len(column))
+        values[is_stored] = column.to_numpy()[is_stored]  # a workbook's real numbers
+        values[~is_stored] = _to_floats(cells, mark)
+        if mark == "," and has(cells, ","):
+            with_commas.append(cells.name)
+        if unit == "%" and not PER_CENT_NAME.search(cells.name):
+            values[~is_stored] = (values[~is_stored] / 100).round(14)
+            table.notes.append(
+                f"Read the percentages in {cells.name!r} as shares of 1."
+            )
+        elif unit:
+            table.notes.append(f"Took the unit {unit!r} off {cells.name!r}.")
+        numbers.append(pd.Series(values, column.index, name=column.name))
+    if with_commas:
+        named = listing(name for name in table.cells if name in with_commas)
+        table.notes.append(f"Read the commas in {named} as decimal points.")
+    return numbers
+
+
+def _take_off_unit(cells: pd.Series) -> tuple[pd.Series, str]:
+    if not has(cells, UNIT):  # no letter of any unit
+        return cells, ""
+    if (is_bare := matches(cells, r".*[\d.,fy]")).all():  # "inf" and "infinity" too
+        return cells, ""
+    example = first(cells, ~is_bare)
+    unit = re.findall(rf"(?:{UNIT})$", example)[0]
+    is_alike = matches(cells, rf"0|.*[\d.,][{SPACE}]?{unit}")
+    if not is_alike.all():
+        problem = f"is not in the same unit as {example!r}. Write them all one way."
+        raise cell_error(cells, ~is_alike, problem)
+    return cells.str.replace(f"[{SPACE}]?{unit}$", "", regex=True), unit
+
+
+def _own_mark(cells: pd.Series) -> str | None:
+    """Return the decimal mark, if a cell of this column can be read only one way."""
+    for cell in cells.unique() if has(cells, ".,") else []:
+        if re.fullmatch(MARKED, cell) and not re.fullmatch(EITHER_WAY, cell):
+            return "." if re.fullmatch(GRAMMAR["."], cell) else ","
+    return None
+
+
+def _borrowed_mark(cells: pd.Series, seen: set[str], separator: str | None) -> str:
+    """Settle a column such as 1,234 from the rest of the file, or refuse to."""
+    if len(seen) == 1:
+        return next(iter(seen))
+    if not has(cells, ".,"):
+        return "."
+    # Commas between cells suggest decimal points, and so does 980 beside 1,234.
+    if separator == "," and (not has(cells, ",") or matches(cells, r"\d{3}").any()):
+        return "."
+    unclear = matches(cells, EITHER_WAY)
+    digits = first(cells, unclear).replace(",", ".")
+    raise cell_error(
+        cells,
+        unclear,
+        f"could be {digits} or {digits.replace('.', '')}. Say which mark the file "
+        "uses for decimals, with decimal='.' or decimal=','.",
+    )
+
+
+def _to_floats(cells: pd.Series, mark: str) -> np.ndarray:
+    if not are_plain(cells, mark):
+        if not (fits := matches(cells, GRAMMAR[mark])).all():
+            raise cell_error(
+                cells,
+                ~fits,
+                f"is not a number with {mark!r} for its decimal mark. Write the whole "
+                "column one way, and check decimal= if you gave it.",
+            )
+        thousands = "," if mark == "." else "."
+        cells = cells.str.replace(f"[{SPACE}{thousands}]", "", regex=True)
+    with_points = cells.str.replace(",", ".") if mark == "," else cells
+    return with_points.to_numpy(dtype=object).astype(float)

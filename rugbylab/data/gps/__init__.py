@@ -1,1 +1,0 @@
-"""From a GPS export to fixes, and from fixes to movement second by second."""
