@@ -98,7 +98,7 @@ def zone_map(
 ) -> Axes:
     """Draw a value for each zone on the pitch, with a colour bar."""
     zones = layout(zones)
-    ax = pitch(zones.code, axes_or_new(ax, (8, 4.3)))
+    ax = pitch(zones.code, axes_or_new(ax, (8, 4.3)), lines=False)
     mesh = shade_zones(values, zones, ax, _shared_scale([values]))
     outline_zones(zones, ax)
     ax.figure.colorbar(mesh, ax=ax, label=label, shrink=0.85)
@@ -113,7 +113,7 @@ def zone_maps(models: Mapping[str, EPV], ax: Any = None) -> np.ndarray:
     for panel, (name, model) in zip(axes, models.items(), strict=True):
         if model.zones_ is None:
             raise ValueError(f"{name} has no layout to draw. Use zone_map with one.")
-        pitch(model.zones_.code, panel, ticks=False).set_title(plain(name))
+        pitch(model.zones_.code, panel, ticks=False, lines=False).set_title(plain(name))
         mesh = shade_zones(model.values_, model.zones_, panel, scale)
         outline_zones(model.zones_, panel)
         if model.zones_.assumed:
@@ -138,7 +138,7 @@ def small_multiples(count: int, across: int, ax: Any = None) -> np.ndarray:
 def zone_numbers(zones: str | Zones, ax: Axes | None = None) -> Axes:
     """Write each zone's label on the pitch (the paper's Figure 4)."""
     zones = layout(zones)
-    ax = pitch(zones.code, ax)
+    ax = pitch(zones.code, ax, lines=False)
     outline_zones(zones, ax, BLUE).set_linewidth(1.5)
     write_zone_labels(zones, ax)
     _say_if_assumed(zones, ax)

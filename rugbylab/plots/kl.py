@@ -12,7 +12,7 @@ from rugbylab.data.checks import listing, require_at_most, require_known
 from rugbylab.epv import Styles, Zones, layout
 from rugbylab.plots.epv import outline_zones, shade_zones, small_multiples, zone_middles
 from rugbylab.plots.pitch import pitch
-from rugbylab.plots.theme import DIVERGING, GREY, INK, axes_or_new, plain
+from rugbylab.plots.theme import DIVERGING, INK, axes_or_new, plain
 
 LABELS = {"kl": "KL divergence (nats)", "finite": "Finite divergences (%)"}
 Z_LABEL = "z-score (★ beats chance)"
@@ -25,6 +25,15 @@ STAR: dict[str, Any] = {
     "markersize": 11,
 }
 MOST_MAPS = 40
+NUMBER: dict[str, Any] = {
+    "ha": "center",
+    "va": "center",
+    "size": 8,
+    "color": INK,
+    "bbox": {"facecolor": "white", "pad": 0.8, "linewidth": 0},
+}
+# The length and width, in metres, that a number and a star need on a small pitch.
+ROOM = (20, 9)
 
 
 def kl_curves(
@@ -55,20 +64,34 @@ def style_maps(
     teams: Sequence[str] | None = None,
     ax: Any = None,
 ) -> np.ndarray:
-    """Draw each team's z-scores, starring those that beat chance (Figure 5)."""
+    """Draw each team's z-scores, starring those that beat chance (Figure 5).
+
+    Numbered zones show their numbers if there is room. If not, see ``zone_numbers``.
+    """
     zones, names = layout(zones), list(styles.z.index if teams is None else teams)
     if not names or not set(names) <= set(styles.z.index):
         raise ValueError(f"Choose teams from {listing(styles.z.index, 20)}.")
     require_at_most(len(names), MOST_MAPS, "teams to draw", "Name some in teams=.")
     axes, middles = small_multiples(len(names), 3, ax), zone_middles(zones)
+    numbered = _has_room_for_numbers(zones)
+    aside = ROOM[0] / 5 if numbered else 0
     for panel, team in zip(axes, names, strict=True):
-        pitch(zones.code, panel, ticks=False).set_title(plain(team))
+        pitch(zones.code, panel, ticks=False, lines=False).set_title(plain(team))
         mesh = shade_zones(styles.z.loc[team], zones, panel, Z_LIMITS, DIVERGING)
-        outline_zones(zones, panel, GREY)
+        outline_zones(zones, panel, INK)
         is_marked = styles.marked.loc[team]
         stars = middles[middles["zone"].isin(is_marked.index[is_marked])]
-        panel.plot(stars["x"], stars["y"], **STAR)
+        panel.plot(stars["x"] + aside, stars["y"], **STAR)
+        if numbered:
+            for zone, x, y in middles.itertuples(index=False):
+                panel.text(x - aside, y, str(zone), in_layout=False, **NUMBER)
     axes[0].figure.colorbar(mesh, ax=list(axes), label=Z_LABEL, shrink=0.8, aspect=30)
     if zones.assumed:
         axes[-1].set_xlabel(f"{zones.assumed} assumed", size=9)
     return axes
+
+
+def _has_room_for_numbers(zones: Zones) -> bool:
+    length, width = np.diff(zones.x_edges).min(), np.diff(zones.y_edges).min()
+    is_roomy = length >= ROOM[0] and width >= ROOM[1]
+    return bool(is_roomy) and pd.api.types.is_integer_dtype(zones.labels)

@@ -14,6 +14,7 @@ from rugbylab.plots.theme import GREY, INK, axes_or_new
 
 LENGTH = 100
 IN_GOAL = 10
+NOTCH = 2
 
 
 @dataclass(frozen=True)
@@ -33,10 +34,18 @@ PITCHES = {
 }
 
 
-def pitch(code: str = "league", ax: Axes | None = None, *, ticks: bool = True) -> Axes:
+def pitch(
+    code: str = "league",
+    ax: Axes | None = None,
+    *,
+    ticks: bool = True,
+    lines: bool = True,
+) -> Axes:
     """Draw a rugby ``"league"`` or ``"union"`` pitch, with or without its scales.
 
     The lines lie above heat maps, and below anything drawn with ``ax.plot``.
+    ``lines=False`` suits a map of zones, whose borders they would be taken for: it
+    dots the try lines, and leaves only notches on the touchlines for the main others.
     """
     require_known([code], PITCHES, "code")
     ax, marks = axes_or_new(ax, (7, 4.3)), PITCHES[code]
@@ -49,18 +58,22 @@ def pitch(code: str = "league", ax: Axes | None = None, *, ticks: bool = True) -
         return [[(start, y), (end, y)] for y in ys]
 
     low, high = (width - marks.between_posts) / 2, (width + marks.between_posts) / 2
-    edges = across(back, 0, LENGTH, front) + along(back, front, 0, width)
+    edges = across(back, front) + along(back, front, 0, width)
     dashes = across(*marks.dashed) + along(5, LENGTH - 5, *marks.lengthways)
+    notches = [
+        [(x, y), (x, y + NOTCH)] for x in marks.solid for y in (0, width - NOTCH)
+    ]
     posts = [[(x, low), (x, high)] for x in (0, LENGTH)]
-    for lines, colour, thickness, style in [
-        (dashes, GREY, 0.5, "dashed"),
-        (across(*marks.solid), GREY, 1, "solid"),
+    for parts, colour, thickness, style in [
+        (dashes if lines else [], GREY, 0.5, "dashed"),
+        (across(*marks.solid) if lines else notches, GREY, 1, "solid"),
+        (across(0, LENGTH), INK, 1, "solid" if lines else "dotted"),
         (edges, INK, 1, "solid"),
         (posts, INK, 3.5, "solid"),
     ]:
         ax.add_collection(
             LineCollection(
-                lines, colors=colour, linewidths=thickness, linestyles=style, zorder=1.5
+                parts, colors=colour, linewidths=thickness, linestyles=style, zorder=1.5
             )
         )
     ax.set(xlim=(back - 1, front + 1), ylim=(-1, width + 1), aspect="equal")

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from rugbylab import epv
@@ -43,3 +44,26 @@ def test_only_marked_zones_are_starred_and_names_stay_text(nineteen):
 
 def test_plays_off_the_pitch_are_in_view(few):
     assert plots.play_locations(few.assign(y=95)).get_ylim()[1] > 95
+
+
+def test_no_pitch_line_can_pass_for_a_zone_border():
+    def lines_across(ax):
+        solid = [c for c in ax.collections if c.get_array() is None]
+        solid = [c for c in solid if c.get_linestyle()[0][1] is None]
+        ends = [line for c in solid for line in c.get_segments()]
+        return sorted(a[0] for a, b in ends if abs(a[1] - b[1]) == 68)
+
+    zones = epv.grid([-10, 70, 100], 1)
+    assert lines_across(pitch()) == [-10, 0, 20, 50, 80, 100, 110]
+    assert lines_across(plots.zone_numbers(zones)) == [-10, 70, 110]
+
+
+def test_style_maps_number_the_zones_where_there_is_room(season, nineteen):
+    zones = epv.grid([-10, 70, 100], 3)
+    styles = epv.team_styles(epv.EPV(zones).fit(season).match_epv_)
+    (ax,) = kl.style_maps(styles, zones, ["Team A"])
+    places = pd.DataFrame([t.get_position() for t in ax.texts], columns=["x", "y"])
+    assert [int(t.get_text()) for t in ax.texts] == [1, 2, 3, 4, 5, 6]
+    assert zones.locate(places).tolist() == [1, 2, 3, 4, 5, 6]
+    (ax,) = kl.style_maps(epv.team_styles(nineteen.match_epv_), "EPV-19", ["Team A"])
+    assert not ax.texts

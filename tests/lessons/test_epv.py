@@ -1,7 +1,10 @@
 """The numbers that lesson 06's argument rests on."""
 
+import numpy as np
 import pytest
 
+from rugbylab import epv
+from rugbylab.data import load
 from rugbylab.lessons.epv import exercises, widgets
 
 
@@ -11,6 +14,7 @@ from rugbylab.lessons.epv import exercises, widgets
         ("our 0.9, 1.5 and 3", "After 30: back 0.90, middle 1.50, front 3.00"),
         ("add only 0.3 points", "20 34 0.51 1 50 34 0.81 2 80 34 1.92 3 95 34 3.15"),
         ("only 14 plays between them", "6.0 points, from 14 plays The rest: 2.2"),
+        ("about 0.4 points either way", "4 2.62 2.21 3.05 855"),
         ("only 59 times in 100", "59 by play and 97 by match"),
         ("twice the real value", "-10 to 20 0.34 0.69"),
         ("3.56 points on the first tackle", "3.56 3.22 2.82 2.38 1.85 1.14"),
@@ -35,6 +39,56 @@ def test_a_slip_in_a_students_function_is_recognised():
         lambda rewards, discount: [sum(rewards[t:]) for t in range(4)]
     )
     assert "left out the discount" in verdict.message
+
+
+def test_the_widgets_start_short_of_their_answers():
+    discount = widgets.discount_a_set()
+    assert discount.text.endswith("0.38 points")
+    discount.controls["discount"].value = 0.8
+    assert discount.text.endswith("2.46 points")
+    merge = widgets.merge_the_zones()
+    assert merge.text.startswith("43 zones")
+    merge.controls["smallest_effect"].value = 2
+    assert merge.text.startswith("10 zones")
+
+
+def test_value_added_keeps_each_sets_last_play():
+    season = load("league_season")
+    value = epv.EPV().fit(season).predict(season)
+    by_set = value.groupby([season["match"], season["possession"]])
+    added = season["reward"] + by_set.shift(-1, fill_value=0) - value
+    by_tackle = added.groupby(season["tackle"]).mean().round(2)
+    assert by_tackle.tolist() == [0.13, 0.14, 0.16, 0.20, 0.25, -0.88]
+    dropped = (by_set.shift(-1) - value).groupby(season["tackle"]).mean()
+    assert dropped.idxmax() == 6 and round(dropped[6], 2) == 0.24
+
+
+@pytest.fixture(scope="module")
+def lab():
+    league, zones = exercises.lab_season(), epv.grid([-10, 50, 80, 100], 1)
+    ours = league[league["team"] == "Team H"]
+    return league, ours, epv.EPV(zones).fit(ours)
+
+
+def test_the_lab_takes_a_model_or_its_values_and_knows_the_slips(lab):
+    league, ours, model = lab
+    assert "whole league" in exercises.lab_1_plays.check(league).message
+    check = exercises.lab_2_fit.check
+    assert check(model) and check(model.values_.round(2)) and check(model.intervals())
+    assert "whole league" in check(epv.EPV(model.zones_).fit(league)).message
+    assert "EPV-77" in check(epv.EPV().fit(ours)).message
+
+
+def test_the_lab_takes_any_bootstrap_of_matches_but_not_one_of_plays(lab):
+    model, check = lab[2], exercises.lab_3_interval.check
+    for seed in range(5):
+        table = model.intervals(random_state=seed)
+        assert check(table) and check(table.loc[3])
+    value, se = table.loc[3, ["value", "se"]]
+    either_side = np.array([-1.96, 1.96])
+    assert check(value + either_side * se)
+    by_play = model.plays_.query("zone == 3")["return"].sem()
+    assert "too narrow" in check(value + either_side * by_play).message
 
 
 @pytest.mark.parametrize(

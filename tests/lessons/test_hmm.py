@@ -3,10 +3,11 @@
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from rugbylab.hmm import forward
-from rugbylab.lessons.hmm import exercises, widgets
+from rugbylab.hmm import HMM, forward
+from rugbylab.lessons.hmm import exercises, lab, widgets
 
 
 @pytest.mark.parametrize(
@@ -93,3 +94,66 @@ def test_a_transposed_prediction_is_recognised():
         return (G @ before) * density / ((G @ before) @ density)
 
     assert "order matters" in exercises.forward_step.check(attempt).message
+
+
+def test_the_threshold_widget_keeps_the_truth_back_until_it_is_asked():
+    explorer = widgets.set_a_threshold()
+    cloud = explorer.painter.figure.axes[0]
+    for reveal, n_colours in [(False, 1), (True, 3)]:
+        move(explorer, reveal=reveal)
+        assert len({dots.get_color() for dots in cloud.lines[:3]}) == n_colours
+        assert cloud.get_legend().get_visible() == reveal
+
+
+def test_the_lessons_own_arrays_get_a_hint_with_no_word_from_numpy():
+    def keeps_the_lessons_p(before, M, density):
+        return np.array([0.75, 0.25]) @ M @ M * density
+
+    def copies_the_loop(before, M, density):
+        p = (p @ M) * density  # noqa: F821
+        return p
+
+    for attempt in (keeps_the_lessons_p, copies_the_loop):
+        message = exercises.forward_step.check(attempt).message
+        assert message.startswith("Start from before") and "Error" not in message
+
+
+@pytest.fixture(scope="module")
+def forwards():
+    return lab.simulate_forwards()
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"random_state": 3}, {"streams": {"step": "gamma", "load": "gamma"}}],
+)
+def test_any_sound_fit_passes_the_lab_and_finds_what_was_planted(forwards, settings):
+    model = HMM(4, **settings).fit(forwards)
+    states, players = model.predict(forwards), forwards["player"]
+    assert exercises.lab_1_fit.check(model)
+    planted = lab.STATES["step"]["mean"]
+    assert np.allclose(model.states_["step", "mean"], planted, atol=0.1)
+    table = pd.crosstab(players, states, normalize="index")
+    expected = model.predict_proba(forwards)[0].groupby(players).mean()
+    for shares in (table, table[0].round(2), table[0].sort_values(), expected):
+        assert exercises.lab_3_shares.check(shares)
+    found = (states[forwards["activity"] == "contact"] == 0).mean()
+    assert exercises.lab_4_found.check(found)
+
+
+def test_the_labs_usual_slips_are_recognised(forwards):
+    model = HMM(4).fit(forwards)
+    states, truth = model.predict(forwards), forwards["activity"]
+    counts = pd.crosstab(forwards["player"], states)
+    for exercise, attempt, words in [
+        (exercises.lab_1_fit, HMM(4), "hasn't seen"),
+        (exercises.lab_1_fit, HMM(2).fit(forwards), "n_states to 4"),
+        (exercises.lab_1_fit, HMM(2).fit(forwards[:900]), "other rows"),
+        (exercises.lab_3_shares, counts, "seconds"),
+        (exercises.lab_3_shares, counts[1] / 900, "walking here"),
+        (exercises.lab_3_shares, counts / counts.sum(), "all the contact"),
+        (exercises.lab_4_found, (lab.ACTIVITIES[states] == truth).mean(), "only"),
+        (exercises.lab_4_found, (truth[states == 0] == "contact").mean(), "round"),
+    ]:
+        verdict = exercise.check(attempt)
+        assert not verdict and words in verdict.message

@@ -2,7 +2,11 @@
 
 import pytest
 
-from rugbylab.lessons.mrmr import widgets
+from rugbylab.classification import to_relative
+from rugbylab.data import simulate_matches
+from rugbylab.data.simulate.matches import PLANTED
+from rugbylab.lessons.mrmr import exercises, widgets
+from rugbylab.selection import MRMR
 
 
 @pytest.mark.parametrize(
@@ -16,6 +20,8 @@ from rugbylab.lessons.mrmr import widgets
         ("three or four more results", "0.81 mRMR 5.0 3.7 0.85 CFS 4.8 3.7 0.84"),
         ("mRMR prefers pure noise", "mRMR: ['noise_0', 'noise_2'] CFS: ['kicks']"),
         ("seven times in ten", "100 metres_made 71 scrum_penalties 69"),
+        ("Not one of the five comes back", "Best relevance: 0.060 In both lists: []"),
+        ("in our main league (0.054)", "scrum_penalties 0.054"),
     ],
 )
 def test_prose_agrees_with_output(pinned, prose, output):
@@ -48,3 +54,50 @@ def test_a_u_shape_has_no_relevance():
     explorer = widgets.bend_the_effect()
     explorer.controls["bend"].value = 1.0
     assert "so I = 0.004. Distance" in explorer.text
+
+
+def test_half_of_the_relevance_has_gone_by_a_bend_of_four_tenths():
+    explorer = widgets.bend_the_effect()
+    for bend, information in [(0.0, "1.031"), (0.3, "0.732"), (0.4, "0.462")]:
+        explorer.controls["bend"].value = bend
+        assert f"so I = {information}. Distance" in explorer.text
+
+
+def test_the_third_pick_is_named_when_the_score_is_right():
+    assert "penalties goes in" in exercises.score.check(0.03).message
+
+
+@pytest.fixture(scope="module")
+def differences():
+    return to_relative(simulate_matches(120, 120, random_state=33))
+
+
+def fit(rows, **settings):
+    return MRMR(5, **settings).fit(rows.loc[:, "carries":"home"], rows["result"])
+
+
+def test_the_lab_accepts_any_sound_way(differences):
+    first = differences.query("season == 1")
+    for table in [differences, first, differences.sort_values("team")]:
+        assert exercises.lab_1_relative.check(table)
+    model = fit(first)
+    names = model.get_feature_names_out()
+    for picks in [model, model.order_, model.steps_, model.steps_["score"], names]:
+        assert exercises.lab_2_pick.check(picks)
+    assert exercises.lab_2_pick.check(fit(first, correlation="pearson"))
+    signs = model.correlation_[model.order_[:4]]
+    assert exercises.lab_3_repeat.check(signs.index.to_series())
+    assert exercises.lab_4_direction.check(signs[signs < 0])
+
+
+def test_the_lab_notices_picks_from_both_seasons(differences):
+    assert "season 2's rows" in exercises.lab_2_pick.check(fit(differences)).message
+
+
+def test_what_lasts_in_the_lab_is_what_was_planted(differences):
+    assert exercises.lab_3_repeat.answer == set(PLANTED) - {"metres_made"}
+    negative = {name for name, weight in PLANTED.items() if weight < 0}
+    assert exercises.lab_4_direction.answer == negative
+    model = fit(differences.query("season == 1"))
+    assert model.order_[1] == "clean_breaks"
+    assert model.scores_.loc[2, "metres_made"] > 0 > model.scores_.loc[3, "metres_made"]

@@ -1,7 +1,10 @@
+import re
+
 import pytest
 
 from rugbylab.data import example_file, read_table
 from rugbylab.data.simulate.placement import simulate_preseason, typed_up
+from rugbylab.lessons.cells import lesson_path, read_cells
 from rugbylab.lessons.own_data import exercises, widgets
 
 
@@ -32,6 +35,7 @@ def test_the_sheet_differs_from_the_truth_only_where_its_card_says():
         ("only 7 of 20 clubs with 30 players, and in 16 with 90", "30: 7, 90: 16"),
         ("differ by 15 points or so", "Classifier 61 to 78"),
         ("differ by 15 points or so", "Random forest 67 to 83"),
+        ("run from 67% to 83% after 30 matches", "Random forest 67 to 83"),
         ("about half a point either way", "EPV 2.5 to 3.4"),
         ("to about a percentage point", "HMM 3.6 to 5.7"),
     ],
@@ -57,7 +61,10 @@ def test_no_remedy_mends_cells_that_are_empty_for_a_reason():
 
 
 def test_only_players_means_keep_false_alarms_at_five_per_cent():
-    assert "40% from every row, 5% from players" in widgets.repeat_the_players().text
+    explorer = widgets.repeat_the_players()
+    assert explorer.values["weeks"] == 1  # where the two tests are the same test
+    explorer.controls["weeks"].value = 6
+    assert "40% from every row, 5% from players" in explorer.text
 
 
 def test_the_range_check_recognises_a_students_slips():
@@ -66,3 +73,11 @@ def test_the_range_check_recognises_a_students_slips():
     assert "on a limit" in check(lambda c, a, b: c[(c <= a) | (c >= b)]).message
     assert "for or" in check(lambda c, a, b: c[(c < a) & (c > b)]).message
     assert "which rows" in check(lambda c, a, b: (c < a) | (c > b)).message
+    assert "empty cell" in check(lambda c, a, b: c[~c.between(a, b)]).message
+
+
+def test_nothing_in_the_lesson_can_replace_a_students_file():
+    saving = r"\b(?:to_(?:csv|excel|parquet|pickle)|write\w*|save\w*|open)\(.*?\)"
+    text = "\n".join(cell.source for cell in read_cells(lesson_path(10)))
+    calls = re.findall(saving, text, re.DOTALL)
+    assert calls and all('mode="x"' in call for call in calls)

@@ -1,9 +1,10 @@
 """The numbers that lesson 09's argument rests on."""
 
+import numpy as np
 import pytest
 
 from rugbylab import hmm
-from rugbylab.data import load
+from rugbylab.data import load, simulate_drill_tracks, simulate_match_tracks
 from rugbylab.lessons.profiles import exercises, widgets
 
 
@@ -72,3 +73,76 @@ def test_the_coachs_session_meets_the_challenge():
 def test_the_librarys_weights_pass_the_exercise():
     assert exercises.akaike.check(hmm.akaike_weights)
     assert not exercises.akaike.check(lambda aic: aic / aic.sum())
+
+
+def test_the_heart_rate_curves_are_covered_beyond_the_slider():
+    explorer = widgets.raise_the_heart_rate()
+    curves = explorer.painter.figure.axes[0]
+    x, y = curves.transData.transform((185, 0.25)).astype(int)
+    assert (explorer.painter.paint()[-y, x] == 255).all()
+    explorer.controls["rate"].value = 190
+    assert (explorer.painter.paint()[-y, x] < 255).any()
+
+
+def test_a_rounded_chance_is_right_and_the_odds_are_not():
+    for chance in (0.05, 0.047, 0.0474, 0.05 / 1.05):
+        assert exercises.speeding_up.check(chance)
+    for odds in (np.exp(-3), 0.0498):
+        assert "Those are the odds" in exercises.speeding_up.check(odds).message
+
+
+@pytest.mark.parametrize(
+    ("exponent", "words"),
+    [
+        (lambda aic: -aic / 2, "0 / 0 is NaN"),
+        (lambda aic: (aic - aic.min()) / 2, "minus sign"),
+        (lambda aic: -(aic - aic.max()) / 2, "from the lowest"),
+    ],
+)
+def test_weights_that_fail_on_the_lessons_own_aics_fail_the_exercise(exponent, words):
+    def attempt(aic):
+        return np.exp(exponent(aic)) / np.exp(exponent(aic)).sum()
+
+    verdict = exercises.akaike.check(attempt)
+    assert not verdict and words in verdict.message
+
+
+NAMES = ["walk", "contact", "jog", "run", "sprint"]
+
+
+@pytest.fixture(scope="module")
+def club():
+    on_offer = ["Attack sequence", "Speed intervals", "Edge defence", "Kick pressure"]
+    return (
+        simulate_drill_tracks(5, on_offer, seconds=300, random_state=9),
+        simulate_match_tracks(5, 3, seconds=400, random_state=9),
+    )
+
+
+@pytest.mark.parametrize(("covariates", "names"), [([], None), (["heart_rate"], NAMES)])
+def test_either_model_passes_the_lab(club, covariates, names):
+    model = hmm.HMM(5, covariates=covariates).fit(club[0])
+    assert exercises.lab_1_fit.check(model)
+    profiles = hmm.training_against_matches(model, *club, names=names)
+    menu, target = profiles["share"].iloc[:-1], profiles["share"].iloc[-1]
+    for given in (profiles, profiles["share"], target.round(2), target.sort_values()):
+        assert exercises.lab_2_target.check(given)
+    minutes = 40 * hmm.closest_mix(menu, target, most_drills=2)
+    for given in (minutes, minutes[minutes > 0].round().to_dict()):
+        assert exercises.lab_3_session.check(given)
+    for given, words in [
+        (minutes / 40, "Multiply"),
+        (40 * hmm.closest_mix(menu, target), "only two"),
+        (40 * hmm.closest_mix(profiles["share"], target, 2), "isn't a drill"),
+    ]:
+        assert words in exercises.lab_3_session.check(given).message
+    gaps = hmm.mix_profile(menu, minutes) - target
+    assert exercises.lab_4_missing.check(gaps.idxmin())
+    assert 0.05 < -gaps.min() < 0.06
+
+
+def test_the_lab_recognises_a_second_ruler(club):
+    model = hmm.HMM(5).fit(club[1])
+    assert "fitted to the matches" in exercises.lab_1_fit.check(model).message
+    shares = model.predict(club[1]).value_counts(normalize=True)
+    assert "two rulers" in exercises.lab_2_target.check(shares).message

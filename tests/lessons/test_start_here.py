@@ -14,6 +14,7 @@ from rugbylab.lessons.start_here import exercises, widgets
         ("2.12 SDs above", "Castleford Tigers 2.12"),
         ("Both give 0.79", "By hand: 0.79 By pandas: 0.79"),
         ("from 0.79 to 0.63", "0.63"),
+        ("Here is section 5's SD again", "SD: 3.6"),
     ],
 )
 def test_prose_agrees_with_output(pinned, prose, output):
@@ -46,3 +47,30 @@ def test_common_slips_are_recognised():
     )
     unlabelled = load("training_load").plot.scatter(x="SZ4", y="end_fitness")
     assert "label both axes" in exercises.draw.check(unlabelled).message
+
+
+def test_the_gap_grows_as_the_line_is_raised():
+    explorer = widgets.draw_a_line()
+    assert "The gap is 8.7 points" in explorer.text
+    explorer.controls["threshold"].value = 205
+    assert "The gap is 18.5 points" in explorer.text
+
+
+def test_the_z_scores_in_the_fold_are_not_those_of_the_starting_team():
+    league = load("super_league_2017")
+    z = (league - league.mean()) / league.std()
+    castleford = z.loc["Castleford Tigers", ["clean_breaks", "tackle_busts"]]
+    assert castleford.round(2).tolist() == [2.12, 1.76]
+    furthest = z.abs().max(axis=1)
+    assert furthest.idxmin() == "Wigan Warriors" and furthest.min() < 0.6
+    assert widgets.compare_z_scores().values["team"] == "Leeds Rhinos"
+
+
+def test_grouping_accepts_the_lessons_own_rounding():
+    players = load("training_load").eval("gain = end_fitness - start_fitness")
+    groups = players.groupby("start_fitness")
+    assert exercises.group.check(groups["gain"].mean().round(1))
+    assert exercises.group.check(groups.mean().round(1))
+    assert not exercises.group.check(groups["gain"].median())
+    assert not exercises.group.check(groups["gain"].mean().round())
+    assert "totals" in exercises.group.check(groups["gain"].sum().round(1)).message

@@ -49,6 +49,17 @@ PRINTED = {
     },
 }
 
+# The peak windows' lengths in seconds, and the measures that have them.
+WINDOWS = (10, 30, 60, 120, 180, 240, 300, 360, 480, 600)
+PEAK_TOTALS = ("high_speed_distance", "fast_collisions", "tackle_duration", "turns")
+PEAK_AVERAGES = (
+    "peak_speed",
+    "acceleration",
+    "deceleration",
+    "heart_rate",
+    "metabolic_power",
+)
+
 
 class Family(NamedTuple):
     """Indicators that rise and fall together. Each is given with a back's mean."""
@@ -62,20 +73,19 @@ class Family(NamedTuple):
 
 def _peaks(name: str, at_60s: float, power: float) -> dict[str, float]:
     """A measure in the busiest 10 s, 30 s... of a match, which follows a power law."""
-    windows = [10, 30, 60, 120, 180, 240, 300, 360, 480, 600]
-    return {f"{name}_{s}s": at_60s * (s / 60) ** power for s in windows}
+    return {f"{name}_{s}s": at_60s * (s / 60) ** power for s in WINDOWS}
 
 
 # fmt: off
 FAMILIES = {
     "high-speed running": Family(0.6, 0.33, 0.5, {
         "high_speed_distance": 530, "high_speed_m_per_min": 6.6,
-        **_peaks("high_speed_distance", 62, 0.35)}, {"high_speed_efforts": 34}),
+        **_peaks("high_speed_distance", 55, 0.45)}, {"high_speed_efforts": 34}),
     "sprinting": Family(0.6, 0.6, 0.4, {
         "sprint_m_per_min": 0.77, "sprint_distance": 62, "longest_sprint": 21},
         {"sprints": 4}),
     "match speed": Family(0.6, 0.1, 0.97, {
-        "m_per_min": 84, **_peaks("peak_speed", 165, -0.25)}, {}),
+        "m_per_min": 84, **_peaks("peak_speed", 175, -0.22)}, {}),
     "acceleration": Family(0.7, 0.09, 1, _peaks("acceleration", 0.86, -0.27), {}),
     "load": Family(0.85, 0.24, 0.83, {
         "player_load": 685, "player_load_vertical": 440, "total_distance": 6600,
@@ -97,7 +107,7 @@ FAMILIES = {
         "play_the_balls_lost": 1.2}),
     "missed tackles": Family(0.5, 0.6, 1.6, {}, {
         "missed_tackles": 1.2, "ineffective_tackles": 0.9}),
-    "heart rate": Family(0.75, 0.04, 1.01, _peaks("heart_rate", 184, -0.03), {}),
+    "heart rate": Family(0.75, 0.04, 1.01, _peaks("heart_rate", 180, -0.02), {}),
     "deceleration": Family(0.6, 0.11, 1, _peaks("deceleration", 0.8, -0.27), {}),
     "metabolic power": Family(0.6, 0.12, 0.96,
         _peaks("metabolic_power", 19, -0.28), {}),

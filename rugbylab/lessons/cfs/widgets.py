@@ -66,7 +66,7 @@ def drag_a_cut() -> Explorer:
     (gains,) = curve.plot([], [], color=INK, linewidth=1.5, label="Gain")
     (needs,) = curve.plot([], [], "--", color=GREY, label="Gain needed")
     (current,) = curve.plot([], [], "o", color=RED, markersize=9)
-    curve.set(xlim=(0, 100), ylim=(0, 0.2), title="Every possible cut")
+    curve.set(xlim=(0, 100), ylim=(0, 0.3), title="Every cut so far")
     curve.set(xlabel="Rows below the cut (%)", ylabel="Information gain (bits)")
     curve.legend(loc="upper right")
 
@@ -86,7 +86,7 @@ def drag_a_cut() -> Explorer:
         dots.set_offsets(np.column_stack([x, heights]))
         strip.set(xlim=(x.min() - 5, x.max() + 5), xlabel=f"{name} ({units[name]})")
         knife.set_xdata([cuts[i], cuts[i]])
-        gains.set_data(shares, gain)
+        gains.set_data(shares[: i + 1], gain[: i + 1])  # the rest is to be predicted
         needs.set_data(shares, need)
         current.set_data([shares[i]], [gain[i]])
         sides = below[:, i], above[:, i]
@@ -102,8 +102,8 @@ def drag_a_cut() -> Explorer:
         figure,
         update,
         "Left: senior and academy rows along one indicator, with a line that cuts "
-        "them. Right: the information gain of every cut, against the gain needed.",
-        share=slider("Rows below the cut (%)", 1, 99, 10),
+        "them. Right: the information gain of each cut so far, and the gain needed.",
+        share=slider("Rows below the cut (%)", 1, 99, 3),
         name=choice("Indicator", list(units), "player_load_2d"),
     )
 
@@ -133,8 +133,8 @@ def weigh_a_subset() -> Explorer:
     return Explorer(
         figure,
         update,
-        "Merit rises with the number of indicators, and flattens sooner the more "
-        "redundant they are.",
+        "Merit against the number of indicators, with the chosen redundancy and with "
+        "none.",
         k=slider("Indicators, k", 1, 20, 4),
         r_cf=slider("Mean relevance", 0.0, 0.3, 0.2, 0.01),
         r_ff=slider("Mean redundancy", 0.0, 1.0, 0.3, 0.05),
@@ -231,7 +231,7 @@ def change_the_sample() -> Explorer:
     places = np.column_stack([truth.groupby("family").cumcount(), rows])
     colours = {"planted": BLUE, "echo": SKY, "noise": ORANGE}
 
-    figure, ax = panels(height=4.6)
+    figure, ax = panels(height=4.3)
     ax.scatter(*places.T, 60, truth["role"].map(colours), marker="s", lw=0)
     rings = ax.scatter([], [], 190, marker="o", fc="none", ec=INK, lw=1.5)
     label_rows(ax, families)
@@ -252,21 +252,22 @@ def change_the_sample() -> Explorer:
         return set(model.get_feature_names_out())
 
     def update(size: int, draw: int) -> str:
-        now, before = choose(size, draw + 1), choose(size, draw)
+        now = choose(size, draw + 1)
         is_chosen = truth.index.isin(now)
         rings.set_offsets(places[is_chosen])
         roles = truth["role"][is_chosen].tolist()
         counts = ", ".join(f"{roles.count(role)} {role}" for role in colours)
-        return (
-            f"Chosen: {len(now)} ({counts}). In the previous sample's list too: "
-            f"{len(now & before)}."
-        )
+        readout = f"Chosen: {len(now)} ({counts})."
+        if not draw:
+            return readout
+        kept = now & choose(size, draw)
+        return f"{readout} In the previous sample's list too: {len(kept)}."
 
     return Explorer(
         figure,
         update,
         "A square for each indicator, in rows by family, with rings round those "
-        "chosen. The rings move from one sample of players to the next.",
+        "chosen for one sample of players.",
         size=steps("Players at each level", [5, 10, 15, 20, 30, 40], 20),
         draw=Button("Draw other players"),
     )

@@ -29,17 +29,14 @@ def six_boundaries() -> Explorer:
     thirds = assign_folds(y, backs["player"], n_folds=3)
     across, up = np.meshgrid(np.linspace(170, 830, 120), np.linspace(50, 1350, 90))
     grid = np.column_stack([across.ravel(), up.ravel()])
-    maps, titles = {}, {}
+    maps, is_right = {}, {}
     for third in range(3):
         seen = thirds == third
         for name, model in six_classifiers().items():
             maps[third, name] = model.fit(X[seen], y[seen]).predict(grid)
-            right = model.predict(X) == y
-            titles[third, name] = (
-                f"{name}\nseen {right[seen].mean():.0%}, new {right[~seen].mean():.0%}"
-            )
+            is_right[third, name] = model.predict(X) == y
 
-    figure, axes = panels(3, height=5.4, nrows=2, sharex=True, sharey=True)
+    figure, axes = panels(3, height=4.4, nrows=2, sharex=True, sharey=True)
     artists = {}
     for ax, name in zip(axes.flat, six_classifiers(), strict=True):
         image = ax.imshow(up, REGIONS, vmin=0, vmax=1, origin="lower", aspect="auto")
@@ -51,13 +48,17 @@ def six_boundaries() -> Explorer:
     figure.supxlabel("player_load_2d (arbitrary units), simulated backs", size=11)
     figure.supylabel("high_speed_distance (m)", size=11)
 
-    def update(third: int, new: bool) -> str:
-        shown = (thirds == third - 1) != new
+    def update(third: int, marked: str) -> str:
+        seen, new = thirds == third - 1, marked == "New players"
+        shown = seen != new
         for name, (image, academy, senior, title) in artists.items():
             image.set_data(maps[third - 1, name].reshape(up.shape))
             academy.set_data(*X[shown & ~y].T)
             senior.set_data(*X[shown & y].T)
-            title.set_text(titles[third - 1, name])
+            right = is_right[third - 1, name]
+            on_seen = "?" if marked == "Nothing yet" else f"{right[seen].mean():.0%}"
+            on_new = f"{right[~seen].mean():.0%}" if new else "?"
+            title.set_text(f"{name}\nseen {on_seen}, new {on_new}")
         return (
             "Blue regions are called senior. Circles are senior rows; triangles are "
             f"academy rows.\nThese are {shown.sum()} rows that the models "
@@ -69,8 +70,12 @@ def six_boundaries() -> Explorer:
         update,
         "Six maps of two indicators. Logistic regression and the SVM draw a straight "
         "boundary, the tree a patchwork of boxes, and the neighbours a ragged edge.",
+        marked=choice(
+            "Score them on",
+            ["Nothing yet", "Rows learnt from", "New players"],
+            "Nothing yet",
+        ),
         third=slider("Learn from which third of the players", 1, 3, 2),
-        new=choice("Show", {"Rows learnt from": False, "New players": True}, False),
     )
 
 
@@ -97,10 +102,12 @@ def move_the_threshold() -> Explorer:
     grid.set_yticks([0, 1], ["Senior", "Academy"], rotation=90, va="center")
     grid.set(xlabel="Predicted", ylabel="Actual", title="Confusion matrix")
     roc.plot([0, 1], [0, 1], ":", color=GREY)
-    roc.plot(*roc_curve(actual, score)[:2], color=INK, linewidth=1.5)
+    fpr, tpr, thresholds = roc_curve(actual, score, drop_intermediate=False)
+    (curve,) = roc.plot([], [], color=INK, linewidth=1.5)
     (current,) = roc.plot([], [], "o", color=RED, markersize=10)
     roc.set(xlabel="False positive rate", ylabel="True positive rate")
-    roc.set_title(f"ROC curve: AUC {fit.results_['auc'].item():.2f}")
+    roc.set_title("ROC curve so far")
+    area = f" The area under the whole curve is {fit.results_['auc'].item():.2f}."
 
     def update(threshold: float) -> str:
         counts = tp, fp, fn, tn = confusion(actual, score > threshold)
@@ -108,11 +115,14 @@ def move_the_threshold() -> Explorer:
         knife.set_xdata([threshold, threshold])
         for cell, kind, count in zip(cells, places, counts, strict=True):
             cell.set_text(f"{kind.upper()}\n{count}")
+        passed = thresholds > threshold  # the rest is to be predicted
+        curve.set_data(fpr[passed], tpr[passed])
         current.set_data([shares["fpr"]], [shares["tpr"]])
         return (
             f"True positive rate = {tp} / ({tp} + {fn}) = {shares['tpr']:.2f}. "
             f"False positive rate = {fp} / ({fp} + {tn}) = {shares['fpr']:.2f}.\n"
             f"Accuracy = ({tp} + {tn}) / {sum(counts)} = {shares['accuracy']:.2f}."
+            f"{area if threshold == 0 else ''}"
         )
 
     return Explorer(
@@ -120,7 +130,7 @@ def move_the_threshold() -> Explorer:
         update,
         "A threshold through the senior and academy scores, the four counts that it "
         "gives, and its place on the ROC curve.",
-        threshold=slider("Call it senior above", 0.0, 1.0, 0.5, 0.05),
+        threshold=slider("Call it senior above", 0.0, 1.0, 0.7, 0.05),
     )
 
 
@@ -192,8 +202,8 @@ def deal_the_folds() -> Explorer:
     return Explorer(
         figure,
         update,
-        "A column of squares for each player's matches. Dealt by row, test rows are "
-        "scattered among many players; dealt by player, they fill whole columns.",
+        "A column of squares for each player's matches, coloured by whether they are "
+        "for training or testing. Dealt by player, the test rows fill whole columns.",
         fold=slider("Test fold", 1, 10, 1),
         dealt=choice("Deal the folds", list(folds), "By player"),
     )

@@ -1,5 +1,10 @@
 """Exercises for lesson 06."""
 
+from typing import Any
+
+import pandas as pd
+
+from rugbylab.data import simulate_league
 from rugbylab.lessons.exercise import Exercise
 
 first_return = Exercise(
@@ -50,6 +55,16 @@ back_value = Exercise(
     },
 )
 
+under_the_posts = Exercise(
+    answer=2.567,
+    praise="EPV-77 gave 3.15. This zone reaches back to 80 m, so its peak is blurred.",
+    hint='Fit epv.EPV("EPV-19") to the season, and predict at x = 95, y = 34.',
+    slips={
+        "That is the value from EPV-77. Fit a new model, with EPV-19.": 3.149,
+        "That is the value from EPV-308. Use EPV-19.": 3.609,
+    },
+)
+
 tackles = Exercise(
     answer=0.8,
     praise="Same place, same team, and far less to hope for.",
@@ -71,5 +86,90 @@ claim = Exercise(
         "Teams weren't sent to the middle at random, and the defence would adapt. A "
         "value describes what happened.": "c",
         "An unvisited zone has no value at all, which is not the same as 0.": "d",
+    },
+)
+
+
+def lab_season() -> pd.DataFrame:
+    """Simulate a league in which Team A carries furthest, and Team H least far."""
+    return simulate_league(n_teams=8, n_rounds=14, inequality=0.2, random_state=17)
+
+
+def _values(fit: Any) -> Any:
+    """Take a fitted model, or its values. Too many zones are known by their count."""
+    values = fit if pd.api.types.is_list_like(fit) else fit.values_
+    values = values["value"] if isinstance(values, pd.DataFrame) else values
+    return values if len(values) == 3 else len(values)
+
+
+def _ends(interval: Any) -> Any:
+    """Take the two ends, a zone's row of intervals, or the whole table."""
+    if isinstance(interval, pd.DataFrame):
+        interval = interval.iloc[-1]
+    if isinstance(interval, pd.Series) and "lower" in interval:
+        return interval[["lower", "upper"]]
+    return interval
+
+
+lab_1_plays = Exercise(
+    answer=2212,
+    praise="Those are Team H's plays, from 14 matches.",
+    hint='Keep the rows of league in which the "team" column equals "Team H".',
+    slips={
+        "That is the whole league. Keep only Team H's rows.": 18381,
+        "Those are Team A's plays. Start with Team H.": 2481,
+        "Keep the plays that didn't score too: they count as visits.": 47,
+    },
+    read=lambda plays: len(plays["team"]),
+)
+
+lab_2_fit = Exercise(
+    answer=[0.265, 0.676, 2.0],
+    praise="The ball is worth far more in the last 20 m. But how sure are we?",
+    hint="Make a grid with the edges -10, 50, 80 and 100, and one column. Give it to "
+    "epv.EPV, and fit that to your plays.",
+    slips={
+        "Those are the whole league's values. Fit to Team H's plays.": [
+            0.508,
+            1.155,
+            2.468,
+        ],
+        "Those are Team A's values. Start with Team H.": [0.872, 1.6, 2.795],
+        "That is the default layout, EPV-77. Give EPV your own zones.": 77,
+        "Three zones need four edges: -10, 50, 80 and 100.": 2,
+    },
+    read=_values,
+    tolerance=0.02,
+)
+
+lab_3_interval = Exercise(
+    answer=[1.40, 2.68],
+    praise="Fourteen matches leave more than a point of doubt.",
+    hint="Call your model's intervals(), and give lower and upper for zone 3.",
+    slips={
+        "That is too narrow: it counts each play as separate evidence. Resample "
+        "whole matches, as intervals() does.": [1.68, 2.32],
+        "That is the value itself. Give the two ends of its interval.": 2.0,
+        "That is zone 2. The last 20 m is zone 3.": [0.37, 1.11],
+    },
+    read=_ends,
+    tolerance=0.2,  # wide enough for any bootstrap of whole matches
+)
+
+lab_4_compare = Exercise(
+    answer={1, 2},
+    praise="The simulation gave Team H shorter carries everywhere, even in zone 3. "
+    "Intervals that overlap don't show that two teams are equal.",
+    hint="Find the zones where Team A's lower end is above Team H's upper end, and "
+    "give their numbers in a list.",
+    slips={
+        "Team A's value is higher in all three, but do the intervals overlap?": {
+            1,
+            2,
+            3,
+        },
+        "The intervals overlap in zone 3. Look for those with a gap between.": {3},
+        "That is one of them. Look again at zone 2.": {1},
+        "That is one of them. Look again at zone 1.": {2},
     },
 )

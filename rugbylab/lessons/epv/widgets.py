@@ -56,7 +56,7 @@ def discount_a_set() -> Explorer:
         update,
         "A set of five plays on the pitch, and a bar for each play's return. The "
         "earlier bars shrink as the discount factor falls.",
-        discount=slider("Discount factor", 0.0, 1.0, 0.8, 0.05),
+        discount=slider("Discount factor", 0.0, 1.0, 0.5, 0.05),
     )
 
 
@@ -98,9 +98,9 @@ def add_sets() -> Explorer:
     return Explorer(
         figure,
         update,
-        "Each zone's mean return as simulated sets are added. The lines swing at first "
-        "and then settle on the true values.",
-        n_sets=steps("Sets", [3, 10, 30, 100, 300, 1000, 3000], 100),
+        "Each zone's mean return as simulated sets are added. Dashed lines mark the "
+        "true values.",
+        n_sets=steps("Sets", [3, 10, 30, 100, 300, 1000, 3000], 10),
         seed=Button("Play new sets"),
     )
 
@@ -108,7 +108,8 @@ def add_sets() -> Explorer:
 def _blank_map(ax: Axes) -> QuadMesh:
     """Every layout here is made of 5 m cells, so one mesh can show them all."""
     nothing = pd.Series(0.0, FINE.labels)
-    return plots.shade_zones(nothing, FINE, pitch(ax=ax, ticks=False), (0, 4))
+    pitch(ax=ax, ticks=False, lines=False)
+    return plots.shade_zones(nothing, FINE, ax, (0, 4))
 
 
 def _on_fine_cells(values: pd.Series, zones: epv.Zones) -> np.ndarray:
@@ -185,5 +186,5 @@ def merge_the_zones() -> Explorer:
         update,
         "A map of merged zones, beside each row's match EPV. Zones join up as the "
         "smallest effect of interest grows.",
-        smallest_effect=slider("Smallest effect (points)", 0.0, 5.0, 1.0, 0.25),
+        smallest_effect=slider("Smallest effect (points)", 0.0, 5.0, 0.0, 0.25),
     )

@@ -1,7 +1,12 @@
 """Exercises for lesson 08."""
 
-import numpy as np
+from collections.abc import Callable
+from typing import Any
 
+import numpy as np
+import pandas as pd
+
+from rugbylab import hmm
 from rugbylab.lessons.exercise import Exercise
 
 step_and_turn = Exercise(
@@ -42,6 +47,14 @@ def _rescaled(weights: np.ndarray) -> np.ndarray:
     return weights / weights.sum()
 
 
+def _cross_a_dropout(function: Callable[..., Any]) -> Any:
+    """Call a student's function. The lesson's two-state arrays won't fit these."""
+    try:
+        return function(_BEFORE.copy(), _M.copy(), _DENSITY.copy())
+    except (ValueError, UnboundLocalError):
+        return "does not fit"
+
+
 forward_step = Exercise(
     answer=_rescaled(_BEFORE @ _M @ _M * _DENSITY),
     praise="We tried it with three states. The library crosses a dropout in this way.",
@@ -69,8 +82,15 @@ forward_step = Exercise(
             _rescaled(_BEFORE * _DENSITY)
         ),
         "That is only the prediction. Weigh it by the density.": _BEFORE @ _M @ _M,
+        "M * before multiplies entry by entry. Use before @ M to predict.": (
+            _rescaled(_BEFORE * _M * _M * _DENSITY)
+        ),
+        "Start from before, and use only M and density. We try your function on three "
+        "states, so the lesson's p and densities, which have two, won't fit.": (
+            "does not fit"
+        ),
     },
-    read=lambda function: function(_BEFORE.copy(), _M.copy(), _DENSITY.copy()),
+    read=_cross_a_dropout,
 )
 
 path_score = Exercise(
@@ -110,8 +130,95 @@ claim = Exercise(
     praise="It says what the model measured, and treats the name as our reading of it.",
     hint='Give one letter in quotation marks, such as "a".',
     slips={
-        "AIC asked for more than five, and it would on most real data too.": "a",
+        "We asked for five states. Had we asked for six, it would have found six.": "a",
         "The model never saw a tackle. Jumping or getting up would look the same.": "c",
         "Converged means that it reached a top, which may not be the highest.": "d",
     },
+)
+
+
+def _mean_steps(model: hmm.HMM) -> Any:
+    """Give the states' mean steps, or name what is amiss with the model."""
+    if not isinstance(model, hmm.HMM):
+        return "not a model"
+    if not hasattr(model, "n_rows_"):
+        return "not fitted"
+    if model.n_rows_ != 3600:
+        return "another table"
+    if model.n_states != 4:
+        return "not four states"
+    if "load" not in model.streams_:
+        return "no load"
+    return model.states_["step", "mean"]
+
+
+lab_1_fit = Exercise(
+    answer=[0.74, 1.21, 2.54, 4.78],
+    praise="The planted mean steps were 0.7, 1.2, 2.6 and 4.8 m.",
+    hint="Fit hmm.HMM as in section 4, with no start, and give the model itself.",
+    slips={
+        "That model hasn't seen any data yet. Add .fit(forwards).": "not fitted",
+        "That was fitted to other rows. Use the whole of forwards.": "another table",
+        "The coach expects four activities, so set n_states to 4.": "not four states",
+        "Contact shows in the load, so keep the usual streams.": "no load",
+    },
+    read=_mean_steps,
+    tolerance=0.05,
+)
+
+lab_2_contact = Exercise(
+    answer=0,
+    praise="These forwards wrestle more slowly than they walk, so contact comes first.",
+    hint="Look in states_ for a short step with a high load, and give its number.",
+    slips={
+        "That was contact in the lesson. Here its load is the lowest of all.": 1,
+        "That has a fair load, but the steps of a jog. Look for a slow state.": 2,
+        "That has the highest load, but long, straight steps. It is running.": 3,
+    },
+)
+
+
+def _by_player(shares: Any) -> Any:
+    """Accept the players in any order, and a whole crosstab in place of its column."""
+    if isinstance(shares, dict):
+        shares = pd.Series(shares)
+    if isinstance(shares, pd.DataFrame):
+        shares = shares.get("contact", shares.iloc[:, 0])
+    return shares.sort_index() if isinstance(shares, pd.Series) else shares
+
+
+_IN_CONTACT = np.array([133, 96, 325, 61])  # seconds of each player's 900
+
+lab_3_shares = Exercise(
+    answer=_IN_CONTACT / 900,
+    praise="F3 does over twice as much as anyone else. We planted his taste for it.",
+    hint="Decode forwards with predict, then count states by player as in exercise 4.",
+    slips={
+        'Those are seconds. For shares, add normalize="index".': _IN_CONTACT,
+        "Those are shares of all the contact. Divide by each player's own time.": (
+            _IN_CONTACT / _IN_CONTACT.sum()
+        ),
+        "Those are shares of everyone's time. Divide by each player's own.": (
+            _IN_CONTACT / 3600
+        ),
+        "That is state 1, which is walking here.": [0.441, 0.489, 0.411, 0.424],
+        "Give proportions, not percentages.": _IN_CONTACT / 9,
+    },
+    read=_by_player,
+    tolerance=0.016,
+)
+
+lab_4_found = Exercise(
+    answer=0.928,
+    praise="It finds 93% of the contact, and takes most of the rest for walking.",
+    hint="Make a crosstab of activity against your states, and read its contact row.",
+    slips={
+        "That is the share of all seconds that are right. Use only contact.": 0.961,
+        "That is the share of decoded contact that is real. Turn it round.": 0.95,
+        "That is the share of all seconds spent in contact. Divide along the row.": (
+            0.166
+        ),
+        "That is the contact that was taken for walking, state 1.": 0.059,
+    },
+    tolerance=0.0085,
 )

@@ -7,7 +7,7 @@ from matplotlib.colors import ListedColormap
 
 from rugbylab import hmm
 from rugbylab.data import load
-from rugbylab.lessons.controls import Button, slider, steps
+from rugbylab.lessons.controls import Button, slider, steps, tick
 from rugbylab.lessons.explorer import Explorer, panels, set_heights
 from rugbylab.plots.theme import BLUE, GREY, INK, ORANGE, PALE, RED
 
@@ -45,18 +45,22 @@ def set_a_threshold() -> Explorer:
     ]
 
     figure, (cloud, errors) = panels(2, width_ratios=[5, 2])
+    dots = []
     for label, rows, colour in kinds:
-        shown = drills[rows][::8]
-        cloud.plot(shown["step"], shown["load"], ".", ms=4, color=colour, label=label)
+        shown = drills.loc[rows, ["step", "load"]][::8].to_numpy()
+        dots += cloud.plot(*shown.T, ".", ms=4, color=colour, label=label)
     line = cloud.axvline(0, color=RED)
     cloud.set(xlim=(0, 9), ylim=(0, 1.3), xlabel="Step (m)", ylabel="Load (AU)")
-    cloud.set_title("Simulated seconds, by what he was really doing")
-    cloud.legend(loc="lower right", markerscale=3, handletextpad=0)
+    cloud.set_title("Simulated seconds")
+    key = cloud.legend(loc="lower right", markerscale=3, handletextpad=0)
     names = ["Walking\ncalled work", "Contact\ncalled rest"]
     bars = errors.bar(names, 0, color=[BLUE, ORANGE])
     errors.set(ylim=(0, 100), ylabel="Share of those seconds (%)", title="Mistakes")
 
-    def update(speed: float) -> str:
+    def update(speed: float, reveal: bool) -> str:
+        for kind, (_, _, colour) in zip(dots, kinds, strict=True):
+            kind.set_color(colour if reveal else GREY)
+        key.set_visible(reveal)
         line.set_xdata([speed, speed])
         wrong = (step[is_walk] >= speed).mean(), (step[is_contact] < speed).mean()
         set_heights(bars, 100 * np.array(wrong))
@@ -68,9 +72,10 @@ def set_a_threshold() -> Explorer:
     return Explorer(
         figure,
         update,
-        "Load against step for simulated seconds. Walking and contact have much the "
-        "same speeds, so every threshold mislabels one or the other.",
+        "Load against step for simulated seconds. A line marks the speed threshold, "
+        "and two bars show how much walking and contact it mislabels.",
         speed=slider("Work begins at (m/s)", 0.2, 4.0, 2.0, 0.1),
+        reveal=tick("Show what he was really doing"),
     )
 
 
@@ -246,7 +251,7 @@ def decode_a_track() -> Explorer:
     return Explorer(
         figure,
         update,
-        "A track's steps above two strips, the true states and the Viterbi path. With "
-        "no memory the path flickers, and with too much it misses short spells.",
+        "A track's steps above two strips, the true states and the Viterbi path, "
+        "each blue when slow and orange when fast.",
         stay=steps("Assumed chance of staying", chances, 0.5),
     )

@@ -1,11 +1,12 @@
 """Exercises for lesson 07."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rugbylab.data.simulate.league import simulate_league
+from rugbylab.data import simulate_league
 from rugbylab.epv import kl_divergence
 from rugbylab.lessons.exercise import Exercise
 
@@ -33,6 +34,7 @@ by_hand = Exercise(
         "That uses log to base 10. Use ln, which is np.log.": (
             kl_divergence(_P, _Q) / np.log(10)
         ),
+        "Those are the two terms. Now add them up.": [0.529, -0.161],
         "That is the first zone's term. Add the second, which is negative.": 0.529,
         "Keep the minus sign on the second term.": 0.690,
         "Multiply each logarithm by its P before adding.": np.log(_P / _Q).sum(),
@@ -56,6 +58,7 @@ kl_function = Exercise(
         "You have swapped p and q.": np.inf,
         "That is in bits. Use np.log for nats.": kl_divergence(_p, _q) / np.log(2),
         "Those are the terms. Now add them up.": [0.659, 0.115],
+        "Leave out the zone where p is 0, and add up the rest.": [0.659, 0.115, np.nan],
     },
     read=_quietly,
 )
@@ -83,6 +86,11 @@ styled = Exercise(
     hint="Fit EPV(lanes), give its match_epv_ to team_styles, and call findings().",
     slips={
         "That team had a style in the lesson's season. This is a new one.": "Team F",
+        "Those are the lesson's three. Fit to mystery, in place of season.": [
+            "Team D",
+            "Team F",
+            "Team I",
+        ],
         'Give the name in full, as in "Team A".': "K",
     },
 )
@@ -95,5 +103,77 @@ claim = Exercise(
         "Fewer zones give a lower KL whoever is playing. One zone would give 0.": "a",
         "One play in one new zone is enough for infinity.": "b",
         "A third of z-scores pass ±1 when all the teams are identical.": "d",
+    },
+)
+
+
+def lab_season() -> pd.DataFrame:
+    """Simulate a league in which only Team E has a style: it plays centrally."""
+    return simulate_league(8, 18, styles={"Team E": "central"}, random_state=37)
+
+
+def _size(table: Any) -> list[int]:
+    """Count the rows and zones of match EPV, or of a fitted model's."""
+    return list(getattr(table, "match_epv_", table).shape)
+
+
+def _mean_kl(result: Any) -> Any:
+    """Take the number, or the table or row that holds it."""
+    has_it = isinstance(result, pd.DataFrame | pd.Series) and "kl" in result
+    return result["kl"] if has_it else result
+
+
+lab_1_table = Exercise(
+    answer=[144, 10],
+    praise="It has a row for each of 8 teams in each of 18 rounds, and ten zones.",
+    hint="Fit epv.EPV(lanes) to league, and take its match_epv_.",
+    slips={
+        "That is the lesson's season. Fit to league.": [360, 10],
+        "That has only one team, and the baseline needs them all.": [18, 10],
+        "That is EPV-19. Use lanes.": [144, 19],
+        "That is the default layout, EPV-77. Use lanes.": [144, 77],
+        "That has one number for each zone. Take match_epv_, not values_.": [10],
+    },
+    read=_size,
+)
+
+lab_2_own = Exercise(
+    answer=0.150,
+    praise="Is that good? It means nothing until you have the baseline.",
+    hint="Call epv.reproducibility on your table, with previous=6 and the two "
+    "settings. Give the figure under kl.",
+    slips={
+        "That has no smoothing, so it leaves out the infinite divergences.": 0.157,
+        'That is the mean over all the teams. Add team="Team E".': 0.319,
+        "That is the whole league, unsmoothed. Add both settings.": 0.327,
+        "That is the percentage that are finite. Give the figure under kl.": 100,
+    },
+    read=_mean_kl,
+)
+
+lab_3_baseline = Exercise(
+    answer=0.234,
+    praise="Team E's own matches forecast it better, 0.15 against 0.23. That hints at "
+    "a style, which the shuffle can test.",
+    hint="Repeat step 2, and add other_teams=True. Give the figure under kl.",
+    slips={
+        "That still watches Team E itself. Add other_teams=True.": 0.150,
+        "Keep smoothing=0.05, so that the two figures can be compared.": 0.227,
+        'That is the mean over all the teams. Keep team="Team E".': 0.335,
+    },
+    read=_mean_kl,
+)
+
+lab_4_zones = Exercise(
+    answer={3},
+    praise="That is the middle lane, and the simulation did tell Team E to play "
+    "centrally. So zone 8 is really favoured too, but 18 matches can't show it.",
+    hint="Give your table to epv.team_styles, and look in findings() for Team E's "
+    "zones with a positive z.",
+    slips={
+        "Zone 8 has a large z-score, but does it beat the shuffles?": {3, 8},
+        "Zone 8 doesn't beat the shuffles. Look for a red zone with a star.": {8},
+        "All those beat the shuffles, but which has a positive z?": {1, 3, 6},
+        "Team E gets less than the league from those. Look for a positive z.": {1, 6},
     },
 )

@@ -81,7 +81,7 @@ def smooth_the_forecast() -> Explorer:
     table = epv.EPV("EPV-19").fit(load("league_season")).match_epv_.loc["Team A"]
     p = epv.reward_distribution(table.iloc[2])
     q = epv.reward_distribution(table.iloc[1])
-    amounts = np.geomspace(1e-6, 1, 40)
+    tried: dict[float, float] = {}
 
     figure, (shares, curve) = panels(2, height=3.3, width_ratios=[3, 2])
     shares.bar(p.index - 0.2, p, 0.4, color=BLUE, label="P: third match")
@@ -89,18 +89,21 @@ def smooth_the_forecast() -> Explorer:
     shares.set(xlabel="Zone", ylabel="Share of match EPV", title="Team A (simulated)")
     shares.set(xticks=p.index[::2], ylim=(0, 1.2 * max(p.max(), q.max())))
     shares.legend(loc="upper center", ncols=2, borderaxespad=0)
-    curve.plot(amounts, [epv.kl_divergence(p, q, s) for s in amounts], color=GREY)
+    (trail,) = curve.plot([], [], "o-", color=GREY)
     (point,) = curve.plot([], [], "o", color=RED, markersize=10)
     curve.set(xscale="log", xlabel="Smoothing", ylabel="KL divergence (nats)")
     curve.set_xticks([1e-6, 1e-4, 1e-2, 1], ["0.000001", "0.0001", "0.01", "1"])
     curve.minorticks_off()
-    curve.set_ylim(bottom=0)
+    curve.set(xlim=(4e-7, 2.5), ylim=(0, 4), title="The amounts you have tried")
     unseen = (p > 0) & (q == 0)
 
     def update(smoothing: float) -> str:
         kl, smoothed = epv.kl_divergence(p, q, smoothing), epv.smooth(q, smoothing)
         set_heights(bars, smoothed)
         point.set_data([smoothing], [kl])
+        if smoothing:  # 0 has no place on a logarithmic axis
+            tried[smoothing] = kl
+            trail.set_data(*zip(*sorted(tried.items()), strict=True))
         return (
             f"New in the third match: zones {', '.join(map(str, p.index[unseen]))}. "
             f"In each, Q = {smoothing:g} / 19 = {smoothed[unseen].max():.2g}. "
@@ -112,7 +115,7 @@ def smooth_the_forecast() -> Explorer:
         figure,
         update,
         "One match's shares beside a smoothed forecast, and the divergence against the "
-        "amount of smoothing. It climbs without limit as the smoothing shrinks.",
+        "amounts of smoothing that have been tried.",
         smoothing=steps("Smoothing", options | {"0.3": 0.3, "0.6": 0.6, "1": 1}, 0.01),
     )
 
@@ -144,20 +147,23 @@ def scout_a_team() -> Explorer:
     ax.set_title("Simulated season, rounds 11 to 30, smoothing 0.05")
     ax.legend(loc="upper right")
 
-    def update(team: str, zones: str) -> str:
-        mine, theirs = (mean_kl(zones, others)[team] for others in (False, True))
+    def update(watched: int, team: str, zones: str) -> str:
+        mine, theirs = (
+            mean_kl(zones, others)[team].loc[:watched] for others in (False, True)
+        )
         own.set_data(mine.index, mine)
         wrong.set_data(theirs.index, theirs)
         return (
-            f"KL is {mine[1]:.2f} after 1 match, {mine[6]:.2f} after 6 and "
-            f"{mine[10]:.2f} after 10. Six of another team's give {theirs[6]:.2f}."
+            f"KL is {mine[watched]:.2f} after {watched} of {team}'s own matches. The "
+            f"same number of another team's gives {theirs[watched]:.2f}."
         )
 
     return Explorer(
         figure,
         update,
         "Mean divergence against the number of matches watched, for the right team and "
-        "for the wrong ones. Both fall steeply and then level off.",
+        "for the wrong ones. The curves grow as more matches are watched.",
+        watched=slider("Matches watched", 1, 10, 1),
         team=choice("Team", sorted(season["team"].unique()), "Team A"),
         zones=choice("Layout", list(layouts), "Five lanes"),
     )
@@ -169,13 +175,13 @@ def find_the_styles() -> Explorer:
     middles = maps.zone_middles(LANES).set_index("zone")
 
     figure, ax = panels(height=4.0)
-    pitch(ax=ax).set_title("Simulated season, attacking to the right")
+    pitch(ax=ax, lines=False).set_title("Simulated season, attacking to the right")
     mesh = maps.shade_zones(styles.z.iloc[0], LANES, ax, plots.Z_LIMITS, DIVERGING)
-    maps.outline_zones(LANES, ax, GREY)
+    maps.outline_zones(LANES, ax, INK).set_linewidth(1.5)
     figure.colorbar(mesh, ax=ax, label="z-score")
     box = {"facecolor": "white", "pad": 2, "linewidth": 0}
     texts = [
-        ax.text(x, y, "", ha="center", va="center", color=INK, bbox=box)
+        ax.text(x, y, "", ha="center", va="center", size=9, color=INK, bbox=box)
         for x, y in middles.to_numpy()
     ]
 
@@ -183,14 +189,16 @@ def find_the_styles() -> Explorer:
         z = styles.z.loc[team]
         starred = styles.marked.loc[team] if tested else z.abs() > 1
         mesh.set_array(maps.cell_values(z, LANES))
-        for text, score, star in zip(texts, z, starred, strict=True):
-            text.set_text(f"{score:+z.1f}".replace("-", "−") + " ★" * star)
+        for text, number, star in zip(texts, z.index, starred, strict=True):
+            score = f"{z[number]:+z.1f}".replace("-", "−")
+            text.set_text(f"Zone {number}: {score}" + " ★" * star)
         zone = z.abs().idxmax()
         league = styles.shares[zone]
+        rule = "beat the shuffles" if tested else "pass ±1"
         return (
-            f"Most unusual zone: z = ({league[team]:.3f} − {league.mean():.3f}) / "
-            f"{league.std():.3f} = {_number(z[zone], 1)}. Zones that "
-            f"{'beat the shuffles' if tested else 'pass ±1'} (★): {starred.sum()}."
+            f"Zone {zone} is the most unusual: z = ({league[team]:.3f} − "
+            f"{league.mean():.3f}) / {league.std():.3f} = {_number(z[zone], 1)}. "
+            f"Zones that {rule} (★): {starred.sum()}."
         )
 
     return Explorer(

@@ -1,8 +1,14 @@
 """Exercises for lesson 03."""
 
-import numpy as np
+from typing import Any
 
+import numpy as np
+import pandas as pd
+
+from rugbylab.classification import to_relative
+from rugbylab.data import simulate_matches
 from rugbylab.lessons.exercise import Exercise
+from rugbylab.selection import MRMR
 
 relative = Exercise(
     answer=[-7, 7],
@@ -18,11 +24,11 @@ relative = Exercise(
 somers = Exercise(
     answer=-4 / 6,
     praise="It is negative: here, winners gave the ball away less.",
-    hint="List the six pairs of a winner and a loser, and mark each as C, D or a tie.",
+    hint="List the six pairs of a winner and a loser, and see who has more in each.",
     slips={
         "Check the sign. A pair is concordant if the winner has more.": 4 / 6,
         "Ties count for neither side, but they are still among the pairs.": -1,
-        "A tie doesn't count towards C.": -2 / 6,
+        "A tie isn't concordant. It counts for neither side.": -2 / 6,
         "That is the top line. Now divide by the number of pairs.": -4,
     },
     tolerance=0.01,
@@ -48,7 +54,8 @@ information = Exercise(
 
 score = Exercise(
     answer=0.12 - (0.02 + 0.16) / 2,
-    praise="Most of what breaks could tell us, metres has told us already.",
+    praise="That is less than 0.06, so penalties goes in. Most of what breaks could "
+    "tell us, metres has told us already.",
     hint="Average what breaks shares with the two picks, and take that from 0.12.",
     slips={
         "Subtract the mean of the two overlaps, not their sum.": -0.06,
@@ -58,6 +65,14 @@ score = Exercise(
     },
     tolerance=0.001,
 )
+
+
+def _names(answer: Any) -> Any:
+    """A fitted selector stands for its picks, and a table of numbers for its labels."""
+    if isinstance(answer, pd.Series | pd.DataFrame):
+        return answer if np.asarray(answer).dtype == object else answer.index
+    return getattr(answer, "order_", answer)
+
 
 next_season = Exercise(
     answer={"kicks_from_hand", "defenders_beaten", "scrum_penalties"},
@@ -70,6 +85,7 @@ next_season = Exercise(
             "turnovers_conceded",
         },
     },
+    read=_names,
 )
 
 claim = Exercise(
@@ -82,4 +98,85 @@ claim = Exercise(
         "mRMR sees only what goes with what. It can't tell what would happen if a "
         "team changed its play.": "d",
     },
+)
+
+_reports = simulate_matches(120, 120, random_state=33)
+_differences = to_relative(_reports)
+
+
+def _kicks(table: pd.DataFrame) -> pd.Series:
+    """Look at season 1 only, as a student may take the seasons one at a time."""
+    return table["kicks_from_hand"].sort_index().head(240)
+
+
+def _fit(table: pd.DataFrame, season: int, n_features: int = 5) -> MRMR:
+    rows = table[table["season"] == season]
+    return MRMR(n_features).fit(rows.loc[:, "carries":"home"], rows["result"])
+
+
+_first = _fit(_differences, 1)
+_five, _next_five = set(_first.order_), set(_fit(_differences, 2).order_)
+_lasting = _five & _next_five
+
+lab_1_relative = Exercise(
+    answer=_kicks(_differences),
+    praise="Each match is now a row and its mirror image.",
+    hint="Give reports to the function that section 2 used, and keep the whole table.",
+    slips={
+        "Those are still each team's own figures. Use to_relative.": _kicks(_reports),
+        "The signs are backwards. It is own minus opponent's.": -_kicks(_differences),
+        "Subtract the opponent's figure, not the match's average.": (
+            _kicks(_differences) / 2
+        ),
+    },
+    read=_kicks,
+)
+
+lab_2_pick = Exercise(
+    answer=_five,
+    praise="mRMR would fill five places whatever the data, so now test them.",
+    hint="Filter your relative table to season 1, and fit selection.MRMR(5) to its "
+    "indicators and its result. The lesson's X and y belong to another league.",
+    slips={
+        "Those are the five most relevant, with no charge for redundancy. Give "
+        "order_.": set(_first.relevance_.nlargest(5).index),
+        "Those come from isolated data. Use your relative table.": (
+            set(_fit(_reports, 1).order_)
+        ),
+        # Season 2 alone gives the same five as both seasons together.
+        "You have used season 2's rows. Keep those back, to test the list.": _next_five,
+        "That is seven, which is the default. Ask for MRMR(5).": (
+            set(_fit(_differences, 1, 7).order_)
+        ),
+    },
+    read=_names,
+)
+
+lab_3_repeat = Exercise(
+    answer=_lasting,
+    praise="All four were planted, and the two that came and went were not. Metres "
+    "was planted too, but it overlaps with clean breaks, which kept it out.",
+    hint="Fit MRMR(5) to season 2 of your relative table. Then set(a) & set(b) keeps "
+    "the names that are in both lists.",
+    slips={
+        "That is season 1's whole list. Did you fit the same season twice?": _five,
+        "That is season 2's whole list. Keep the names that are in both.": _next_five,
+        "Those are in either list. Use & to keep those in both.": _five | _next_five,
+    },
+    read=_names,
+)
+
+lab_4_direction = Exercise(
+    answer={"turnovers_conceded", "scrum_penalties"},
+    praise="Winners concede fewer of those, and have more kicks and clean breaks.",
+    hint="Find each one's Somers' Dxy with winning, as the lesson did for relevance, "
+    "and list those that are negative.",
+    slips={
+        "Winners have more of those. Look for a negative Dxy with winning.": {
+            "kicks_from_hand",
+            "clean_breaks",
+        },
+        "That is all four. Keep those with a negative Dxy.": _lasting,
+    },
+    read=_names,
 )

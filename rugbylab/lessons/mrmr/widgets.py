@@ -91,10 +91,10 @@ def narrow_the_guess() -> Explorer:
     cloud.set(xlim=(-3, 3), ylim=(-4, 5), xlabel="x (z-score)", ylabel="y (z-score)")
     cloud.set_title("Where y is likely to be (simulated)")
     cloud.legend(loc="upper center", ncols=2, borderaxespad=0)
-    every = np.linspace(-0.995, 0.995, 200)
-    curve.plot(every, information_from_correlation(every), color=GREY)
+    (trail,) = curve.plot([], [], color=GREY)
     (current,) = curve.plot([], [], "o", color=RED, markersize=10)
-    curve.set(xlabel="Correlation, r", ylabel="Information (nats)", ylim=(-0.1, 2.2))
+    curve.set(xlabel="Correlation, r", ylabel="Information (nats)")
+    curve.set(xlim=(-1.05, 1.05), ylim=(-0.1, 2.2))
 
     def update(r: float) -> str:
         left = np.sqrt(1 - r**2)
@@ -102,6 +102,8 @@ def narrow_the_guess() -> Explorer:
         ends = np.array([-3, 3, 3, -3])
         band.set_xy(np.c_[ends, r * ends + 2 * left * np.array([1, 1, -1, -1])])
         information = abs(information_from_correlation(r))
+        so_far = np.linspace(-r, r, 200)
+        trail.set_data(so_far, information_from_correlation(so_far))
         current.set_data([r], [information])
         return (
             f"Knowing x leaves the band √(1 − {abs(r):.2f}²) = {left:.0%} as deep.\n"
@@ -112,8 +114,8 @@ def narrow_the_guess() -> Explorer:
         figure,
         update,
         "Left: a cloud of points inside a band that narrows as r grows. Right: "
-        "information is flat near r = 0 and shoots up near −1 and 1.",
-        r=slider("Correlation, r", -0.99, 0.99, 0.6, 0.01),
+        "information against r, drawn as far as the slider has reached.",
+        r=slider("Correlation, r", -0.99, 0.99, 0.0, 0.01),
     )
 
 
@@ -157,8 +159,8 @@ def pick_one_at_a_time() -> Explorer:
     return Explorer(
         figure,
         update,
-        "Each indicator's relevance points right and its redundancy left. Once metres "
-        "made is picked, defenders beaten and missed tackles drop far behind.",
+        "Each indicator's relevance points right and its redundancy left. A diamond "
+        "marks its score, and the highest score is the next pick.",
         step=slider("Pick number", 1, 7, 2),
         charge=tick("Charge for redundancy", True),
     )
@@ -194,6 +196,6 @@ def bend_the_effect() -> Explorer:
         figure,
         update,
         "Left: win rate by number of kicks, bending from a slope to a U. Right: the "
-        "relevance of kicks falls to nothing, while that of distance from 25 rises.",
+        "relevance of kicks, and that of the distance from 25 kicks.",
         bend=slider("Bend (0 is a slope, 1 is a U)", 0.0, 1.0, 0.0, 0.1),
     )

@@ -39,6 +39,9 @@ range_check = Exercise(
         "That one is too low. Look for values that are too high as well.": [-20],
         "Those are the good values. Return the others.": [0, 350, 1500],
         "A value on a limit is allowed: use < and >.": [0, -20, 1500, 4200, 9000],
+        "An empty cell isn't out of range. Use < and >, joined with |.": (
+            [-20, 4200, float("nan"), 9000]
+        ),
         "That says which rows. Put it inside column[...].": [0, 0, 1, 0, 1, 0, 1],
         "No value is both too low and too high. Join the two with |, for or.": [],
     },

@@ -43,8 +43,8 @@ def mistype_a_cell() -> Explorer:
     return Explorer(
         figure,
         update,
-        "Effort against distance, with one cell marked. Mistyping it moves it far from "
-        "the rest and flattens the line.",
+        "Effort against distance, with the best straight line. One cell is marked, and "
+        "moves when it is mistyped.",
         factor=choice("What went wrong", slips, 1),
         rows=steps("Rows", [12, 24, 48, 144], 144),
     )
@@ -88,8 +88,8 @@ def lose_some_cells() -> Explorer:
     return Explorer(
         figure,
         update,
-        "A histogram of jump heights, true and as analysed. Cells lost by luck leave "
-        "the mean alone; cells lost through tiredness push it up.",
+        "A histogram of jump heights, true and as analysed, with an upright line at "
+        "the mean of each.",
         percent=slider("Cells empty (%)", 0, 50, 30, 5),
         reason=choice("Why", list(reasons), "Bad luck"),
         remedy=choice("What you do", remedies, remedies[0]),
@@ -136,9 +136,9 @@ def repeat_the_players() -> Explorer:
     return Explorer(
         figure,
         update,
-        "Left: each player's weekly jumps, in clusters. Right: false alarms rise with "
-        "the weeks for a t-test on every row, and stay at 5% on players' means.",
-        weeks=slider("Weeks", 1, most_weeks, 6),
+        "Left: each player's weekly jumps, in clusters. Right: the false alarms from a "
+        "t-test on every row, and from one on players' means.",
+        weeks=slider("Weeks", 1, most_weeks, 1),
         alike=slider("Likeness of a player's weeks (ρ)", 0.0, 1.0, 0.8, 0.1),
     )
 
@@ -177,7 +177,7 @@ def collect_more_data() -> Explorer:
         figure,
         update,
         "Twenty simulated clubs' answers with 10, 30 and 90 players, matches or "
-        "minutes. They are far apart at 10 and draw together by 90.",
-        method=choice("Method", list(results), "Random forest"),
+        "minutes. A line follows one club.",
+        method=choice("Method", list(results), "HMM"),
         club=slider("Your club", 1, studies.CLUBS, 1),
     )

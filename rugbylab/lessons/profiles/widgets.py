@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.container import BarContainer
+from matplotlib.patches import Rectangle
 
 from rugbylab import hmm
 from rugbylab.data import load
@@ -87,12 +88,16 @@ def raise_the_heart_rate() -> Explorer:
     figure, (curves, now) = panels(2, height=3.9, width_ratios=[4, 3])
     stationary_probabilities(model, "heart_rate", ax=curves, legend=False)
     curves.set(ylim=(0, 0.8), title="Simulated training")
-    line = curves.axvline(150, color=INK, linestyle="--", linewidth=1)
+    # The curves are uncovered as the slider moves, so the start gives nothing away.
+    cover = Rectangle((150, 0), 100, 1, color="white", linewidth=0, zorder=2.2)
+    curves.add_artist(cover)
+    line = curves.axvline(150, color=INK, linestyle="--", linewidth=1, zorder=2.3)
     bars = _share_bars(now, "At this heart rate")
 
     def update(rate: int) -> str:
         at = {"heart_rate": rate}
         line.set_xdata([rate, rate])
+        cover.set_x(rate)
         shares, spells = _show_shares(bars, model.stationary(at)), model.dwell_times(at)
         return (
             f"At {rate} beats per minute: {shares}.\n"
@@ -102,8 +107,8 @@ def raise_the_heart_rate() -> Explorer:
     return Explorer(
         figure,
         update,
-        "Stationary probabilities against heart rate, with bands. Walking falls "
-        "steeply as heart rate rises, and running and sprinting climb.",
+        "Stationary probabilities against heart rate, with bands, drawn as far as the "
+        "chosen rate. Bars show the share of each state at that rate.",
         rate=slider("Heart rate (beats per minute)", 110, 190, 120, 5),
     )
 
@@ -140,7 +145,7 @@ def play_the_match() -> Explorer:
         "Bars of the long-run share of each state at a chosen score and time, with "
         "diamonds for the shares at kick-off.",
         lead=slider("Lead (points)", -24, 24, 0, 6),
-        played=slider("Share of the match played (%)", 0, 100, 50, 10),
+        played=slider("Share of the match played (%)", 0, 100, 0, 10),
     )
 
 

@@ -16,7 +16,7 @@ _by_start = _gain.groupby(_squad["start_fitness"])
 score = Exercise(
     answer=4 * 4 + 3 * 2 + 1,
     praise="You have written and run your first Python.",
-    hint="Multiply with * and add with +. A try is 4, a goal 2 and a drop goal 1.",
+    hint="Multiply with * and add with +. The table above has the points.",
     slips={
         "That is union's scoring. In league a try is 4 and a drop goal 1.": 29,
         "Don't forget the drop goal.": 22,
@@ -30,6 +30,7 @@ select = Exercise(
     slips={
         "That is the whole column. Add .mean() to get one number.": _sprint,
         "That is the total. Use .mean().": _sprint.sum(),
+        "That is the total distance. Sprinting is SZ4.": _squad["TD"].mean(),
         "That is SZ3. Sprinting is SZ4.": _squad["SZ3"].mean(),
     },
     tolerance=0.51,
@@ -62,10 +63,16 @@ filter_rows = Exercise(
     read=_players,
 )
 
+
+def _gains(answer: Any) -> Any:
+    """A table of several means stands for its column of gains."""
+    return answer["gain"] if isinstance(answer, pd.DataFrame) else answer
+
+
 group = Exercise(
     answer=_by_start.mean(),
     praise="Those who started fittest gained least. Lesson 05 has to allow for that.",
-    hint='The pattern is squad.groupby("what to split by")["what to average"].mean().',
+    hint='The pattern is table.groupby("what to split by")["what to average"].mean().',
     slips={
         "Those are totals. Use .mean().": _by_start.sum(),
         "That is everyone's mean. Split the squad with groupby first.": _gain.mean(),
@@ -73,6 +80,8 @@ group = Exercise(
             _squad.groupby("start_fitness")["end_fitness"].mean()
         ),
     },
+    read=_gains,
+    tolerance=0.051,  # the lesson rounds its own means to one decimal place
 )
 
 # Not the column that the class has been using, so a function must use its input.
@@ -106,6 +115,7 @@ correlate = Exercise(
     slips={
         "That is with start_fitness.": _sprint.corr(_squad["start_fitness"]),
         "That is with the gain. Use end_fitness.": _sprint.corr(_gain),
+        "The squad has 16 players, not 12, so divide by 16 − 1.": _r * 15 / 11,
         "That is r squared. Give r itself.": _r**2,
     },
 )

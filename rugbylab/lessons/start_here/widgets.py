@@ -30,7 +30,8 @@ def draw_a_line() -> Explorer:
         return (
             f"Teams with {threshold} or more (blue): {high.sum()} league points ÷ "
             f"{len(high)} = {high.mean():.1f} on average.\n"
-            f"The rest: {low.sum()} ÷ {len(low)} = {low.mean():.1f}."
+            f"The rest: {low.sum()} ÷ {len(low)} = {low.mean():.1f}. "
+            f"The gap is {high.mean() - low.mean():.1f} points."
         )
 
     return Explorer(
@@ -73,7 +74,7 @@ def compare_z_scores() -> Explorer:
         update,
         "Five rows of dots show every team's z-score on five measures, with the chosen "
         "team marked in red.",
-        team=choice("Team", sorted(league.index), "Castleford Tigers"),
+        team=choice("Team", sorted(league.index), "Leeds Rhinos"),
     )
 
 
