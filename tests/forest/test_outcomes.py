@@ -19,7 +19,7 @@ from rugbylab.classification import (
     partial_dependence,
     sign_flip_test,
 )
-from rugbylab.classification.matches import prepare_matches
+from rugbylab.classification.outcomes.matches import prepare_matches
 from rugbylab.data import load
 from rugbylab.data.simulate.matches import PLANTED, simulate_club, simulate_matches
 from rugbylab.plots import forest as plots
@@ -85,7 +85,7 @@ def test_a_club_without_its_opponents_figures():
     ],
 )
 def test_what_cannot_be_analysed_is_refused(table, settings, message, monkeypatch):
-    monkeypatch.delattr("rugbylab.classification.forest.grow")  # so, before any tree
+    monkeypatch.delattr("rugbylab.classification.forest.estimator.grow")  # so, before any tree
     with pytest.raises(ValueError, match=message):
         analyse_matches(table, **settings)
 

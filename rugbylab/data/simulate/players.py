@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import optimize, special, stats
 
-from rugbylab.data.checks import require_known
+from rugbylab._core.checks import require_known
 from rugbylab.data.simulate.player_indicators import (
     FAMILIES,
     PEAK_AVERAGES,
