@@ -1,15 +1,19 @@
 """Checks on a table as it enters a method. Each error names the cause and the fix."""
 
-import warnings
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Hashable, Iterable, Sized
 from numbers import Integral
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
+
+from rugbylab._core.notes import warn_and_note
+
+Table = pd.DataFrame | pd.Series | ArrayLike  # rows by columns, or one column
+Labels = pd.Series | ArrayLike  # one for each row, such as its player
 
 
-def listing(names: Iterable[Any], most: int = 8) -> str:
+def listing(names: Iterable[object], most: int = 8) -> str:
     """Quote some names for a message, without flooding it.
 
     Examples
@@ -30,12 +34,14 @@ def row_name(table: pd.DataFrame | pd.Series, position: int) -> str:
     return f"{table.index.name or 'row'} {str(label)!r}"
 
 
-def as_list(names: str | Iterable[Any]) -> list[Any]:
+def as_list(names: str | Iterable[Hashable]) -> list[Hashable]:
     """Take one name as a list of one, not as a list of its letters."""
     return [names] if isinstance(names, str) else list(names)
 
 
-def refuse_rows(column: pd.Series, is_bad: Any, problem: str) -> None:
+def refuse_rows(
+    column: pd.Series, is_bad: pd.Series | np.ndarray, problem: str
+) -> None:
     """Refuse a column that has a bad cell. Quote the first, and say where it is."""
     if is_bad.any():
         first = int(np.argmax(is_bad))
@@ -45,7 +51,9 @@ def refuse_rows(column: pd.Series, is_bad: Any, problem: str) -> None:
         raise ValueError(f"{where}: {found} {problem}.")
 
 
-def require_known(names: Iterable[Any], known: Collection[Any], what: str) -> None:
+def require_known(
+    names: Iterable[object], known: Collection[object], what: str
+) -> None:
     """Refuse a name or a setting that isn't among the choices, and list them."""
     if unknown := [name for name in names if name not in known]:
         raise ValueError(
@@ -59,7 +67,7 @@ def require_at_most(count: int, limit: int, what: str, fix: str) -> None:
         raise ValueError(f"There are {count:,} {what}; the limit is {limit:,}. {fix}")
 
 
-def require_count(value: Any, name: str, least: int = 1) -> None:
+def require_count(value: object, name: str, least: int = 1) -> None:
     """Refuse a setting that should be a whole number, and isn't or is too small."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise ValueError(
@@ -67,12 +75,12 @@ def require_count(value: Any, name: str, least: int = 1) -> None:
         )
 
 
-def require_same_rows(**inputs: Any) -> None:
+def require_same_rows(**inputs: object) -> None:
     """Refuse inputs that differ in length or, among pandas objects, in index.
 
     Inputs that are None are passed over.
     """
-    given = {name: value for name, value in inputs.items() if value is not None}
+    given = {name: value for name, value in inputs.items() if isinstance(value, Sized)}
     if len({len(value) for value in given.values()}) > 1:
         sizes = ", ".join(f"{name} has {len(value)}" for name, value in given.items())
         raise ValueError(
@@ -93,7 +101,7 @@ def require_same_rows(**inputs: Any) -> None:
             )
 
 
-def as_table(values: Any, name: str = "X") -> pd.DataFrame:
+def as_table(values: Table, name: str = "X") -> pd.DataFrame:
     """Wrap a Series, array or list as a DataFrame. Unnamed columns become x0, x1..."""
     if isinstance(values, pd.DataFrame):
         return values
@@ -102,7 +110,7 @@ def as_table(values: Any, name: str = "X") -> pd.DataFrame:
     return table.add_prefix(name.lower()) if unnamed else table
 
 
-def numeric_table(values: Any, name: str = "X") -> pd.DataFrame:
+def numeric_table(values: Table, name: str = "X") -> pd.DataFrame:
     """Return a table of floats. Refuse text, dates, infinity and repeated names.
 
     Empty cells stay, as NaN. The caller's table is not changed.
@@ -139,12 +147,46 @@ def numeric_table(values: Any, name: str = "X") -> pd.DataFrame:
 
 
 def _as_numbers(cells: pd.Series) -> pd.Series:
-    # Going through text stops a date from passing as a count of nanoseconds.
-    text = cells.astype(str).replace({"True": "1", "False": "0"})
-    numbers = pd.to_numeric(text, errors="coerce")
+    numbers = _numbers_or_nan(cells)
     fix = "Type a number there, empty the cell, or leave this column out"
     refuse_rows(cells, numbers.isna() & cells.notna(), f"is not a number.\n{fix}")
     return numbers
+
+
+def _numbers_or_nan(cells: pd.Series) -> pd.Series:
+    # Going through text stops a date from passing as a count of nanoseconds.
+    text = cells.astype(str).replace({"True": "1", "False": "0"})
+    return pd.to_numeric(text, errors="coerce")
+
+
+def holds_numbers(cells: pd.Series) -> bool:
+    """Say whether a column is of numbers: half or more of its different values are.
+
+    So figures with a stray "DNP" count, and `numeric_table` then names that cell.
+
+    Examples
+    --------
+    >>> [holds_numbers(pd.Series(c)) for c in ([3, 5, "DNP"], ["Prop", "Wing", 8])]
+    [True, False]
+    """
+    if cells.dtype.kind in "biuf":
+        return True
+    numbers = _numbers_or_nan(cells.dropna().drop_duplicates())
+    return bool(2 * numbers.count() >= len(numbers))
+
+
+def varies(values: ArrayLike) -> np.ndarray:
+    """Say whether each column has two different numbers. Empty cells are passed over.
+
+    Examples
+    --------
+    >>> varies([[1, 0.3, np.nan], [2, 0.1 + 0.2, 5]]).tolist()
+    [True, False, False]
+    """
+    numbers = np.asarray(values, dtype=float)
+    low, high = (end.reduce(numbers, initial=np.nan) for end in (np.fmin, np.fmax))
+    # A spread this small beside the values themselves is rounding error.
+    return high - low > 1e-12 * np.maximum(abs(low), abs(high))
 
 
 def require_complete(table: pd.DataFrame, name: str = "X") -> None:
@@ -158,27 +200,23 @@ def require_complete(table: pd.DataFrame, name: str = "X") -> None:
         )
 
 
-def varying_columns(table: pd.DataFrame, name: str = "X") -> pd.DataFrame:
-    """Leave out columns that are constant or empty, and name them in a warning."""
-    # A spread this small beside the values themselves is rounding error.
-    numbers = table.to_numpy(dtype=float)
-    low, high = (end.reduce(numbers, initial=np.nan) for end in (np.fmin, np.fmax))
-    varies = high - low > 1e-12 * np.maximum(abs(low), abs(high))
-    if not varies.any():
+def varying_columns(table: pd.DataFrame, name: str, notes: list[str]) -> pd.DataFrame:
+    """Leave out columns that are constant or empty, and name them in a note."""
+    is_kept = varies(table)
+    if not is_kept.any():
         raise ValueError(
             f"Nothing in {name} varies from row to row ({listing(table.columns)}), so "
             "there is nothing to relate. Choose other columns."
         )
-    if not varies.all():
-        warnings.warn(
-            f"Left out of {name} for being constant or empty: "
-            f"{listing(table.columns[~varies])}.",
-            stacklevel=2,
+    if not is_kept.all():
+        names = listing(table.columns[~is_kept], most=50)
+        warn_and_note(
+            notes, f"Left out of {name} for being constant or empty: {names}."
         )
-    return table.iloc[:, varies]
+    return table.iloc[:, is_kept]
 
 
-def group_labels(groups: Any, index: pd.Index, name: str = "groups") -> pd.Series:
+def group_labels(groups: Labels, index: pd.Index, name: str = "groups") -> pd.Series:
     """Return one label for each row, such as its player. Refuse a missing label."""
     column = {"matches": "match", "teams": "team"}.get(name, "player")
     example = f"as in {name}=table[{column!r}]"
@@ -190,7 +228,9 @@ def group_labels(groups: Any, index: pd.Index, name: str = "groups") -> pd.Serie
     return labels
 
 
-def group_codes(groups: Any, index: pd.Index, name: str = "groups") -> np.ndarray:
+def group_codes(
+    groups: Labels | None, index: pd.Index, name: str = "groups"
+) -> np.ndarray:
     """Number the groups 0, 1, 2... With ``groups=None``, each row is its own."""
     if groups is None:
         return np.arange(len(index))

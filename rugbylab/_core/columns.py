@@ -13,6 +13,17 @@ Columns = Mapping[str, Hashable] | None  # a standard name, then the user's own
 SPACING = re.compile(r"[\s_]+")
 
 
+def name_key(name: Hashable) -> str:
+    """Reduce a column's name, or a label, to what counts when two are compared.
+
+    Examples
+    --------
+    >>> name_key(" Heart  Rate"), name_key(2.0)
+    ('heart_rate', '2')
+    """
+    return SPACING.sub("_", str(name).strip().casefold().removesuffix(".0"))
+
+
 def find_column(table: Iterable[Hashable], name: Hashable) -> Hashable:
     """Return the table's own spelling of a name. Case and spacing don't matter.
 
@@ -28,8 +39,8 @@ def find_column(table: Iterable[Hashable], name: Hashable) -> Hashable:
             f"{listing(found)} could each be the column {name!r}. Rename all but one."
         )
     if not found:
-        known = {_key(column): column for column in names}
-        nearest = difflib.get_close_matches(_key(name), known, n=3, cutoff=0)
+        known = {name_key(column): column for column in names}
+        nearest = difflib.get_close_matches(name_key(name), known, n=3, cutoff=0)
         raise ValueError(
             f"There is no column {name!r}. The nearest names in the table are "
             f"{listing(known[key] for key in nearest)}."
@@ -85,11 +96,7 @@ def say_which(name: str) -> str:
     return f"Say which it is with columns={{{name!r}: 'your name'}}."
 
 
-def _key(name: Hashable) -> str:
-    return SPACING.sub("_", str(name).strip().casefold())
-
-
 def _spellings(names: list[Hashable], name: Hashable) -> list[Hashable]:
     """An exact match wins over ones that differ in case or spacing."""
-    exact, key = [column for column in names if column == name], _key(name)
-    return exact or [column for column in names if _key(column) == key]
+    exact, key = [column for column in names if column == name], name_key(name)
+    return exact or [column for column in names if name_key(column) == key]

@@ -1,10 +1,9 @@
 """What the methods' tests and intervals share: seeds, p-values and limits."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import betaincinv, stdtrit
+from scipy.special import stdtrit
+from statsmodels.stats.proportion import proportion_confint
 
 Batch = tuple[int, np.random.SeedSequence]  # how many to draw, and their seed
 
@@ -18,6 +17,23 @@ def seeded_batches(total: int, size: int, random_state: int | None) -> list[Batc
     """Share out draws for `parallel_map`, in batches that don't depend on n_jobs."""
     sizes = [min(size, total - done) for done in range(0, total, size)]
     return list(zip(sizes, spawn_seeds(random_state, len(sizes)), strict=True))
+
+
+def shuffled_within(
+    strata: ArrayLike, n_shuffles: int, rng: np.random.Generator
+) -> np.ndarray:
+    """Return orders of the rows, in which each row moves only within its stratum.
+
+    Examples
+    --------
+    >>> shuffled_within(["a", "b", "a"], 2, np.random.default_rng(2)).tolist()
+    [[0, 1, 2], [2, 1, 0]]
+    """
+    strata = np.asarray(strata)
+    orders = np.tile(np.arange(len(strata)), (n_shuffles, 1))
+    for label in np.unique(strata):
+        orders[:, strata == label] = rng.permuted(orders[:, strata == label], axis=1)
+    return orders
 
 
 def p_value(observed: ArrayLike, null: ArrayLike) -> np.ndarray:
@@ -77,6 +93,7 @@ def holm(p_values: ArrayLike) -> np.ndarray:
     >>> holm([0.04, 0.01, 0.03]).tolist()
     [0.06, 0.03, 0.06]
     """
+    # statsmodels' multipletests collects garbage on each call, which stalls a simulation.
     p = np.asarray(p_values, dtype=float)
     order = np.argsort(p)
     stepped = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
@@ -88,8 +105,26 @@ def t_value(n_units: ArrayLike, level: float = 0.95) -> np.ndarray:
     return stdtrit(np.maximum(n_units, 2) - 1, (1 + level) / 2)
 
 
-def exact_limits(hits: Any, misses: Any, level: float = 0.95) -> tuple[Any, Any]:
+def exact_limits(
+    hits: ArrayLike, trials: ArrayLike, level: float = 0.95
+) -> tuple[np.ndarray, np.ndarray]:
     """Return Clopper and Pearson's limits for a proportion. Counts may be fractions."""
-    tail = (1 - level) / 2
-    lower = np.where(hits == 0, 0, betaincinv(hits, misses + 1, tail))
-    return lower, np.where(misses == 0, 1, betaincinv(hits + 1, misses, 1 - tail))
+    return proportion_confint(hits, trials, alpha=1 - level, method="beta")
+
+
+def jackknife_variance(totals: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Return the variance of Σ totals / Σ sizes, by leaving out each unit in turn.
+
+    Both have a row for each unit, such as a player. One unit gives 0.
+
+    Examples
+    --------
+    With units of one row, it is the usual s² / n.
+
+    >>> float(jackknife_variance(np.array([1.0, 3.0]), np.ones(2)))
+    1.0
+    """
+    if len(totals) < 2:
+        return np.zeros(totals.shape[1:])
+    without = (totals.sum(axis=0) - totals) / (sizes.sum(axis=0) - sizes)
+    return (len(totals) - 1) * without.var(axis=0)

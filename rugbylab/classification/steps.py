@@ -98,7 +98,7 @@ def clopper_pearson(
             f"Can't give a {level} interval for {correct} out of {total}. The count "
             "must be from 0 to the total, and the level between 0 and 1."
         )
-    low, high = exact_limits(correct, total - correct, level)
+    low, high = exact_limits(correct, total, level)
     return float(low), float(high)
 
 

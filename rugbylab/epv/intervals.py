@@ -93,5 +93,5 @@ def bounded_interval(
         raise ValueError("Every return is the same, so there is no interval to find.")
     p = ((value - least) / width).clip(0, 1)
     n = np.fmin(p * (1 - p) / (se.where(se > 1e-12) / width) ** 2, sets)
-    lower, upper = exact_limits(n * p, n * (1 - p))
+    lower, upper = exact_limits(n * p, n)
     return least + width * lower, least + width * upper

@@ -54,7 +54,7 @@ def prepare_blocks(groups: Any = None, **blocks: Any) -> list[pd.DataFrame]:
             f"There are only {len(checked[0])} {'rows' if groups is None else 'groups'}"
             f", and a correlation needs at least {FEWEST_ROWS}. Add more players."
         )
-    return [varying_columns(t, name) for name, t in zip(tables, checked, strict=True)]
+    return [varying_columns(t, name, []) for name, t in zip(tables, checked, strict=True)]
 
 
 def size_classes(groups: Any) -> np.ndarray:

@@ -35,7 +35,7 @@ def standardise(block: pd.DataFrame | ArrayLike) -> pd.DataFrame:
     >>> standardise(pd.DataFrame({"sprint": [300, 500, 700]}))["sprint"].tolist()
     [-1.0, 0.0, 1.0]
     """
-    table = varying_columns(numeric_table(block))
+    table = varying_columns(numeric_table(block), "X", [])
     require_complete(table)
     return z_scores(table)
 

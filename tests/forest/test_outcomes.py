@@ -85,9 +85,8 @@ def test_a_club_without_its_opponents_figures():
     ],
 )
 def test_what_cannot_be_analysed_is_refused(table, settings, message, monkeypatch):
-    monkeypatch.delattr(
-        "rugbylab.classification.forest.estimator.grow"
-    )  # so, before any tree
+    # The refusal must come before any tree is grown.
+    monkeypatch.delattr("rugbylab.classification.forest.estimator.grow")
     with pytest.raises(ValueError, match=message):
         analyse_matches(table, **settings)
 
