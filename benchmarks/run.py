@@ -8,9 +8,9 @@ from pathlib import Path
 os.environ["TQDM_DISABLE"] = "1"
 
 HERE = Path(__file__).parent
+sys.path.append(str(HERE.parent / "tools"))
 names = sys.argv[1:] or [p.stem[5:] for p in sorted(HERE.glob("time_*.py"))]
 for name in names:
     print(f"\n### {name}")
-    if name != "functions":  # which prints a table for each method
-        print(f"\n| Job | rugbylab | Peer | Speed-up | Note |\n{'|---' * 5}|")
+    print(f"\n| Job | rugbylab | Peer | Speed-up | Note |\n{'|---' * 5}|")
     runpy.run_path(str(HERE / f"time_{name}.py"), run_name="__main__")

@@ -56,7 +56,7 @@ with tempfile.TemporaryDirectory() as folder:
         job = f"read_gps and movement, {samples:,} fixes"
         race(job, to_movement, by_hand, "movement(read_gps({}))", path, target)
 
-    for rows, columns in [(453, 157), (59_233, 10), (592_330, 10)]:
+    for rows, columns in [(500, 200), (59_233, 10), (592_330, 10)]:
         numbers = pd.DataFrame(rng.normal(500, 100, (rows, columns)).round(2))
         numbers.add_prefix("x").to_csv(path, index=False)
         job = f"read_table, {rows:,} × {columns}"

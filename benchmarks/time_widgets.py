@@ -7,9 +7,9 @@ import os
 import statistics
 from functools import partial
 
+from catalogue import all_widgets
 from timing import report, seconds
 
-from rugbylab.lessons.catalogue import all_widgets
 from rugbylab.lessons.controls import moves
 
 

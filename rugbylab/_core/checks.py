@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Hashable, Iterable, Sized
 from numbers import Integral
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -9,8 +10,11 @@ from numpy.typing import ArrayLike
 
 from rugbylab._core.notes import warn_and_note
 
-Table = pd.DataFrame | pd.Series | ArrayLike  # rows by columns, or one column
-Labels = pd.Series | ArrayLike  # one for each row, such as its player
+Table: TypeAlias = (
+    pd.DataFrame | pd.Series | ArrayLike
+)  # rows by columns, or one column
+Labels: TypeAlias = pd.Series | ArrayLike  # one for each row, such as its player
+Name = TypeVar("Name", bound=Hashable)
 
 
 def listing(names: Iterable[object], most: int = 8) -> str:
@@ -34,7 +38,7 @@ def row_name(table: pd.DataFrame | pd.Series, position: int) -> str:
     return f"{table.index.name or 'row'} {str(label)!r}"
 
 
-def as_list(names: str | Iterable[Hashable]) -> list[Hashable]:
+def as_list(names: str | Iterable[Name]) -> list[str | Name]:
     """Take one name as a list of one, not as a list of its letters."""
     return [names] if isinstance(names, str) else list(names)
 

@@ -1,12 +1,15 @@
 """Deal rows into folds, keeping each player's or match's rows together."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
+from sklearn.model_selection import (
+    PredefinedSplit,
+    StratifiedGroupKFold,
+    StratifiedKFold,
+)
 
 from rugbylab._core.checks import (
+    Labels,
     group_codes,
     require_count,
     require_same_rows,
@@ -17,7 +20,7 @@ Split = tuple[np.ndarray, np.ndarray]  # the positions of the training and test 
 
 
 def assign_folds(
-    y: Any, groups: Any, n_folds: int = 10, random_state: int | None = 0
+    y: Labels, groups: Labels | None, n_folds: int = 10, random_state: int | None = 0
 ) -> np.ndarray:
     """Return the fold, from 0 to ``n_folds - 1``, in which each row is tested.
 
@@ -58,13 +61,10 @@ def assign_folds(
 
 def train_test_rows(folds: np.ndarray) -> list[Split]:
     """List each fold's training and test positions, as scikit-learn's ``cv`` takes."""
-    return [
-        (np.flatnonzero(folds != fold), np.flatnonzero(folds == fold))
-        for fold in np.unique(folds)
-    ]
+    return list(PredefinedSplit(folds).split())
 
 
-def crossed_rows(y: Any, by_player: np.ndarray, by_match: np.ndarray) -> list[Split]:
+def crossed_rows(y: Labels, by_player: np.ndarray, by_match: np.ndarray) -> list[Split]:
     """List training and test positions that share neither a player nor a match.
 
     Each pair of a fold of players and a fold of matches is tested in turn. The

@@ -1,12 +1,13 @@
 """Score two-class predictions, and say how sure a score is."""
 
-from typing import Any, NamedTuple
+from collections.abc import Hashable
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from rugbylab._core.checks import group_codes, listing, require_same_rows
-from rugbylab._core.resampling import exact_limits, t_value
+from rugbylab._core.checks import Labels, group_codes, listing, require_same_rows
+from rugbylab._core.resampling import exact_limits, jackknife_variance, t_value
 
 # In cross-validation each row helps to train the models that judge the others, so
 # their errors move together. With no signal this can double the score's variance.
@@ -22,7 +23,7 @@ class Confusion(NamedTuple):
     tn: int
 
 
-def confusion(actual: Any, predicted: Any, positive: Any = 1) -> Confusion:
+def confusion(actual: Labels, predicted: Labels, positive: Hashable = 1) -> Confusion:
     """Count the four ways in which a prediction can turn out.
 
     Examples
@@ -103,7 +104,7 @@ def clopper_pearson(
 
 
 def mean_by_group(
-    values: Any, groups: Any, matches: Any = None
+    values: Labels, groups: Labels | None, matches: Labels | None = None
 ) -> tuple[float, float, int]:
     """Return the mean over rows, its variance, and the number of groups.
 
@@ -118,19 +119,18 @@ def mean_by_group(
     n_groups = min(int(units.max(initial=0)) + 1 for units in ways)
     if n_groups < 2:
         raise ValueError("An interval needs at least two groups. Collect more.")
-    variance = 0.0
-    for units in ways:
-        rows, totals = np.bincount(units), np.bincount(units, values)
-        without = (totals.sum() - totals) / (rows.sum() - rows)
-        variance += (len(rows) - 1) * without.var()
+    variance = sum(
+        jackknife_variance(np.bincount(units, values), np.bincount(units))
+        for units in ways
+    )
     return float(values.mean()), float(variance), n_groups
 
 
 def accuracy_interval(
-    correct: Any,
-    groups: Any,
+    correct: Labels,
+    groups: Labels | None,
     *,
-    matches: Any = None,
+    matches: Labels | None = None,
     cross_validated: bool = True,
     level: float = 0.95,
 ) -> tuple[float, float]:
@@ -160,7 +160,7 @@ def accuracy_interval(
     array([0.3 , 0.95])
     """
     accuracy, variance, n_groups = mean_by_group(correct, groups, matches)
-    n, spread = len(correct), accuracy * (1 - accuracy)
+    n, spread = np.size(correct), accuracy * (1 - accuracy)
     design_effect = max(1, n * variance / spread) if spread else 1
     # With hardly any mistakes, little shows how alike a group's rows are, so lean
     # towards the worst case: that each group is worth one row.
@@ -175,7 +175,11 @@ def accuracy_interval(
 
 
 def balanced_accuracy(
-    correct: Any, actual: Any, groups: Any, level: float = 0.95, matches: Any = None
+    correct: Labels,
+    actual: Labels,
+    groups: Labels | None,
+    level: float = 0.95,
+    matches: Labels | None = None,
 ) -> tuple[float, float, float]:
     """Return the mean of each class's cross-validated accuracy, and its interval.
 
@@ -196,7 +200,9 @@ def balanced_accuracy(
     return float(each.sum()), float(each.sum() - below), float(each.sum() + above)
 
 
-def _groupings(values: Any, groups: Any, matches: Any) -> list[np.ndarray]:
+def _groupings(
+    values: Labels, groups: Labels | None, matches: Labels | None
+) -> list[np.ndarray]:
     """Number the rows by group, and by match if those are given."""
     index = pd.Series(values).index
     units = group_codes(groups, index)

@@ -18,9 +18,10 @@ def fetch(folder: str) -> list[Path]:
     They are looked for first under the folder named by the environment variable
     ``RUGBYLAB_DATA``, which is only read. Others are downloaded once, to a cache.
     """
-    lines = REGISTRY.read_text(encoding="utf-8").splitlines()
-    wanted = [line.split() for line in lines if line.startswith(f"{folder}/")]
-    return [_fetch_file(*entry) for entry in wanted]
+    files = pooch.create(pooch.os_cache("rugbylab"), base_url="")
+    files.load_registry(REGISTRY)
+    wanted = [name for name in files.registry if name.startswith(f"{folder}/")]
+    return [_fetch_file(n, files.registry[n], files.get_url(n)) for n in wanted]
 
 
 def _fetch_file(name: str, sha256: str, url: str) -> Path:

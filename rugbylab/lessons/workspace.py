@@ -36,35 +36,35 @@ class Workspace:
         self.added: Variables = {}  # made in new cells, since the lesson's last cell
         self.latest: Variables = {}  # what the student's last cell could see, or made
         self.lab: dict[str, Variables] = {}  # made in each step of the lab
-        self.cell: ExecutionInfo | None = None
+        self.source = ""  # of the cell that is running
 
     def before_cell(self, cell: ExecutionInfo) -> None:
-        self.cell, self.saved = cell, _public(self.variables)
-        if not self._is_the_lessons(cell):
-            self.own = self._students_variables(cell.raw_cell)
+        self.source, self.saved = cell.raw_cell or "", _public(self.variables)
+        keys = {getattr(cell, "cell_id", None), self.source.strip()}
+        self.is_students = (
+            bool(exercise_in(self.source)) or not keys & self.lesson_cells
+        )
+        if self.is_students:
+            self.own = self._students_variables(self.source)
             self.variables.update(self.own)
-            self._lend_copies(cell.raw_cell)
+            self._lend_copies(self.source)
             self.start = _public(self.variables)
 
     def after_cell(self, result: object) -> None:
-        cell, self.cell = self.cell, None
-        if cell is None:  # an empty cell, or the one that set this up
+        source, self.source = self.source, ""
+        if not source:  # an empty cell, or the one that set this up
             return
-        if self._is_the_lessons(cell):
-            used = self._names_in(cell.raw_cell) & self.variables.keys()
+        if not self.is_students:
+            used = self._names_in(source) & self.variables.keys()
             self.taught |= used | _changed(self.saved, self.variables).keys()
             self.added, self.latest = {}, {}
             return
         made = self._edited_copies() | _changed(self.start, self.variables)
-        if is_solution(cell.raw_cell):
+        if is_solution(source):
             self._put_back(self.taught | made.keys() - {"solution"})
         else:
-            self._remember(cell.raw_cell, made)
+            self._remember(source, made)
             self._put_back(self.taught)
-
-    def _is_the_lessons(self, cell: ExecutionInfo) -> bool:
-        keys = {getattr(cell, "cell_id", None), cell.raw_cell.strip()}
-        return bool(keys & self.lesson_cells) and not exercise_in(cell.raw_cell)
 
     def _students_variables(self, source: str) -> Variables:
         """An answer starts afresh each time. A new cell carries on from the last."""

@@ -14,7 +14,7 @@ from rugbylab.plots.theme import (
     label_rows,
     plain,
 )
-from rugbylab.selection.cfs import CFS
+from rugbylab.selection import CFS
 
 MOST_BARS = 25
 LARGE_D = 0.8

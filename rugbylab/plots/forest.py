@@ -1,7 +1,6 @@
 """Figures for random forests and match outcomes."""
 
 import re
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -69,7 +68,9 @@ def importance(
     return ax
 
 
-def dependence(share: pd.Series, seen: Any = None, ax: Axes | None = None) -> Axes:
+def dependence(
+    share: pd.Series, seen: pd.Series | None = None, ax: Axes | None = None
+) -> Axes:
     """Draw a result of ``partial_dependence`` (the paper's Figure 2).
 
     Give the column itself as ``seen``, and ticks show where there is data.

@@ -58,7 +58,7 @@ def axes_or_new(ax: Axes | None, size: tuple[float, float] = (7, 3.8)) -> Axes:
     return plt.subplots(figsize=size, layout="constrained")[1]
 
 
-def plain(name: Any) -> str:
+def plain(name: object) -> str:
     r"""Keep a user's name as text: matplotlib would read a pair of $ as maths.
 
     Examples
@@ -69,7 +69,7 @@ def plain(name: Any) -> str:
     return str(name).replace("$", r"\$")
 
 
-def plain_names(names: Iterable[Any]) -> list[str]:
+def plain_names(names: Iterable[object]) -> list[str]:
     """Apply `plain` to each name."""
     return [plain(name) for name in names]
 
@@ -79,7 +79,7 @@ def height_for(bars: int) -> float:
     return max(2.4, 1.0 + 0.26 * bars)
 
 
-def label_rows(ax: Axes, names: Iterable[Any]) -> None:
+def label_rows(ax: Axes, names: Iterable[object]) -> None:
     """Name the rows drawn at y = 0, 1, 2..., with the first at the top."""
     labels = plain_names(names)
     ax.set_yticks(range(len(labels)), labels)

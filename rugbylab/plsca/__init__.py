@@ -7,7 +7,7 @@ e0211776. Throughout, X holds the predictors and Y the outcomes.
 from rugbylab.plsca.correlation import Correlations, correlations
 from rugbylab.plsca.effects import adjusted_effects
 from rugbylab.plsca.estimator import PLSCA
-from rugbylab.plsca.lovo import inertia_without, leave_one_out
+from rugbylab.plsca.lovo import leave_one_out
 from rugbylab.plsca.permutation import PermutationTest, permutation_test
 from rugbylab.plsca.regression import Regression, regress, vif
 from rugbylab.plsca.steps import (
@@ -15,6 +15,7 @@ from rugbylab.plsca.steps import (
     cross_product,
     decompose,
     inertia,
+    inertia_without,
     latent_scores,
     standardise,
 )

@@ -1,11 +1,11 @@
 """Check blocks of columns, and reduce them to one independent row per player."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
 from rugbylab._core.checks import (
+    Labels,
+    Table,
     as_table,
     group_labels,
     listing,
@@ -25,7 +25,9 @@ MOST_ROWS = 100_000
 MOST_COLUMNS = 1_000
 
 
-def prepare_blocks(groups: Any = None, **blocks: Any) -> list[pd.DataFrame]:
+def prepare_blocks(
+    blocks: dict[str, Table], groups: Labels | None, notes: list[str]
+) -> list[pd.DataFrame]:
     """Return each block as floats, on one index, without constant or empty columns.
 
     With ``groups``, each group's rows are replaced by their mean.
@@ -54,10 +56,12 @@ def prepare_blocks(groups: Any = None, **blocks: Any) -> list[pd.DataFrame]:
             f"There are only {len(checked[0])} {'rows' if groups is None else 'groups'}"
             f", and a correlation needs at least {FEWEST_ROWS}. Add more players."
         )
-    return [varying_columns(t, name, []) for name, t in zip(tables, checked, strict=True)]
+    return [
+        varying_columns(t, name, notes) for name, t in zip(tables, checked, strict=True)
+    ]
 
 
-def size_classes(groups: Any) -> np.ndarray:
+def size_classes(groups: Labels) -> np.ndarray:
     """Class each group by its rows: 0 for over half the most, 1 for over a quarter...
 
     A mean of few rows is noisy in every column at once. Treated like the others, such
@@ -72,7 +76,7 @@ def size_classes(groups: Any) -> np.ndarray:
     return np.log2(rows.max() / rows).astype(int)
 
 
-def is_uneven(groups: Any) -> bool:
+def is_uneven(groups: Labels | None) -> bool:
     """Say whether any group has half as many rows as another, or fewer."""
     return groups is not None and bool(size_classes(groups).any())
 
@@ -87,7 +91,9 @@ def only_column(block: pd.DataFrame, name: str) -> pd.Series:
     return block.iloc[:, 0]
 
 
-def _shared_index(blocks: dict[str, Any], tables: dict[str, pd.DataFrame]) -> pd.Index:
+def _shared_index(
+    blocks: dict[str, Table], tables: dict[str, pd.DataFrame]
+) -> pd.Index:
     """An array has no row labels of its own, so it takes those of a pandas block."""
     labelled = {
         name: block

@@ -1,12 +1,13 @@
 """Pearson correlations between every pair of columns (the paper's Table 3)."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import betainc
 from scipy.stats import hypergeom
 
+from rugbylab._core.checks import Table
 from rugbylab._core.resampling import holm
 from rugbylab.plsca.blocks import prepare_blocks
 
@@ -22,7 +23,7 @@ class Correlations(NamedTuple):
     number of pairs by Holm's method. Rare events must pass Fisher's test too."""
 
 
-def correlations(table: Any) -> Correlations:
+def correlations(table: Table) -> Correlations:
     """Correlate every pair of columns. Rows must be independent: one for each player.
 
     Examples
@@ -31,7 +32,7 @@ def correlations(table: Any) -> Correlations:
     >>> print(f"{result.r.loc['a', 'b']:.2f}, {result.p_value.loc['a', 'b']:.2f}")
     0.80, 0.20
     """
-    (table,) = prepare_blocks(table=table)
+    (table,) = prepare_blocks({"table": table}, None, notes=[])
     r, p = _pearson(table.to_numpy())
     # One player far out in two skewed columns can give a tiny p by himself. That is
     # rare for one pair, but likely among many. Ranks are not fooled by him.

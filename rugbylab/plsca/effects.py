@@ -1,23 +1,26 @@
 """Does a load go with improving? Regression on a baseline test that may be noisy."""
 
 from numbers import Real
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
-from rugbylab._core.checks import listing
+from rugbylab._core.checks import Labels, Table, listing
 from rugbylab._core.resampling import holm
 from rugbylab.plsca.blocks import is_uneven, only_column, prepare_blocks
-from rugbylab.plsca.steps import z_scores
+from rugbylab.plsca.steps import standardise
 
 MOST_NOISE = 0.5  # of a baseline's variance. Any noisier, and it is hardly a test.
 ROUNDING = 1e-12
 
 
 def adjusted_effects(
-    X: Any, y: Any, baseline: Any, groups: Any = None, reliability: float | None = None
+    X: Table,
+    y: Table,
+    baseline: Table,
+    groups: Labels | None = None,
+    reliability: float | None = None,
 ) -> pd.DataFrame:
     """Ask of each column of X: does it go with y among players who started level?
 
@@ -54,12 +57,15 @@ def adjusted_effects(
     0.066
     """
     given_y, given_baseline = y, baseline
-    X, y, baseline = prepare_blocks(groups, X=X, y=y, baseline=baseline)
+    X, y, baseline = prepare_blocks(
+        {"X": X, "y": y, "baseline": baseline}, groups, notes=[]
+    )
     units = only_column(y, "y").std() / X.std()
     only_column(baseline, "baseline")
     # With columns of length 1, the sum of two columns' products is their correlation.
     load, end, start = (
-        z_scores(block).to_numpy() / np.sqrt(len(X) - 1) for block in (X, y, baseline)
+        standardise(block).to_numpy() / np.sqrt(len(X) - 1)
+        for block in (X, y, baseline)
     )
     r_start, r_end = _dot(load, start), _dot(load, end)
     _check(X, r_start, reliability)
@@ -68,7 +74,9 @@ def adjusted_effects(
     fitted = _dot(start_left, end_left) / spread
     uneven = is_uneven(groups)
 
-    def effect_at(slope: np.ndarray, true_share: Any = 1) -> list[np.ndarray]:
+    def effect_at(
+        slope: np.ndarray, true_share: float | np.ndarray = 1
+    ) -> list[np.ndarray]:
         """Return each load's effect and its standard error, given the start's slope."""
         weights = load - r_start * start_left / (spread * true_share)
         squares = (end_left - slope * start_left) ** 2
@@ -114,7 +122,7 @@ def adjusted_effects(
     )
 
 
-def _is_averaged(column: Any, groups: Any) -> bool:
+def _is_averaged(column: Table, groups: Labels | None) -> bool:
     """Say whether any player has more than one figure in this column."""
     if groups is None:
         return False

@@ -1,25 +1,37 @@
 """The whole analysis in one call, made of the steps beside this file."""
 
 from functools import partial
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from rugbylab._core.checks import as_table, listing, require_at_most, require_count
+from rugbylab._core.checks import (
+    Labels,
+    Table,
+    as_table,
+    require_at_most,
+    require_count,
+)
 from rugbylab._core.resampling import adjusted_p_values, p_value
 from rugbylab.plsca.blocks import prepare_blocks, size_classes
 from rugbylab.plsca.lovo import (
     Families,
     each_alone,
-    inertia_without,
+    inertia_without_each,
     leave_one_out,
     positions,
 )
 from rugbylab.plsca.permutation import permutation_test
-from rugbylab.plsca.steps import cross_product, decompose, latent_scores, z_scores
+from rugbylab.plsca.steps import (
+    cross_product,
+    decompose,
+    inertia,
+    latent_scores,
+    standardise,
+)
 
 MOST_COLUMNS_IN_NARROWER_BLOCK = 50
 MOST_SHUFFLED_INERTIAS = 20_000_000
@@ -70,6 +82,8 @@ class PLSCA(BaseEstimator):
         The rows given and, with ``groups``, the means analysed (otherwise None).
     left_out_ : list
         Columns that were constant or empty.
+    notes_ : list of str
+        What was left out, and why.
 
     Examples
     --------
@@ -94,14 +108,15 @@ class PLSCA(BaseEstimator):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, Y: Any, groups: Any = None) -> Self:
+    def fit(self, X: Table, Y: Table, groups: Labels | None = None) -> Self:
         """Analyse predictors X against outcomes Y.
 
         If a player has several rows, give each row's player as ``groups``. Those
         rows are not independent, so each player's mean is analysed, and is shuffled
         only among players with a similar number of rows.
         """
-        Zx, Zy = map(z_scores, prepare_blocks(groups, X=X, Y=Y))
+        self.notes_: list[str] = []
+        Zx, Zy = map(standardise, prepare_blocks({"X": X, "Y": Y}, groups, self.notes_))
         self._check_size(Zx, Zy)
         X, Y = as_table(X, "X"), as_table(Y, "Y")
         self.n_rows_ = len(X)
@@ -130,9 +145,7 @@ class PLSCA(BaseEstimator):
             f"its being the best of {len(self.lovo_)}.",
             "These measure association, not improvement or cause.",
         ]
-        if self.left_out_:
-            lines.append(f"Left out as constant or empty: {listing(self.left_out_)}.")
-        return "\n".join(lines)
+        return "\n".join(lines + self.notes_)
 
     def _check_size(self, Zx: pd.DataFrame, Zy: pd.DataFrame) -> None:
         require_count(self.n_permutations, "n_permutations")
@@ -197,10 +210,9 @@ def _best(R: np.ndarray, without: np.ndarray) -> np.ndarray:
 
 def _every_inertia(R: np.ndarray, omissions: list[list[int]]) -> np.ndarray:
     """For each R in a stack: its inertia, its best column's, then each omission's."""
-    inertias = inertia_without(R, [[], *omissions])
+    inertias = inertia_without_each(R, [[], *omissions])
     best = _best(R, inertias[:, 1 : R.shape[-1] + 1])
-    # The only singular value of a single column is its length.
-    best_alone = np.linalg.norm(R[np.arange(len(R)), :, best], axis=-1)
+    best_alone = inertia(np.take_along_axis(R, best[:, None, None], axis=-1))
     return np.insert(inertias, 1, best_alone, axis=1)
 
 

@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 
 from rugbylab._core.checks import listing
-from rugbylab.plsca.steps import inertia
+from rugbylab.plsca.steps import inertia, inertia_without
 
 Families = Mapping[Hashable, Sequence[Hashable]]
+
+AT_ONCE = 16
 
 
 def leave_one_out(R: pd.DataFrame, families: Families | None = None) -> pd.DataFrame:
@@ -36,31 +38,29 @@ def leave_one_out(R: pd.DataFrame, families: Families | None = None) -> pd.DataF
     return pd.DataFrame({"inertia": without, "decrease": decrease}, list(families))
 
 
-def inertia_without(R: np.ndarray, omissions: Sequence[Sequence[int]]) -> np.ndarray:
-    """Return the inertia of R, or of a stack of Rs, without each set of columns.
+def inertia_without_each(
+    R: np.ndarray, omissions: Sequence[Sequence[int]]
+) -> np.ndarray:
+    """Return `inertia_without`, in a time that suits hundreds of predictors too.
 
-    The singular values of R are the square roots of the eigenvalues of R Rᵀ, and
-    removing columns C from R subtracts C Cᵀ from that small matrix. So a single
-    product serves every omission, however many predictors there are. With more
-    outcomes than predictors, Rᵀ R is smaller, and loses C's rows and columns.
-
-    Examples
-    --------
-    >>> inertia_without(np.array([[1.0, 3.0, 4.0]]), [[0], [1, 2]]).tolist()
-    [5.0, 1.0]
+    Omissions are taken a few at a time. The columns that those leave alone are swapped
+    for a small square, from their QR decomposition, which changes no singular value.
     """
-    if R.shape[-2] < R.shape[-1]:
-        whole = R @ R.mT
-        remaining = np.stack([whole - R[..., c] @ R[..., c].mT for c in omissions])
-    else:
-        whole = R.mT @ R
-        remaining = np.stack([whole] * len(omissions))
-        for rest, c in zip(remaining, omissions, strict=True):
-            rest[..., c, :] = rest[..., :, c] = 0
-    eigenvalues = np.moveaxis(np.linalg.eigvalsh(remaining), 0, -2)
-    # A square root would magnify the rounding error in an eigenvalue that is really 0.
-    rounding_error = 1e-14 * np.linalg.trace(whole)[..., None, None]
-    return np.sqrt(np.where(eigenvalues > rounding_error, eigenvalues, 0)).sum(axis=-1)
+    if R.shape[-1] <= 2 * AT_ONCE:
+        return inertia_without(R, omissions)
+    found = []
+    for start in range(0, len(omissions), AT_ONCE):
+        some = omissions[start : start + AT_ONCE]
+        touched = sorted({column for columns in some for column in columns})
+        others = np.delete(R, touched, axis=-1)
+        square = np.asarray(np.linalg.qr(others.mT, mode="r")).mT
+        narrow = np.concatenate([R[..., touched], square], axis=-1)
+        found.append(
+            inertia_without(
+                narrow, [np.searchsorted(touched, c).tolist() for c in some]
+            )
+        )
+    return np.concatenate(found, axis=-1)
 
 
 def each_alone(columns: pd.Index) -> Families:

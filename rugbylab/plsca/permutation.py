@@ -9,7 +9,7 @@ import pandas as pd
 
 from rugbylab._core.checks import require_at_most, require_count, require_same_rows
 from rugbylab._core.parallel import parallel_map
-from rugbylab._core.resampling import Batch, p_value, seeded_batches
+from rugbylab._core.resampling import Batch, p_value, seeded_batches, shuffled_within
 from rugbylab.plsca.steps import cross_product, inertia
 
 MOST_PERMUTATIONS = 1_000_000
@@ -86,9 +86,7 @@ def _run_batch(
     batch: Batch,
 ) -> np.ndarray:
     size, seed = batch
-    rng, orders = np.random.default_rng(seed), np.tile(np.arange(len(Zx)), (size, 1))
-    for label in np.unique(strata):
-        orders[:, strata == label] = rng.permuted(orders[:, strata == label], axis=1)
+    orders = shuffled_within(strata, size, np.random.default_rng(seed))
     if _shuffling_rank(Zy) <= _shuffling_rank(Zx):
         return statistic(shuffled_products(Zx, Zy, orders))
     return statistic(shuffled_products(Zy, Zx, orders).mT)

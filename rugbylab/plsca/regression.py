@@ -1,14 +1,24 @@
 """The paper's regressions (its Tables 4 and 7), fitted by statsmodels."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from rugbylab._core.checks import as_table, listing, numeric_table, require_complete
+from rugbylab._core.checks import (
+    Labels,
+    Table,
+    as_table,
+    listing,
+    numeric_table,
+    require_complete,
+)
 from rugbylab._core.resampling import holm
 from rugbylab.plsca.blocks import is_uneven, only_column, prepare_blocks
+
+if TYPE_CHECKING:
+    from statsmodels.regression.linear_model import RegressionResults
 
 
 @dataclass(frozen=True)
@@ -28,10 +38,12 @@ class Regression:
     """As R and the paper count it: the residual variance is a parameter too."""
     n: int
     """The number of rows, or of groups, analysed."""
-    fitted: Any = field(repr=False)
+    fitted: "RegressionResults" = field(repr=False)
     """The statsmodels result, for anything else."""
+    notes_: list[str] = field(default_factory=list)
+    """What was left out, and why."""
 
-    def predict(self, X: Any) -> pd.DataFrame:
+    def predict(self, X: Table) -> pd.DataFrame:
         """Return each row's ``prediction``, and a 95% interval for one new player."""
         table, names = as_table(X), self.coefficients.index
         absent = names.difference(table.columns)
@@ -57,7 +69,7 @@ class Regression:
         return float((target - at_zero.iloc[0]) / slope)
 
 
-def vif(X: Any, groups: Any = None) -> pd.Series:
+def vif(X: Table, groups: Labels | None = None) -> pd.Series:
     """Return each column's variance inflation factor: VIF = 1 / (1 − R²).
 
     R² is from regressing that column on the others. Above 10 is the usual alarm.
@@ -69,11 +81,11 @@ def vif(X: Any, groups: Any = None) -> pd.Series:
     >>> vif(pd.DataFrame({"a": [1, 2, 3, 4], "b": [1, 3, 2, 4]})).round(2).tolist()
     [2.78, 2.78]
     """
-    (X,) = prepare_blocks(groups, X=X)
+    (X,) = prepare_blocks({"X": X}, groups, notes=[])
     return _inflation(X)
 
 
-def regress(X: Any, y: Any, groups: Any = None) -> Regression:
+def regress(X: Table, y: Table, groups: Labels | None = None) -> Regression:
     """Regress y on the columns of X, with an intercept.
 
     With ``groups``, each group's mean is analysed, with robust (HC3) standard errors
@@ -89,7 +101,8 @@ def regress(X: Any, y: Any, groups: Any = None) -> Regression:
     """
     from statsmodels.regression.linear_model import OLS  # slow, and only needed here
 
-    X, outcome = prepare_blocks(groups, X=X, y=y)
+    notes: list[str] = []
+    X, outcome = prepare_blocks({"X": X, "y": y}, groups, notes)
     y, inflation = only_column(outcome, "y"), _inflation(X)
     is_robust = is_uneven(groups)
     errors = "HC3" if is_robust else "nonrobust"
@@ -107,6 +120,7 @@ def regress(X: Any, y: Any, groups: Any = None) -> Regression:
         aic=float(fitted.aic + 2),
         n=len(X),
         fitted=fitted,
+        notes_=notes,
     )
 
 

@@ -1,5 +1,6 @@
 """From two blocks of columns to their inertia, one equation at a time."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -35,13 +36,8 @@ def standardise(block: pd.DataFrame | ArrayLike) -> pd.DataFrame:
     >>> standardise(pd.DataFrame({"sprint": [300, 500, 700]}))["sprint"].tolist()
     [-1.0, 0.0, 1.0]
     """
-    table = varying_columns(numeric_table(block), "X", [])
+    table = varying_columns(numeric_table(block), "X", notes=[])
     require_complete(table)
-    return z_scores(table)
-
-
-def z_scores(table: pd.DataFrame) -> pd.DataFrame:
-    """Standardise a table that has been checked already."""
     x = table.to_numpy()
     z = (x - x.mean(axis=0)) / x.std(axis=0, ddof=1)
     return pd.DataFrame(z, table.index, table.columns)
@@ -108,3 +104,15 @@ def inertia(R: pd.DataFrame | ArrayLike) -> np.ndarray:
     5.0
     """
     return np.linalg.svd(np.asarray(R), compute_uv=False).sum(axis=-1)
+
+
+def inertia_without(R: np.ndarray, omissions: Sequence[Sequence[int]]) -> np.ndarray:
+    """Return the inertia of R, or of a stack of Rs, without each set of columns.
+
+    Examples
+    --------
+    >>> inertia_without(np.array([[1.0, 3.0, 4.0]]), [[0], [1, 2]]).tolist()
+    [5.0, 1.0]
+    """
+    remaining = (np.delete(R, list(columns), axis=-1) for columns in omissions)
+    return np.stack([inertia(rest) for rest in remaining], axis=-1)

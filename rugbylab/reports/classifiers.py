@@ -1,20 +1,19 @@
 """What separates two groups of players? The page of the classifiers template."""
 
-import warnings
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Hashable, Sequence
 
 import pandas as pd
 
 from rugbylab._core.checks import listing
+from rugbylab._core.notes import quiet_notes
 from rugbylab.classification.comparison.effects import effect_sizes
-from rugbylab.classification.comparison.estimator import Comparison
+from rugbylab.classification.comparison.estimator import Comparison, copies_of_label
 from rugbylab.plots import cfs as cfs_plots
 from rugbylab.plots import classifiers as plots
 from rugbylab.reports.page import Report
 from rugbylab.reports.sources import reading_notes
 from rugbylab.reports.squad import FEWEST, prepare_squad
-from rugbylab.selection.cfs import CFS, NOTHING_FOUND
+from rugbylab.selection import CFS
 
 CITATION = "Adeyemo et al., Science and Medicine in Football 8(1), 68-75"
 # Named before any data is seen: the top score of twelve would be partly luck.
@@ -42,7 +41,7 @@ def classifiers_report(
     *,
     player: str,
     label: str,
-    classes: Sequence[Any],
+    classes: Sequence[Hashable],
     match: str | None = None,
     shared_matches: bool = True,
     indicators: Sequence[str] | None = None,
@@ -68,13 +67,13 @@ def classifiers_report(
     # With matches, every fold of players meets every fold of matches: 25 in all.
     n_folds = min(10, int(sizes.min())) if matches is None else FEWEST
     fit = Comparison(n_folds=n_folds, positive=positive, random_state=random_state)
-    with warnings.catch_warnings():  # the page names the columns that are left out
-        warnings.filterwarnings("ignore", "Left out of")
-        warnings.filterwarnings("error", ".* in X matches y")
-        try:
-            fit.fit(X, y, groups=players, matches=matches)
-        except UserWarning as giveaway:
-            raise ValueError(str(giveaway)) from None
+    if copies := copies_of_label(X, y):
+        raise ValueError(
+            f"{listing(copies)} matches the label in every row. If it is the label "
+            "under another name, leave it out."
+        )
+    with quiet_notes():
+        fit.fit(X, y, groups=players, matches=matches)
 
     _describe_data(report, fit, X, sizes)
     may_be_matches = shared_matches and matches is None
@@ -113,9 +112,7 @@ def _describe_data(
             f"Players with rows in both groups: {in_both}. Each is counted in both, "
             "and all of a player's rows were tested together."
         )
-    if fit.left_out_:
-        left_out = listing(fit.left_out_, most=50)
-        report.notes.append(f"Columns left out as constant or empty: {left_out}.")
+    report.notes += fit.notes_
     if fit.n_empty_cells_:
         report.notes.append(
             f"Empty cells, filled with training means: {fit.n_empty_cells_:,}."
@@ -214,10 +211,9 @@ def _add_models(report: Report, fit: Comparison) -> None:
     report.add_table("Models", table, decimals=2)
 
 
-def _steady(fit: Comparison, X: pd.DataFrame) -> list[Any]:
+def _steady(fit: Comparison, X: pd.DataFrame) -> list[Hashable]:
     """List what most folds chose, in the search's order, which puts twins last."""
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", NOTHING_FOUND)
+    with quiet_notes():
         search = CFS().fit(X, fit.actual_)
     order = search.searched_ + search.added_
     return [name for name in order if fit.frequency_[name] >= STEADY]
@@ -235,7 +231,7 @@ def _finding(fit: Comparison, effect: pd.Series) -> str:
 
 
 def _add_indicators(
-    report: Report, fit: Comparison, effects: pd.DataFrame, steady: list[Any]
+    report: Report, fit: Comparison, effects: pd.DataFrame, steady: list[Hashable]
 ) -> None:
     table = effects.assign(chosen=fit.frequency_, size=effects["d"].abs())
     table = table.sort_values(["chosen", "size"], ascending=False).drop(columns="size")

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 import matplotlib.pyplot as plt
 import pandas as pd
 
-from rugbylab._core.checks import listing, require_count
+from rugbylab._core.checks import listing, require_count, varies
 from rugbylab._core.columns import Columns
 from rugbylab.classification.forest.estimator import (
     Forest,
@@ -17,7 +17,7 @@ from rugbylab.classification.outcomes.analysis import MatchAnalysis, analyse_mat
 from rugbylab.plots import forest as plots
 from rugbylab.reports.page import Report, p_text
 from rugbylab.reports.sources import reading_notes
-from rugbylab.selection.association import somers_d
+from rugbylab.selection import somers_d
 
 CITATION = "Scott et al. (2023), Journal of Science and Medicine in Sport 26(1), 63-68"
 FEWEST_PERMUTATIONS = 19  # with fewer, p can't reach 0.05
@@ -70,9 +70,9 @@ def match_outcomes_report(
         f"indicators. Its rows are {(y == 'win').sum()} wins and "
         f"{(y == 'loss').sum()} losses.",
         *reading_notes(table),
-        *study.notes,
+        *study.notes_,
     ]
-    if len(flat := X.columns[X.nunique() == 1]):
+    if len(flat := X.columns[~varies(X)]):
         report.notes.append(
             f"The same in every row, so of no use: {listing(flat, 50)}."
         )
@@ -116,7 +116,7 @@ def _add_indicators(
     clear, won = ranked[ranked["p_adjusted"] <= 0.05], y == "win"
     figures = "own minus opponent's" if kind == "relative" else "own figures"
     for name, p in clear["p_adjusted"].items():
-        d = somers_d(X[name], won)
+        d = float(somers_d(X[name], won))
         # A forest can also find a sweet spot, which has no one direction.
         way = "higher in wins" if d > 0 else "lower in wins"
         way = (

@@ -1,12 +1,12 @@
 """Which training load goes with fitness? The page of the PLSCA template."""
 
-import warnings
 from collections.abc import Hashable, Sequence
 
 import pandas as pd
 
 from rugbylab._core.checks import as_list, listing, numeric_table, row_name
 from rugbylab._core.columns import find_column
+from rugbylab._core.notes import quiet_notes
 from rugbylab.plots import plsca as plots
 from rugbylab.plsca import PLSCA, adjusted_effects
 from rugbylab.plsca.blocks import is_uneven
@@ -43,8 +43,7 @@ def plsca_report(
     families = {k: _own_names(table, names) for k, names in (families or {}).items()}
     rows, players = _complete_rows(report, table, player, loads, baselines + outcomes)
 
-    with warnings.catch_warnings():  # the page names the columns that are left out
-        warnings.filterwarnings("ignore", "Left out of")
+    with quiet_notes():
         model = PLSCA(families=families, random_state=random_state)
         model.fit(rows[loads], rows[baselines + outcomes], groups=players)
     _describe_data(report, model)
@@ -108,9 +107,7 @@ def _describe_data(report: Report, model: PLSCA) -> None:
     if model.n_groups_ != model.n_rows_:
         size += f" Their {model.n_rows_} rows were averaged by player."
     report.notes.insert(0, size)
-    if model.left_out_:
-        left_out = listing(model.left_out_, most=50)
-        report.notes.append(f"Columns left out as constant or empty: {left_out}.")
+    report.notes += model.notes_
 
 
 def _add_association(report: Report, model: PLSCA) -> None:

@@ -1,13 +1,13 @@
 """Find the players, classes, matches and indicators in a club's own table."""
 
 import re
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
 
 import pandas as pd
 
-from rugbylab._core.checks import as_list, listing, numeric_table
-from rugbylab._core.columns import find_column
+from rugbylab._core.checks import as_list, holds_numbers, listing, numeric_table
+from rugbylab._core.columns import find_column, name_key
 
 FEWEST = 5  # players in each class, and as many matches if they are held out
 SURE = ["date", "match", "fixture", "round", "week", "opponent", "opposition"]
@@ -32,7 +32,7 @@ def prepare_squad(
     table: pd.DataFrame,
     player: str,
     label: str,
-    classes: Sequence[Any],
+    classes: Sequence[Hashable],
     match: str | None,
     shared_matches: bool,
     indicators: Sequence[str] | None,
@@ -72,7 +72,9 @@ def prepare_squad(
     return Squad(X, y[kept], who[0][kept], who[1][kept] if who[1:] else None, notes)
 
 
-def _find_matches(table: pd.DataFrame, players: pd.Series, y: pd.Series) -> Any:
+def _find_matches(
+    table: pd.DataFrame, players: pd.Series, y: pd.Series
+) -> pd.Series | None:
     """Return a column that names enough matches to hold some out, or else None."""
     dates = table.select_dtypes(["datetime", "datetimetz"]).columns
     names = [name for name in table if name in dates or _names_a_match(name)]
@@ -94,7 +96,7 @@ def _find_matches(table: pd.DataFrame, players: pd.Series, y: pd.Series) -> Any:
     return None
 
 
-def _rank(name: Any, is_date: bool) -> int:
+def _rank(name: Hashable, is_date: bool) -> int:
     """Put first the columns that are surest to keep a whole match together.
 
     A date with some other name may be when the row was uploaded. Worse, a "game" may
@@ -106,21 +108,17 @@ def _rank(name: Any, is_date: bool) -> int:
     return -1 if is_date else SURE.index(word) if word in SURE else len(SURE) + 1
 
 
-def _names_a_match(name: Any) -> bool:
+def _names_a_match(name: Hashable) -> bool:
     return bool(MATCH_NAME.fullmatch(str(name).strip()))
 
 
-def _columns(table: pd.DataFrame, names: Sequence[str]) -> list[Any]:
+def _columns(table: pd.DataFrame, names: Sequence[str]) -> list[Hashable]:
     return [find_column(table, name) for name in as_list(names)]
 
 
-def _two_labels(labels: pd.Series, classes: Sequence[Any]) -> pd.Series:
+def _two_labels(labels: pd.Series, classes: Sequence[Hashable]) -> pd.Series:
     """Match labels to the two classes, in any case. Other rows become empty."""
-
-    def key(value: Any) -> str:
-        return str(value).strip().casefold().removesuffix(".0")
-
-    names, keys = {key(name): str(name) for name in classes}, labels.map(key)
+    names, keys = {name_key(name): str(name) for name in classes}, labels.map(name_key)
     if len(classes) != 2 or len(names.keys() & set(keys)) != 2:
         raise ValueError(
             f"Name two classes from the column {labels.name!r}, which has "
@@ -129,15 +127,9 @@ def _two_labels(labels: pd.Series, classes: Sequence[Any]) -> pd.Series:
     return keys.map(names)
 
 
-def _measures(table: pd.DataFrame, notes: list[str]) -> list[Any]:
+def _measures(table: pd.DataFrame, notes: list[str]) -> list[Hashable]:
     """List the columns of figures, and note the rest."""
-    text = table.loc[:, [kind.kind not in "biuf" for kind in table.dtypes]]
-    # A column of figures with a stray word stays in, so that the word is reported.
-    words = [
-        name
-        for name, cells in text.items()
-        if pd.to_numeric(cells.astype(str), errors="coerce").count() < cells.count() / 2
-    ]
+    words = [name for name, cells in table.items() if not holds_numbers(cells)]
     rounds = [name for name in table.columns.drop(words) if _names_a_match(name)]
     for kind, names in {"words or dates": words, "match numbers": rounds}.items():
         if names:

@@ -3,23 +3,26 @@
 CFS follows Adeyemo et al., and mRMR follows Scott et al. (2023).
 """
 
-from rugbylab.selection.association import (
+from rugbylab.selection.cfs.cuts import cut_points
+from rugbylab.selection.cfs.estimator import CFS, uncertainties
+from rugbylab.selection.cfs.search import Search, best_first, locally_predictive
+from rugbylab.selection.cfs.steps import (
+    discretise,
+    entropy,
+    gain_needed,
+    information_gain,
+    merit,
+    symmetrical_uncertainty,
+)
+from rugbylab.selection.mrmr.estimator import MRMR
+from rugbylab.selection.mrmr.steps import (
     correlation_matrix,
     cramers_v,
     information_from_correlation,
+    mrmr_score,
     pearson,
     somers_d,
 )
-from rugbylab.selection.bins import (
-    cut_points,
-    discretise,
-    gain_needed,
-    information_gain,
-)
-from rugbylab.selection.cfs import CFS, uncertainties
-from rugbylab.selection.information import entropy, symmetrical_uncertainty
-from rugbylab.selection.mrmr import MRMR, mrmr_score
-from rugbylab.selection.subsets import Search, best_first, locally_predictive, merit
 
 __all__ = [
     "CFS",

@@ -3,7 +3,7 @@
 Ours come first, because they name the column and the row. scikit-learn's follow.
 """
 
-from typing import Any
+from collections.abc import Hashable, Iterable
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,8 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_X_y, validate_data
 
 from rugbylab._core.checks import (
+    Labels,
+    Table,
     as_table,
     listing,
     numeric_table,
@@ -25,7 +27,7 @@ UNLABELLED = "Label those rows, or remove them from the whole table."
 
 
 def training_data(
-    estimator: BaseEstimator, X: Any, y: Any
+    estimator: BaseEstimator, X: Table, y: Labels
 ) -> tuple[pd.DataFrame, np.ndarray]:
     """Check what `fit` was given. Return a table of floats, and y as an array.
 
@@ -44,7 +46,7 @@ def training_data(
     return as_table(values), y
 
 
-def new_data(estimator: BaseEstimator, X: Any) -> pd.DataFrame:
+def new_data(estimator: BaseEstimator, X: Table) -> pd.DataFrame:
     """Check what `predict` was given, against the columns that `fit` saw."""
     check_is_fitted(estimator)
     X = _named_checks(estimator, X)
@@ -52,7 +54,7 @@ def new_data(estimator: BaseEstimator, X: Any) -> pd.DataFrame:
     return X if isinstance(X, pd.DataFrame) else as_table(values)
 
 
-def zero_empty_columns(X: Any, among: Any = None) -> Any:
+def zero_empty_columns(X: Table, among: Iterable[Hashable] | None = None) -> Table:
     """Turn columns with nothing in them into constants, which no method uses."""
     if not isinstance(X, pd.DataFrame) or not len(X):
         return X
@@ -66,7 +68,7 @@ def zero_empty_columns(X: Any, among: Any = None) -> Any:
     return X
 
 
-def class_codes(y: Any) -> tuple[np.ndarray, np.ndarray]:
+def class_codes(y: Labels) -> tuple[np.ndarray, np.ndarray]:
     """Return the classes in sorted order, and each row's position among them.
 
     Examples
@@ -96,7 +98,7 @@ def class_codes(y: Any) -> tuple[np.ndarray, np.ndarray]:
     return classes, codes
 
 
-def two_classes(y: Any, positive: Any = None) -> tuple[np.ndarray, np.ndarray]:
+def two_classes(y: Labels, positive: Hashable = None) -> tuple[np.ndarray, np.ndarray]:
     """Return the classes as (negative, positive), and 0 or 1 for each row.
 
     Unless it is named, the positive class is the one that sorts last: "Senior",
@@ -118,7 +120,7 @@ def two_classes(y: Any, positive: Any = None) -> tuple[np.ndarray, np.ndarray]:
     return classes[::-1], 1 - codes
 
 
-def _named_checks(estimator: BaseEstimator, X: Any) -> Any:
+def _named_checks(estimator: BaseEstimator, X: Table) -> Table:
     if not isinstance(X, pd.DataFrame):
         return X  # an array has no names, so scikit-learn's messages are as good
     table = numeric_table(X)
@@ -127,6 +129,6 @@ def _named_checks(estimator: BaseEstimator, X: Any) -> Any:
     return table
 
 
-def _array_rules(estimator: BaseEstimator) -> dict[str, Any]:
+def _array_rules(estimator: BaseEstimator) -> dict[str, object]:
     allow_nan = get_tags(estimator).input_tags.allow_nan
     return {"dtype": float, "ensure_all_finite": "allow-nan" if allow_nan else True}

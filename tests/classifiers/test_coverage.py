@@ -1,7 +1,6 @@
 """Do the intervals cover? Run this file for the long version in docs/classifiers.md."""
 
 import sys
-import warnings
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,10 +10,10 @@ import pytest
 from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
 
+from rugbylab._core.notes import quiet_notes
 from rugbylab.classification import Comparison, six_classifiers
 from rugbylab.reports.classifiers import classifiers_report
 from rugbylab.selection import CFS
-from rugbylab.selection.cfs import NOTHING_FOUND
 
 THREE = ("Logistic regression", "Naive Bayes", "5-nearest neighbours")
 
@@ -86,8 +85,7 @@ def true_scores(models, selector, X, y, new_X, new_y):
     """Fit each model to all the rows. Return its plain and balanced accuracy anew."""
     column_sets = [np.ones(X.shape[1], dtype=bool)]
     if selector:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", NOTHING_FOUND)
+        with quiet_notes():
             column_sets.append(CFS().fit(X, y).get_support())
     right = new_y == [
         clone(model if keep.any() else DummyClassifier())

@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from catalogue import all_exercises
 
-from rugbylab.lessons.catalogue import all_exercises
 from rugbylab.lessons.exercise import Exercise
 
 EXERCISES = all_exercises()

@@ -7,9 +7,9 @@ import ipywidgets
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from catalogue import all_widgets
 
 from rugbylab.lessons import explorer as scaffold
-from rugbylab.lessons.catalogue import all_widgets
 from rugbylab.lessons.controls import Button, moves, slider
 from rugbylab.lessons.explorer import Explorer, panels
 

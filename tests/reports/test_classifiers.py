@@ -1,7 +1,5 @@
 """The classifiers template on what one club has: 30 players, a few matches each."""
 
-import time
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -92,14 +90,13 @@ def test_promoted_players_are_counted():
     assert any("in both groups: 2." in note for note in page_for(table).notes)
 
 
-def test_too_many_rows_are_refused_before_any_slow_work():
+def test_too_many_rows_are_refused_before_any_slow_work(monkeypatch):
     figures = np.random.default_rng(0).normal(size=(20_001, 157))
     table = pd.DataFrame(figures).add_prefix("x")
     table = table.assign(player=table.index // 5, level=table.index // 5 % 2)
-    start = time.process_time()
+    monkeypatch.delattr("rugbylab.classification.comparison.estimator.assign_folds")
     with pytest.raises(ValueError, match="20,001 rows"):
         page_for(table, classes=[0, 1])
-    assert time.process_time() - start < 1
 
 
 def test_matches_are_held_out_when_named():

@@ -1,15 +1,26 @@
 """Describe two classes, one indicator at a time (Adeyemo et al.'s Tables 2 and 3)."""
 
-from typing import Any
+from collections.abc import Hashable
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from rugbylab._core.checks import numeric_table, require_same_rows
+from rugbylab._core.checks import (
+    Labels,
+    Table,
+    numeric_table,
+    require_same_rows,
+    varies,
+)
 from rugbylab.selection.inputs import two_classes
 
+Figure: TypeAlias = float | pd.Series  # for one column, or for each
 
-def cohens_d(mean_1: Any, sd_1: Any, n_1: Any, mean_0: Any, sd_0: Any, n_0: Any) -> Any:
+
+def cohens_d(
+    mean_1: Figure, sd_1: Figure, n_1: Figure, mean_0: Figure, sd_0: Figure, n_0: Figure
+) -> Figure:
     """Return the first mean minus the second, in pooled standard deviations.
 
     Examples
@@ -21,7 +32,7 @@ def cohens_d(mean_1: Any, sd_1: Any, n_1: Any, mean_0: Any, sd_0: Any, n_0: Any)
     return (mean_1 - mean_0) / np.sqrt(pooled)
 
 
-def effect_sizes(X: Any, y: Any, positive: Any = None) -> pd.DataFrame:
+def effect_sizes(X: Table, y: Labels, positive: Hashable = None) -> pd.DataFrame:
     """Return each column's mean, SD and count in each class, and Cohen's ``d``.
 
     The positive class comes first, and d is above 0 where its mean is the higher.
@@ -45,5 +56,7 @@ def effect_sizes(X: Any, y: Any, positive: Any = None) -> pd.DataFrame:
         columns[f"{name} mean"] = rows.mean()
         columns[f"{name} SD"] = rows.std()
         columns[f"{name} n"] = rows.count()
-    d = cohens_d(*columns.values()).mask(table.min() == table.max(), 0.0)
+    d = pd.Series(cohens_d(*columns.values())).mask(
+        ~varies(table) & table.notna().any(), 0.0
+    )
     return pd.DataFrame(columns).assign(d=d)

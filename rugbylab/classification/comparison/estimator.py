@@ -1,9 +1,8 @@
 """Compare classifiers, on all the features and on selected ones, on the same folds."""
 
-import warnings
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from functools import partial
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,8 @@ from sklearn.metrics import roc_auc_score
 from sklearn.utils.validation import check_is_fitted
 
 from rugbylab._core.checks import (
+    Labels,
+    Table,
     as_table,
     group_codes,
     group_labels,
@@ -20,13 +21,15 @@ from rugbylab._core.checks import (
     require_at_most,
     require_known,
     require_same_rows,
+    varies,
     varying_columns,
 )
+from rugbylab._core.notes import warn_and_note
 from rugbylab._core.parallel import parallel_map
 from rugbylab._core.resampling import t_value
 from rugbylab._core.summary_rows import require_no_summary_labels
 from rugbylab.classification.comparison.classifiers import six_classifiers
-from rugbylab.classification.comparison.one_fold import Trial
+from rugbylab.classification.comparison.one_fold import CrossValidation
 from rugbylab.classification.folds import (
     Split,
     assign_folds,
@@ -43,7 +46,7 @@ from rugbylab.classification.steps import (
     mean_by_group,
     rates,
 )
-from rugbylab.selection.cfs import CFS
+from rugbylab.selection import CFS
 from rugbylab.selection.inputs import two_classes
 
 Model = tuple[str, str]  # a classifier's name, then "all" or "selected"
@@ -54,7 +57,18 @@ MOST_CELLS = 10_000_000
 
 
 def compare(
-    X: Any, y: Any, *, groups: Any, matches: Any = None, **settings: Any
+    X: Table,
+    y: Labels,
+    *,
+    groups: Labels | None,
+    matches: Labels | None = None,
+    classifiers: Mapping[str, BaseEstimator] | None = None,
+    selector: BaseEstimator | str | None = "cfs",
+    n_folds: int = 10,
+    protocol: str = "fair",
+    positive: Hashable = None,
+    random_state: int | None = 0,
+    n_jobs: int | None = None,
 ) -> pd.DataFrame:
     """Cross-validate six classifiers, with and without CFS, and return their scores.
 
@@ -63,10 +77,19 @@ def compare(
     scores are for new players in the *same* matches, and beating the baseline may
     show only that those matches differed. The table's corner says what was held out.
 
-    This is short for the ``results_`` of a `Comparison`, which takes the settings
+    This is short for the ``results_`` of a `Comparison`, which explains the settings
     and also keeps the out-of-fold predictions.
     """
-    return Comparison(**settings).fit(X, y, groups=groups, matches=matches).results_
+    comparison = Comparison(
+        classifiers,
+        selector=selector,
+        n_folds=n_folds,
+        protocol=protocol,
+        positive=positive,
+        random_state=random_state,
+        n_jobs=n_jobs,
+    )
+    return comparison.fit(X, y, groups=groups, matches=matches).results_
 
 
 class Comparison(BaseEstimator):
@@ -113,16 +136,18 @@ class Comparison(BaseEstimator):
         The two classes.
     left_out_, n_empty_cells_
         The constant or empty columns, and how many other cells were filled.
+    notes_ : list of str
+        What was left out or looks wrong.
     """
 
     def __init__(
         self,
         classifiers: Mapping[str, BaseEstimator] | None = None,
         *,
-        selector: Any = "cfs",
+        selector: BaseEstimator | str | None = "cfs",
         n_folds: int = 10,
         protocol: str = "fair",
-        positive: Any = None,
+        positive: Hashable = None,
         random_state: int | None = 0,
         n_jobs: int | None = None,
     ) -> None:
@@ -134,7 +159,14 @@ class Comparison(BaseEstimator):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: Any, *, groups: Any, matches: Any = None) -> Self:
+    def fit(
+        self,
+        X: Table,
+        y: Labels,
+        *,
+        groups: Labels | None,
+        matches: Labels | None = None,
+    ) -> Self:
         """Test every model on every row, from the fold that left that row out.
 
         Teammates share a match's conditions as well as their class. Give each row's
@@ -155,14 +187,16 @@ class Comparison(BaseEstimator):
         is_fair = self.protocol == "fair"
         self.held_out_ = _held_out(groups, matches) if is_fair else "rows only"
         known = [way for way in (self.groups_, self.matches_) if way is not None]
-        units: list[Any] = known if is_fair and known else [None]
+        units: list[np.ndarray | None] = [*known] if is_fair and known else [None]
         splits = self._splits(units)
         self.folds_ = pd.Series(0, table.index, name="fold")
         for fold, (_, test) in enumerate(splits):
             self.folds_.iloc[test] = fold
-        trial = Trial(table, codes, units[0], classifiers, selector, self.random_state)
-        chosen_first = None if is_fair else trial.select(np.arange(len(table)))
-        work = partial(trial.run, chosen=chosen_first)
+        validation = CrossValidation(
+            table, codes, units[0], classifiers, selector, self.random_state
+        )
+        chosen_first = None if is_fair else validation.select(np.arange(len(table)))
+        work = partial(validation.run, chosen=chosen_first)
         tested, chosen = zip(
             *parallel_map(work, splits, self.n_jobs, "Folds"), strict=True
         )
@@ -196,7 +230,7 @@ class Comparison(BaseEstimator):
         found = balanced_accuracy(right, actual, self.groups_, level, self.matches_)
         return pd.Series(found, ["balanced_accuracy", "lower", "upper"])
 
-    def _splits(self, units: list[Any]) -> list[Split]:
+    def _splits(self, units: list[np.ndarray | None]) -> list[Split]:
         """Deal the players or the matches into folds, or both."""
         y = self.actual_.to_numpy()
         folds = [assign_folds(y, way, self.n_folds, self.random_state) for way in units]
@@ -220,7 +254,7 @@ class Comparison(BaseEstimator):
         return self.classifiers, selector
 
     def _checked_table(
-        self, X: Any, y: Any, codes: np.ndarray, groups: Any
+        self, X: Table, y: Labels, codes: np.ndarray, groups: Labels | None
     ) -> pd.DataFrame:
         given = as_table(X)
         require_at_most(len(given), MOST_ROWS, "rows", "Use a sample of the players.")
@@ -229,16 +263,15 @@ class Comparison(BaseEstimator):
         if groups is not None:
             require_no_summary_labels(group_labels(groups, given.index))
         require_same_rows(X=X, y=y, groups=groups)
-        table = varying_columns(numeric_table(given))
+        self.notes_: list[str] = []
+        table = varying_columns(numeric_table(given), "X", self.notes_)
         self.left_out_ = given.columns.drop(table.columns).tolist()
         self.n_empty_cells_ = int(table.isna().sum().sum())
-        values, examples = table.to_numpy(), np.array([codes.argmin(), codes.argmax()])
-        copies = table.columns[(values == values[examples[codes]]).all(axis=0)]
-        if len(copies):  # each has one value for one class, and one for the other
-            warnings.warn(
+        if copies := copies_of_label(table, codes):
+            warn_and_note(
+                self.notes_,
                 f"{listing(copies)} in X matches y in every row. If it is the label "
                 "under another name, leave it out.",
-                stacklevel=3,
             )
         return table
 
@@ -300,7 +333,16 @@ class Comparison(BaseEstimator):
         return (self._predictions_of(model) == self.actual_).to_numpy(dtype=int)
 
 
-def _held_out(groups: Any, matches: Any) -> str:
+def copies_of_label(table: pd.DataFrame, y: Labels) -> list[Hashable]:
+    """List the columns that have one value for one class, and one for the other."""
+    values, codes = table.to_numpy(), pd.factorize(pd.Series(y))[0]
+    examples = values[np.unique(codes, return_index=True)[1]]
+    return table.columns[
+        (values == examples[codes]).all(axis=0) & varies(values)
+    ].tolist()
+
+
+def _held_out(groups: Labels | None, matches: Labels | None) -> str:
     """Name what the folds keep apart, by the user's own names for the columns."""
     names = [
         str(getattr(labels, "name", None) or name)

@@ -1,10 +1,9 @@
 """Train and test on one fold, learning everything from its training rows alone."""
 
 import time
-import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,8 +13,9 @@ from sklearn.model_selection import check_cv
 from sklearn.utils import get_tags
 from sklearn.utils.validation import has_fit_parameter
 
+from rugbylab._core.checks import Table, varies
+from rugbylab._core.notes import quiet_notes
 from rugbylab.classification.folds import Split, assign_folds, train_test_rows
-from rugbylab.selection.cfs import NOTHING_FOUND
 
 
 class Answers(NamedTuple):
@@ -26,7 +26,7 @@ class Answers(NamedTuple):
     seconds: float
 
 
-def class_scores(model: Any, X: Any) -> np.ndarray:
+def class_scores(model: BaseEstimator, X: Table) -> np.ndarray:
     """Return how strongly a fitted model favours the second class, from 0 to 1.
 
     An SVM has no probabilities, so its distance from the boundary is squeezed
@@ -40,7 +40,7 @@ def class_scores(model: Any, X: Any) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class Trial:
+class CrossValidation:
     """The data, with its classes as 0 and 1, and what is to be tried on each fold."""
 
     X: pd.DataFrame
@@ -76,8 +76,7 @@ class Trial:
                 values = self.X.to_numpy()
             names = self.X.columns.astype(str)  # scikit-learn refuses mixed kinds
             table = pd.DataFrame(values[train][:, usable], columns=names[usable])
-            with warnings.catch_warnings():  # the result counts such folds instead
-                warnings.filterwarnings("ignore", NOTHING_FOUND)
+            with quiet_notes():  # the result counts the folds that chose nothing
                 chosen[usable] = self._fit(self.selector, table, train).get_support()
         return chosen
 
@@ -86,11 +85,14 @@ class Trial:
         values = self.X.to_numpy()
         seen = values[train]
         means = np.nansum(seen, axis=0) / np.isfinite(seen).sum(axis=0).clip(1)
-        varies = np.fmax.reduce(seen) > np.fmin.reduce(seen)  # these pass over NaN
-        return np.where(np.isnan(values), means, values), varies
+        return np.where(np.isnan(values), means, values), varies(seen)
 
     def _test(
-        self, classifier: Any, values: np.ndarray, train: np.ndarray, test: np.ndarray
+        self,
+        classifier: BaseEstimator,
+        values: np.ndarray,
+        train: np.ndarray,
+        test: np.ndarray,
     ) -> Answers:
         if not values.shape[1]:  # with nothing to go on, guess the commoner class
             commoner = np.bincount(self.y[train]).argmax()
@@ -100,7 +102,9 @@ class Trial:
         answers = model.predict(values[test]), class_scores(model, values[test])
         return Answers(*answers, time.perf_counter() - start)
 
-    def _fit(self, estimator: Any, X: Any, train: np.ndarray) -> Any:
+    def _fit(
+        self, estimator: BaseEstimator, X: Table, train: np.ndarray
+    ) -> BaseEstimator:
         """Fit a seeded copy, whose own inner folds keep groups together too."""
         model, y = clone(estimator), self.y[train]
         groups = None if self.groups is None else self.groups[train]

@@ -1,19 +1,23 @@
 """A random forest that keeps a match's rows together, and says what it relies on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
 
 from rugbylab._core.checks import (
+    Labels,
+    Table,
     as_table,
     group_codes,
     require_at_most,
     require_count,
     require_same_rows,
+    varies,
 )
 from rugbylab._core.columns import find_column
 from rugbylab._core.parallel import parallel_map
@@ -118,7 +122,13 @@ class Forest(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: Any, groups: Any = None, teams: Any = None) -> Self:
+    def fit(
+        self,
+        X: Table,
+        y: Labels,
+        groups: Labels | None = None,
+        teams: Labels | None = None,
+    ) -> Self:
         """Grow the trees. The rows of a group, such as a match, share a bag.
 
         ``teams`` names each row's team, and changes only the p-values. Every shuffle
@@ -131,7 +141,7 @@ class Forest(ClassifierMixin, BaseEstimator):
         units = checked_groups(groups, table, X, y)
         check_size(self.n_trees, self.n_permutations, table.shape)
         self.features_per_split_ = _per_split(self.features_per_split, table.shape[1])
-        self._constant = table.columns[table.max() == table.min()]
+        self._constant = table.columns[~varies(table)]
         # Numbered as they first appear, so that a level vote ignores their names.
         classes, self._order = pd.factorize(codes)
         values = _as_float32(table)
@@ -154,17 +164,17 @@ class Forest(ClassifierMixin, BaseEstimator):
             self._test(values, units, shuffle)
         return self
 
-    def predict_proba(self, X: Any) -> np.ndarray:
+    def predict_proba(self, X: Table) -> np.ndarray:
         """Return each row's share of the votes for each of ``classes_``."""
         shares = vote_shares(self._votes(X), len(self.trees_))
         return shares[:, np.argsort(self._order)]
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: Table) -> np.ndarray:
         """Return the class with more votes."""
         winner = self._votes(X).argmax(axis=1)
         return self.classes_[self._order[winner]]
 
-    def _votes(self, X: Any) -> np.ndarray:
+    def _votes(self, X: Table) -> np.ndarray:
         X = zero_empty_columns(X, getattr(self, "_constant", []))
         values = _as_float32(new_data(self, X))
         return count_votes(self.trees_, values, len(self.classes_))
@@ -207,14 +217,17 @@ class Forest(ClassifierMixin, BaseEstimator):
             self.importance_["p_value"] = p_value(decrease, null[:, 1:])
             self.importance_["p_adjusted"] = adjusted_p_values(decrease, null[:, 1:])
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
         return tags
 
 
 def partial_dependence(
-    model: Any, X: Any, feature: Any, values: Any = None
+    model: ClassifierMixin,
+    X: Table,
+    feature: Hashable,
+    values: Sequence[float] | np.ndarray | None = None,
 ) -> pd.Series:
     """Return the mean vote for the positive class, with one column set to each value.
 
@@ -252,7 +265,9 @@ def check_size(
         require_at_most(count, limit, what, "Use fewer.")
 
 
-def checked_groups(groups: Any, table: pd.DataFrame, X: Any, y: Any) -> np.ndarray:
+def checked_groups(
+    groups: Labels | None, table: pd.DataFrame, X: Table, y: Labels
+) -> np.ndarray:
     """Number the groups of a checked table, if they line up with X and y as given."""
     units = group_codes(groups, table.index)
     if isinstance(groups, pd.Series):
@@ -266,7 +281,7 @@ def checked_groups(groups: Any, table: pd.DataFrame, X: Any, y: Any) -> np.ndarr
 
 
 def _checked_teams(
-    teams: Any, X: Any, won: np.ndarray, units: np.ndarray
+    teams: Labels | None, X: Table, won: np.ndarray, units: np.ndarray
 ) -> np.ndarray:
     sides = group_codes(teams, as_table(X).index, "teams")
     require_same_rows(X=X, teams=teams)

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from rugbylab._core.resampling import shuffled_within
+
 LOOPS_PER_MATCH = 5
 
 
@@ -17,10 +19,7 @@ def shuffle_labels(
     by_group[groups] = y
     if (by_group[groups] == y).all():
         return rng.permutation(by_group)[groups]
-    shuffled = np.empty_like(y)
-    at_random = np.lexsort([rng.random(len(y)), groups])
-    shuffled[np.argsort(groups, kind="stable")] = y[at_random]
-    return shuffled
+    return y[shuffled_within(groups, 1, rng)[0]]
 
 
 def shuffle_results(
@@ -33,7 +32,7 @@ def shuffle_results(
     Turning many such loops makes every season with the same totals equally likely,
     as they are if only the teams' strengths matter (the Bradley-Terry model).
 
-    ``y`` has two values. Every match has a row of each, or else every match has one row.
+    ``y`` has two values. Every match has a row of each, or else each has one row.
     """
     if not is_paired(matches):
         return shuffle_labels(y, teams, rng)

@@ -130,7 +130,7 @@ def _best_cut(
     for word in range(len(seen)):
         bits, seen[word] = seen[word], 0
         while bits:
-            rank = 64 * word + trailing_zeros(bits)
+            rank = 64 * word + trailing_zeros(bits)  # type: ignore[call-arg]
             bits &= bits - 1  # clears the lowest bit
             score = weighted_impurity(left, right)
             if score < lowest and previous >= 0:

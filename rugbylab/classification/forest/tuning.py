@@ -1,23 +1,24 @@
 """Scott et al.'s loop, which shrinks a forest and tunes it by out-of-bag accuracy."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from rugbylab._core.checks import require_count
+from rugbylab._core.checks import Labels, Table, require_count, varies
 from rugbylab._core.parallel import parallel_map
 from rugbylab.classification.forest.estimator import Forest, check_size, checked_groups
+from rugbylab.selection import MRMR
 from rugbylab.selection.inputs import (
     new_data,
     training_data,
     two_classes,
     zero_empty_columns,
 )
-from rugbylab.selection.mrmr import MRMR
 
 TREE_COUNTS = tuple(range(50, 2501, 50))
 
@@ -53,6 +54,8 @@ class TunedForest(ClassifierMixin, BaseEstimator):
     by_features_, by_split_, by_trees_ : Series
         The out-of-bag accuracy of every candidate at each stage.
     selector_ : MRMR
+    notes_ : list of str
+        What was left out, and why.
     """
 
     def __init__(
@@ -72,7 +75,7 @@ class TunedForest(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+    def fit(self, X: Table, y: Labels, groups: Labels | None = None) -> Self:
         """Run the three stages. ``groups`` reaches every forest that is tried."""
         table, labels = training_data(self, zero_empty_columns(X), y)
         units = checked_groups(groups, table, X, y)
@@ -89,7 +92,7 @@ class TunedForest(ClassifierMixin, BaseEstimator):
             tried = pd.RangeIndex(1, len(scores) + 1, name=name)
             return pd.Series(scores, tried, name="accuracy")
 
-        n_varying = max(1, int((table.max() > table.min()).sum()))
+        n_varying = max(1, int(varies(table).sum()))
         self.selector_ = MRMR(min(self.most_features, n_varying)).fit(table, labels)
         order = self.selector_.order_
         sizes = range(1, len(order) + 1)
@@ -109,20 +112,20 @@ class TunedForest(ClassifierMixin, BaseEstimator):
         if len(counts) > 1:
             forest.set_params(n_trees=int(self.by_trees_.idxmax()), importance=True)
             forest.fit(table[self.features_], labels, units)
-        self.forest_ = forest
+        self.forest_, self.notes_ = forest, self.selector_.notes_ + forest.notes_
         return self
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: Table) -> np.ndarray:
         """Return the class with more votes. X has all the columns that `fit` saw."""
         table = self._kept(X)
         return self.forest_.predict(table)
 
-    def predict_proba(self, X: Any) -> np.ndarray:
+    def predict_proba(self, X: Table) -> np.ndarray:
         """Return each row's share of the votes for each of ``classes_``."""
         table = self._kept(X)
         return self.forest_.predict_proba(table)
 
-    def _kept(self, X: Any) -> pd.DataFrame:
+    def _kept(self, X: Table) -> pd.DataFrame:
         check_is_fitted(self)
         X = zero_empty_columns(X, self.selector_.left_out_)
         return new_data(self, X)[self.features_]
@@ -147,7 +150,7 @@ class TunedForest(ClassifierMixin, BaseEstimator):
             require_count(count, "Each of tree_counts")
         check_size(max(*self.tree_counts, self.candidate_trees), shape=shape)
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
         return tags

@@ -3,14 +3,13 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from rugbylab._core.checks import listing, require_count
-from rugbylab._core.columns import Columns
+from rugbylab._core.checks import Labels, listing, require_count
+from rugbylab._core.columns import Columns, name_key
 from rugbylab._core.parallel import parallel_map
 from rugbylab.classification.folds import assign_folds, train_test_rows
 from rugbylab.classification.forest.estimator import Forest, check_size
@@ -20,7 +19,7 @@ from rugbylab.classification.outcomes.tables import accuracy_table, comparison_t
 
 FEWEST_OF_EACH_RESULT = 3
 
-Models = dict[tuple[str, str], Any]
+Models = dict[tuple[str, str], Forest | TunedForest]
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,7 +37,7 @@ class MatchAnalysis:
     is_training : array of bool
         The rows of it that ``models`` were fitted to. If that is all of them,
         ``correct`` is from nested folds.
-    notes : list of str
+    notes_ : list of str
         How the models were tested, and everything that was left out.
     """
 
@@ -46,7 +45,12 @@ class MatchAnalysis:
     models: Models
     matches: Matches
     is_training: np.ndarray
-    notes: list[str]
+    notes_: list[str]
+
+    @property
+    def notes(self) -> list[str]:
+        """Another name for ``notes_``."""
+        return self.notes_
 
     @cached_property
     def accuracy(self) -> pd.DataFrame:
@@ -93,7 +97,7 @@ class MatchAnalysis:
             for (data, model), row in self.accuracy.iterrows()
         ]
         always = f"Always naming the commoner result: {self.baseline:.0%}."
-        return "\n".join([*self.notes, *lines, always])
+        return "\n".join([*self.notes_, *lines, always])
 
     def __repr__(self) -> str:
         return self.summary()
@@ -102,7 +106,7 @@ class MatchAnalysis:
     def _won(self) -> np.ndarray:
         return (self.matches.labels["result"] == "win").to_numpy()
 
-    def _tested(self, by_row: Any) -> np.ndarray:
+    def _tested(self, by_row: Labels) -> np.ndarray:
         return np.asarray(by_row)[~self.is_training | self.is_training.all()]
 
     def _stages(self) -> dict[str, tuple[pd.DataFrame, np.ndarray]]:
@@ -152,10 +156,15 @@ def analyse_matches(
     is_test, notes = _held_back(matches, test_season)
     fewest = _fewest_of_a_result(result[~is_test])
 
-    common: dict[str, Any] = {"random_state": random_state, "n_jobs": n_jobs}
-    full = Forest(n_trees, n_permutations=n_permutations, **common)
+    full = Forest(
+        n_trees, n_permutations=n_permutations, random_state=random_state, n_jobs=n_jobs
+    )
     reduced = TunedForest(
-        tree_counts, candidate_trees=candidate_trees, tolerance=tolerance, **common
+        tree_counts,
+        candidate_trees=candidate_trees,
+        tolerance=tolerance,
+        random_state=random_state,
+        n_jobs=n_jobs,
     )
     check_size(n_trees, n_permutations, matches.data["isolated"][~is_test].shape)
     models = _fit_all(matches, ~is_test, full, reduced)
@@ -170,11 +179,11 @@ def analyse_matches(
         )
     if _lacks_out_of_bag(models):
         notes.append("No out-of-bag tables: with so few trees, some rows never were.")
-    return MatchAnalysis(correct, models, matches, ~is_test, matches.notes + notes)
+    return MatchAnalysis(correct, models, matches, ~is_test, matches.notes_ + notes)
 
 
 def _forests(models: Models) -> dict[tuple[str, str], Forest]:
-    return {key: m if key[1] == "full" else m.forest_ for key, m in models.items()}
+    return {key: m if isinstance(m, Forest) else m.forest_ for key, m in models.items()}
 
 
 def _lacks_out_of_bag(models: Models) -> bool:
@@ -188,7 +197,7 @@ def _held_back(matches: Matches, season: Hashable) -> tuple[np.ndarray, list[str
     if season is None and len(known) < 2:
         return np.zeros(len(seasons), dtype=bool), []
     season = known[-1] if season is None else season
-    is_test = (seasons.astype(str) == str(season)).to_numpy()
+    is_test = (seasons.map(name_key) == name_key(season)).to_numpy()
     before, after = (matches.groups[rows].nunique() for rows in (~is_test, is_test))
     if not before or after < 2:
         raise ValueError(

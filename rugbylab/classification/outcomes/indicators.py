@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 
 import pandas as pd
 
-from rugbylab._core.checks import listing
+from rugbylab._core.checks import holds_numbers, listing
 from rugbylab._core.columns import find_column
 
 LABELS = ["season", "match", "team", "result"]
@@ -36,14 +36,8 @@ def for_and_against(sheet: pd.DataFrame) -> dict[str, tuple[Hashable, Hashable]]
 
 
 def numeric_columns(table: pd.DataFrame) -> list[Hashable]:
-    """List the columns with any number in them. A stray word is refused later."""
-    return [
-        name
-        for name, cells in table.items()
-        if cells.dtype.kind in "biuf"
-        or cells.isin([True, False]).any()
-        or pd.to_numeric(cells.astype(str), errors="coerce").notna().any()
-    ]
+    """List the columns of numbers. A stray word among them is refused later."""
+    return [name for name, cells in table.items() if holds_numbers(cells)]
 
 
 def choose_indicators(

@@ -14,7 +14,7 @@ from rugbylab._core.checks import (
     require_complete,
     row_name,
 )
-from rugbylab._core.columns import Columns, standard_columns
+from rugbylab._core.columns import Columns, name_key, standard_columns
 from rugbylab.classification.forest.shuffles import opposite_rows
 from rugbylab.classification.outcomes.indicators import (
     LABELS,
@@ -26,8 +26,8 @@ from rugbylab.classification.outcomes.indicators import (
 MOST_ROWS = 8_000
 CLUB, OPPONENT = "club", "opponent"
 RESULTS = {
-    **dict.fromkeys(["win", "won", "w", "1", "1.0", "true"], "win"),
-    **dict.fromkeys(["loss", "lost", "lose", "l", "0", "0.0", "false"], "loss"),
+    **dict.fromkeys(["win", "won", "w", "1", "true"], "win"),
+    **dict.fromkeys(["loss", "lost", "lose", "l", "0", "false"], "loss"),
     **dict.fromkeys(["draw", "drawn", "drew", "tie", "d"], "draw"),
 }
 REVERSED = {"win": "loss", "loss": "win", "draw": "draw"}
@@ -45,14 +45,19 @@ class Matches:
         A number for each match, which is different in each season.
     data : dict
         The indicators as ``"isolated"`` and, if opponents are known, ``"relative"``.
-    notes : list of str
+    notes_ : list of str
         Everything that was left out, and why.
     """
 
     labels: pd.DataFrame
     groups: pd.Series
     data: dict[str, pd.DataFrame]
-    notes: list[str]
+    notes_: list[str]
+
+    @property
+    def notes(self) -> list[str]:
+        """Another name for ``notes_``."""
+        return self.notes_
 
     @property
     def teams(self) -> pd.Series:
@@ -242,7 +247,7 @@ def _is_complete(
 
 
 def _results(table: pd.DataFrame) -> pd.Series:
-    results = table["result"].astype(str).str.strip().str.casefold().map(RESULTS)
+    results = table["result"].map(name_key).map(RESULTS)
     fix = "Type win, loss or draw, or remove the row if it isn't a match played"
     refuse_rows(table["result"], results.isna(), f"is not a result. {fix}")
     return results

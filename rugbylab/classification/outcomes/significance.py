@@ -1,12 +1,12 @@
 """Is one model more accurate than another, on the same matches?"""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
-from rugbylab._core.checks import group_codes, require_same_rows
+from rugbylab._core.checks import Labels, group_codes, require_same_rows
 from rugbylab.classification.steps import CROSS_VALIDATION_INFLATION
 
 
@@ -19,7 +19,7 @@ class McNemar(NamedTuple):
     p_value: float
 
 
-def mcnemar(first: Any, second: Any) -> McNemar:
+def mcnemar(first: Labels, second: Labels) -> McNemar:
     """Compare two models by χ² = (B − C)² / (B + C), treating rows as independent.
 
     ``first`` and ``second`` say whether each model got each row right.
@@ -36,7 +36,11 @@ def mcnemar(first: Any, second: Any) -> McNemar:
 
 
 def sign_flip_test(
-    first: Any, second: Any, groups: Any, *, cross_validated: bool = False
+    first: Labels,
+    second: Labels,
+    groups: Labels | None,
+    *,
+    cross_validated: bool = False,
 ) -> float:
     """Return a two-sided p-value for the gap in accuracy, counting each match once.
 
@@ -67,7 +71,7 @@ def sign_flip_test(
     return min(1.0, float(chances[stretch * np.abs(totals) >= abs(gaps.sum())].sum()))
 
 
-def _gain(first: Any, second: Any) -> np.ndarray:
+def _gain(first: Labels, second: Labels) -> np.ndarray:
     require_same_rows(first=first, second=second)
     both = np.array([np.asarray(first), np.asarray(second)])
     if both.ndim != 2 or not np.isin(both, [0, 1]).all():

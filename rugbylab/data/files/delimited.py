@@ -39,11 +39,12 @@ def open_text(path: Path, separator: str | None, encoding: str | None) -> Grid:
 def _decode(content: bytes, encoding: str | None) -> str:
     # With nothing to sample, it takes the first encoding that fits the whole file.
     # Judging by a sample, it would read the ✓ or − of good UTF-8 as Windows-1252.
-    first_fit = {"steps": 1, "chunk_size": 1, "threshold": np.inf}
     try:
         if encoding:
             return content.decode(encoding)
-        found = from_bytes(content, cp_isolation=ENCODINGS, **first_fit).best()
+        found = from_bytes(
+            content, steps=1, chunk_size=1, threshold=np.inf, cp_isolation=ENCODINGS
+        ).best()
     except (UnicodeError, LookupError):
         found = None
     if found is None or GARBLED.search(str(found), 0, 100_000):

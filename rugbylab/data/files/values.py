@@ -84,7 +84,8 @@ def _kind(cells: pd.Series) -> str:
 
 def _are_codes(cells: pd.Series) -> bool:
     """As numbers, these would lose their first digits, like 007, or their last."""
-    return "".join(cells.tolist()).isdigit() and matches(cells, r"0\d+|\d{16,}").any()
+    are_digits = "".join(cells.tolist()).isdigit()
+    return are_digits and bool(matches(cells, r"0\d+|\d{16,}").any())
 
 
 def _with_initials(

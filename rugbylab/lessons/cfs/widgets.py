@@ -1,21 +1,26 @@
 """Widgets for lesson 01. Those with data use the simulated backs."""
 
-import warnings
 from functools import cache
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
+from rugbylab._core.notes import quiet_notes
 from rugbylab.data.catalogue import load
 from rugbylab.data.simulate.players import planted_truth
 from rugbylab.lessons.controls import Button, TickBoxes, choice, slider, steps
 from rugbylab.lessons.explorer import Explorer, panels
 from rugbylab.plots.theme import BLUE, GREY, INK, ORANGE, PALE, RED, SKY, label_rows
-from rugbylab.selection.bins import cut_points, gain_needed, information_gain
-from rugbylab.selection.cfs import CFS, NOTHING_FOUND, uncertainties
-from rugbylab.selection.information import entropy
-from rugbylab.selection.subsets import (
+from rugbylab.selection import (
+    CFS,
+    cut_points,
+    entropy,
+    gain_needed,
+    information_gain,
+    uncertainties,
+)
+from rugbylab.selection.cfs.search import (
     Redundancy,
     best_first,
     merit,
@@ -246,8 +251,7 @@ def change_the_sample() -> Explorer:
         rng = np.random.default_rng(draw)
         players = [rng.permutation(list(squad))[:size] for squad in squads]
         sample = backs[backs["player"].isin(np.concatenate(players))]
-        with warnings.catch_warnings():  # the readout has the count
-            warnings.filterwarnings("ignore", NOTHING_FOUND)
+        with quiet_notes():  # the readout has the count
             model = CFS().fit(sample[truth.index], sample["level"])
         return set(model.get_feature_names_out())
 

@@ -6,6 +6,7 @@ matches or minutes.
 
 import functools
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -39,11 +40,13 @@ def classifier_accuracy(club: int) -> list[float]:
     usual, on_the_day = rng.normal(size=(2, len(player), 10))
     X = (usual[player] + on_the_day) / np.sqrt(2)
     X[:, :3] += 0.8 * level[:, None]
-    settings = {"classifiers": {"Bayes": GaussianNB()}, "selector": None, "n_folds": 5}
+    quick = partial(
+        compare, classifiers={"Bayes": GaussianNB()}, selector=None, n_folds=5
+    )
     answers = []
     for size in SIZES:
         rows = player < size
-        scores = compare(X[rows], level[rows], groups=player[rows], **settings)
+        scores = quick(X[rows], level[rows], groups=player[rows])
         answers.append(100 * scores["accuracy"].item())
     return answers
 

@@ -1,34 +1,33 @@
 """Maximum relevance, minimum redundancy: choose features one at a time."""
 
-import warnings
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from rugbylab._core.checks import listing, require_at_most, require_count
-from rugbylab.selection.association import Correlator, information_from_correlation
+from rugbylab._core.checks import (
+    Labels,
+    Table,
+    listing,
+    require_at_most,
+    require_count,
+    varies,
+)
+from rugbylab._core.notes import warn_and_note
 from rugbylab.selection.inputs import training_data, two_classes, zero_empty_columns
+from rugbylab.selection.mrmr.steps import (
+    correlations,
+    information_from_correlation,
+    mrmr_score,
+)
 
 MOST_COLUMNS = 10_000
 MOST_CELLS = 20_000_000
 MOST_PICKS = 500
-
-
-def mrmr_score(relevance: Any, shared: Any) -> Any:
-    """Return relevance minus the mean information shared with the chosen features.
-
-    ``shared`` has an entry, or a row of entries, for each feature already chosen.
-
-    Examples
-    --------
-    >>> print(mrmr_score(0.30, [0.25, 0.05]).round(2))
-    0.15
-    """
-    return relevance - (np.mean(shared, axis=0) if len(shared) else 0)
 
 
 class MRMR(SelectorMixin, BaseEstimator):
@@ -58,6 +57,8 @@ class MRMR(SelectorMixin, BaseEstimator):
         The class that a positive correlation points to, or None for a measurement.
     left_out_ : list
         Columns that were constant or empty.
+    notes_ : list of str
+        What was left out, and why.
 
     Examples
     --------
@@ -70,7 +71,7 @@ class MRMR(SelectorMixin, BaseEstimator):
         self.n_features = n_features
         self.correlation = correlation
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Table, y: Labels) -> Self:
         """Pick the features."""
         require_count(self.n_features, "n_features")
         table, y = training_data(self, zero_empty_columns(X), y)
@@ -78,16 +79,20 @@ class MRMR(SelectorMixin, BaseEstimator):
         require_at_most(table.size, MOST_CELLS, "cells", "Use fewer rows or columns.")
         require_at_most(self.n_features, MOST_PICKS, "features to pick", "Use fewer.")
 
-        names = table.columns
-        # y goes in as the last column, so one piece of code finds every correlation.
-        columns = np.vstack([table.to_numpy().T, self._as_numbers(y)])
-        pairs = Correlator(columns.T, self.correlation)
-        self.left_out_ = list(names[~pairs.varies[:-1]])
-        self.correlation_ = pd.Series(pairs.correlations([-1])[0, :-1], names, name="r")
-        self.relevance_ = information_from_correlation(self.correlation_)
+        names, values = table.columns, table.to_numpy()
+        self.left_out_ = list(names[~varies(values)])
+        self.notes_: list[str] = []
+        if self.left_out_:
+            self.notes_.append(
+                f"Never picked, as constant or empty: {listing(self.left_out_, 50)}."
+            )
+        outcome, count = self._as_numbers(y), self._how_many(names)
+        r = correlations(values, outcome[:, None], self.correlation)[:, 0]
+        relevance = information_from_correlation(r)
+        picks, scores = _search(values, relevance, count, self.correlation)
 
-        relevance = self.relevance_.to_numpy()
-        picks, scores = _search(pairs, relevance, self._how_many(names))
+        self.correlation_ = pd.Series(r, names, name="r")
+        self.relevance_ = pd.Series(relevance, names, name="r")
         self._picks, self.order_ = picks, list(names[picks])
         self.scores_ = pd.DataFrame(scores, np.arange(1, len(picks) + 1), names)
         best = scores[np.arange(len(picks)), picks]
@@ -101,7 +106,7 @@ class MRMR(SelectorMixin, BaseEstimator):
         )
         return self
 
-    def transform(self, X: Any) -> Any:
+    def transform(self, X: Table) -> np.ndarray | pd.DataFrame:
         """Keep the picked columns, in the table's own order."""
         check_is_fitted(self)
         return super().transform(zero_empty_columns(X, self.left_out_))
@@ -123,10 +128,10 @@ class MRMR(SelectorMixin, BaseEstimator):
                 "is nothing to pick. Choose other columns."
             )
         if usable < self.n_features:
-            warnings.warn(
+            warn_and_note(
+                self.notes_,
                 f"n_features is {self.n_features}, but only {usable} columns vary. "
                 "All of them were picked.",
-                stacklevel=3,
             )
         return min(usable, self.n_features)
 
@@ -134,24 +139,24 @@ class MRMR(SelectorMixin, BaseEstimator):
         check_is_fitted(self)
         return np.isin(np.arange(self.n_features_in_), self._picks)
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.target_tags.required = True
         return tags
 
 
 def _search(
-    pairs: Correlator, relevance: np.ndarray, count: int
+    X: np.ndarray, relevance: np.ndarray, count: int, correlation: str
 ) -> tuple[list[int], np.ndarray]:
     """Return the columns picked, and every column's score at each step."""
     picks: list[int] = []
+    is_free = varies(X)
     shared, scores = np.zeros((2, count, len(relevance)))
     for step in range(count):
-        scores[step] = mrmr_score(relevance, shared[:step])
-        scores[step, picks] = scores[step, ~pairs.varies[:-1]] = np.nan
+        scores[step] = np.where(is_free, mrmr_score(relevance, shared[:step]), np.nan)
         # Rounding lets the leftmost of two equal columns win on any processor.
-        picks.append(int(np.nanargmax(scores[step].round(12))))
-        shared[step] = information_from_correlation(
-            pairs.correlations(picks[-1:])[0, :-1]
-        )
+        picks.append(pick := int(np.nanargmax(scores[step].round(12))))
+        is_free[pick] = False
+        r = correlations(X, X[:, [pick]], correlation)[:, 0]
+        shared[step] = information_from_correlation(r)
     return picks, scores

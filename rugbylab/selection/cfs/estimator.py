@@ -1,8 +1,8 @@
 """Correlation-based feature selection, made of the steps beside this file."""
 
-import warnings
+from collections.abc import Hashable, Mapping, Sequence
 from functools import cache
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -11,25 +11,24 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from rugbylab._core.checks import as_table, require_at_most
-from rugbylab.selection.bins import cut_points, discretise
-from rugbylab.selection.information import (
+from rugbylab._core.checks import Labels, Table, as_table, require_at_most
+from rugbylab._core.notes import warn_and_note
+from rugbylab.selection.cfs.cuts import cut_points
+from rugbylab.selection.cfs.search import Redundancy, best_first, locally_predictive
+from rugbylab.selection.cfs.steps import (
     count_tables,
-    rows_in_bins,
+    discretise,
     symmetrical_uncertainty,
 )
 from rugbylab.selection.inputs import class_codes, training_data
-from rugbylab.selection.subsets import Redundancy, best_first, locally_predictive
 
 MOST_COLUMNS = 5_000
 MOST_CELLS = 20_000_000
 MOST_CLASSES = 30
-MARKS_AT_ONCE = 30_000  # in a small table, one call serves many columns
-NOTHING_FOUND = "No column tells the classes apart, so CFS has selected nothing."
 
 
 def uncertainties(
-    X: Any, y: Any, cuts: dict[Any, list[float]]
+    X: Table, y: Labels, cuts: Mapping[Hashable, Sequence[float]]
 ) -> tuple[np.ndarray, Redundancy]:
     """Bin the columns, then return their relevance and their redundancy.
 
@@ -40,30 +39,22 @@ def uncertainties(
     values = table.to_numpy(float)
     edges = [cuts[name] for name in table.columns.tolist()]
     cut = [j for j, found in enumerate(edges) if len(found)]  # the rest tell nothing
-    bins = np.array([discretise(values[:, j], edges[j]) for j in cut], dtype="int16")
-    marks = rows_in_bins(bins.reshape(len(cut), len(values)))
-    step = max(1, MARKS_AT_ONCE // max(1, marks.size))
+    bins = np.zeros((len(values), len(cut)), dtype=int)
+    for position, j in enumerate(cut):
+        bins[:, position] = discretise(values[:, j], edges[j])
 
-    def with_every_column(some: np.ndarray) -> np.ndarray:
-        su = np.zeros((some.shape[1], len(edges)))
+    def with_every_column(column: np.ndarray) -> np.ndarray:
+        su = np.zeros(len(edges))
         # Single precision, as in WEKA, also stops rounding error from breaking ties.
-        su[:, cut] = np.float32(symmetrical_uncertainty(count_tables(some, marks)))
+        su[cut] = np.float32(symmetrical_uncertainty(count_tables(column, bins)))
         return np.where(su < 1e-6, 0, su)
 
     @cache
-    def batch(start: int) -> np.ndarray:
-        most_cuts = max(len(edges[j]) for j in cut[start : start + step])
-        su = with_every_column(marks[: most_cuts + 2, start : start + step])
+    def redundancy(j: int) -> np.ndarray:
+        su = with_every_column(discretise(values[:, j], edges[j]))
         return np.where(su == 0, 1, su)  # WEKA's way of keeping uncut columns out
 
-    @cache
-    def redundancy(j: int) -> np.ndarray:
-        if j not in cut:
-            return np.ones(len(edges))
-        number, row = divmod(cut.index(j), step)
-        return batch(number * step)[row]
-
-    return with_every_column(rows_in_bins(class_codes(y)[1][None, :]))[0], redundancy
+    return with_every_column(class_codes(y)[1]), redundancy
 
 
 class CFS(SelectorMixin, BaseEstimator):
@@ -93,6 +84,8 @@ class CFS(SelectorMixin, BaseEstimator):
         Each step of the search: see `Search`.
     n_subsets_ : int
         How many different subsets were scored.
+    notes_ : list of str
+        A sentence if nothing was selected.
 
     Examples
     --------
@@ -104,9 +97,9 @@ class CFS(SelectorMixin, BaseEstimator):
     def __init__(self, locally_predictive: bool = True) -> None:
         self.locally_predictive = locally_predictive
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Table, y: Labels) -> Self:
         """Choose the columns of X that best tell the classes in y apart."""
-        shape: Any = getattr(X, "shape", ())
+        shape: tuple[int, ...] = getattr(X, "shape", ())
         if len(shape) == 2:
             require_at_most(shape[1], MOST_COLUMNS, "columns", "Leave some out.")
             require_at_most(shape[0] * shape[1], MOST_CELLS, "cells", "Use a sample.")
@@ -119,8 +112,10 @@ class CFS(SelectorMixin, BaseEstimator):
         relevance, redundancy = uncertainties(table, codes, self.cut_points_)
         subset, self.merit_, self.n_subsets_, trace = best_first(relevance, redundancy)
         added = []
+        self.notes_: list[str] = []
         if not subset:
-            warnings.warn(NOTHING_FOUND, stacklevel=2)
+            nothing = "No column tells the classes apart, so CFS has selected nothing."
+            warn_and_note(self.notes_, nothing)
         elif self.locally_predictive:
             added = locally_predictive(subset, relevance, redundancy)
 

@@ -5,6 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from rugbylab import lessons
 from rugbylab.lessons.exercise import Exercise
 from rugbylab.lessons.explorer import Explorer
 
@@ -25,12 +26,12 @@ def all_exercises() -> dict[str, Exercise]:
 
 
 def _public_members(module: str) -> dict[str, Any]:
-    paths = sorted(Path(__file__).parent.glob(f"*/{module}.py"))
+    paths = sorted(Path(lessons.__file__).parent.glob(f"*/{module}.py"))
     return {
         f"{lesson}.{name}": member
         for lesson in (path.parent.name for path in paths)
         for name, member in vars(
-            import_module(f"{__package__}.{lesson}.{module}")
+            import_module(f"rugbylab.lessons.{lesson}.{module}")
         ).items()
         if not name.startswith("_")
     }

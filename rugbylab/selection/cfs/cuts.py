@@ -1,51 +1,17 @@
 """Fayyad and Irani's discretisation: cut a column wherever that reveals the class."""
 
-from typing import Any
+from collections.abc import Hashable
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from rugbylab._core.checks import numeric_table, require_same_rows
-from rugbylab.selection.information import MISSING, entropy
+from rugbylab._core.checks import Labels, Table, numeric_table, require_same_rows
+from rugbylab.selection.cfs.steps import gain_needed, information_gain
 from rugbylab.selection.inputs import class_codes
 
 CELLS_AT_ONCE = 20_000  # columns are cut in batches that fit the processor's cache
 
 
-def information_gain(below: ArrayLike, above: ArrayLike) -> np.ndarray:
-    """Return the fall in entropy from a cut, given each side's count of each class.
-
-    Examples
-    --------
-    >>> round(float(information_gain(below=[4, 1], above=[0, 3])), 3)
-    0.549
-    """
-    below, above = np.asarray(below, float), np.asarray(above, float)
-    n_below, n_above = below.sum(axis=0), above.sum(axis=0)
-    after = (n_below * entropy(below) + n_above * entropy(above)) / (n_below + n_above)
-    return entropy(below + above) - after
-
-
-def gain_needed(below: ArrayLike, above: ArrayLike, n_tried: ArrayLike) -> np.ndarray:
-    """Return the gain that the best of ``n_tried`` cuts must beat to be kept.
-
-    This is the minimum description length rule: a cut must save more bits than
-    it takes to write down where it is and which classes lie on each side.
-
-    Examples
-    --------
-    >>> round(float(gain_needed(below=[4, 1], above=[0, 3], n_tried=7)), 3)
-    0.632
-    """
-    below, above = np.asarray(below), np.asarray(above)
-    parts = below + above, below, above
-    k, k1, k2 = (np.count_nonzero(part, axis=0) for part in parts)
-    H, H1, H2 = (entropy(part) for part in parts)
-    bits = np.log2(n_tried) + np.log2(3.0**k - 2) - k * H + k1 * H1 + k2 * H2
-    return bits / parts[0].sum(axis=0)
-
-
-def cut_points(X: Any, y: Any) -> dict[Any, list[float]]:
+def cut_points(X: Table, y: Labels) -> dict[Hashable, list[float]]:
     """Return each column's cuts, in order. Its empty cells are ignored.
 
     Examples
@@ -63,18 +29,6 @@ def cut_points(X: Any, y: Any) -> dict[Any, list[float]]:
     batches = (columns[start : start + step] for start in range(0, len(columns), step))
     cuts = [found for batch in batches for found in _cut_repeatedly(batch, codes)]
     return dict(zip(table.columns.tolist(), cuts, strict=True))
-
-
-def discretise(values: ArrayLike, cuts: ArrayLike) -> np.ndarray:
-    """Give each value its bin, from 0. A value on a cut goes below; NaN gives −1.
-
-    Examples
-    --------
-    >>> discretise([3, 5.5, 8, np.nan], cuts=[5.5]).tolist()
-    [0, 0, 1, -1]
-    """
-    values = np.asarray(values, dtype=float)
-    return np.where(np.isnan(values), MISSING, np.searchsorted(np.sort(cuts), values))
 
 
 def _cut_repeatedly(columns: np.ndarray, codes: np.ndarray) -> list[list[float]]:

@@ -1,14 +1,16 @@
-"""Hall's merit of a subset of features, and the search for the best one.
+"""Best-first search for the subset of features with the highest merit.
 
 Features go by position. ``relevance[j]`` is feature j's correlation with the
 class, and ``redundancy(j)`` gives its correlation with every feature.
 """
 
 from collections.abc import Callable, Collection
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+
+from rugbylab.selection.cfs.steps import merit
 
 Redundancy = Callable[[int], np.ndarray]
 
@@ -29,26 +31,6 @@ class Search(NamedTuple):
     merit: float
     n_subsets: int
     trace: pd.DataFrame
-
-
-def merit(k: Any, r_cf: Any, r_ff: Any) -> Any:
-    """Score a subset by Hall's (1999) merit. Arrays give a score for each entry.
-
-    Parameters
-    ----------
-    k : int
-        Number of features, at least 1.
-    r_cf, r_ff : float
-        Mean feature-class and feature-feature correlations, from 0 to 1.
-
-    Examples
-    --------
-    >>> print(round(merit(k=4, r_cf=0.5, r_ff=0.3), 3))
-    0.725
-    """
-    if not np.minimum(k - 1, np.minimum(r_cf, r_ff)).min() >= 0:
-        raise ValueError("Merit needs k of 1 or more, and correlations without signs.")
-    return k * r_cf / np.sqrt(k + k * (k - 1) * r_ff)
 
 
 def merits_of_children(
