@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 
 from rugbylab._core.checks import listing
 from rugbylab._core.columns import find_column, require_standard, say_which
@@ -24,7 +24,7 @@ NAMES = {
 PREAMBLE = {"player": "Athlete", "session": "EventDescription|Split"}
 
 
-def find_columns(header: list[str], columns: Mapping[str, str]) -> dict[str, str]:
+def find_columns(header: list[str], columns: Mapping[str, Hashable]) -> dict[str, str]:
     """Map each standard name that the file has to the file's own name for it."""
     require_standard(columns, list(NAMES))
     found = {name: str(find_column(header, theirs)) for name, theirs in columns.items()}

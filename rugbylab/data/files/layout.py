@@ -37,7 +37,7 @@ def find_table(sheet: Grid, options: Options) -> Table:
     places = _places(sheet, rows, names, header[-1])
 
     def part(whole: np.ndarray) -> pd.DataFrame:
-        block = whole[np.ix_(rows, list(places.values()))]
+        block = whole[rows][:, list(places.values())]
         return pd.DataFrame(block, rows, list(places), dtype=whole.dtype)
 
     is_number = None if sheet.is_number is None else part(sheet.is_number)

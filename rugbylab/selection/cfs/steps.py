@@ -88,7 +88,10 @@ def count_tables(a: np.ndarray, b: np.ndarray) -> np.ndarray:
         b.max(initial=0) + 2,
         b.shape[1],
     )  # empty cells come first
-    cell = np.ravel_multi_index((a[:, None] + 1, b + 1, np.arange(b.shape[1])), shape)
+    # Each row's cell in each table, numbered as the result is laid out.
+    cell = b * shape[2]
+    cell += ((a[:, None] + 1) * shape[1] + 1) * shape[2]
+    cell += np.arange(shape[2])
     counts = np.bincount(cell.ravel(), minlength=np.prod(shape)).reshape(shape)
     known = counts[1:, 1:]
     no_a, no_b, neither = counts[:1, 1:], counts[1:, :1], counts[0, 0]
