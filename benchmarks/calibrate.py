@@ -29,7 +29,7 @@ def measure(case, has_effect, runs, seed, jobs):
     def trial(seed):
         with warnings.catch_warnings(action="ignore"):
             outcome = case.trial(np.random.default_rng(seed), has_effect)
-        return [np.mean(part, dtype=float) for part in outcome]
+        return [np.asarray(part, float).mean() for part in outcome]
 
     return np.mean(
         parallel_map(trial, spawn_seeds(2 * seed + has_effect, runs), jobs), 0
