@@ -31,7 +31,7 @@ Groups: TypeAlias = Labels | Unstated | None
 
 
 def stated_groups(groups: Groups, X: Table, y: Table) -> Labels | None:
-    """Return the groups as given. If none were, refuse rows with a clear sign of some."""
+    """Return the groups as given. If none were, refuse rows that plainly have some."""
     if groups is not UNSTATED:
         return groups
     tables = as_table(X), as_table(y, "y")
