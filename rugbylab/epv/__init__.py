@@ -2,19 +2,28 @@
 
 After Sawczuk, Palczewska and Jones (2021), PLoS ONE 16(11), e0259536. Throughout, x
 is metres from the team's own try line and y is metres from its right-hand touchline.
+The equations are in steps.py.
 """
 
 from rugbylab.epv.coordinates import attack_one_way, from_percentages
-from rugbylab.epv.divergence import kl_divergence, kl_terms, reward_distribution, smooth
 from rugbylab.epv.estimator import EPV
 from rugbylab.epv.intervals import value_intervals
 from rugbylab.epv.markov import solve_values, transition_matrix
-from rugbylab.epv.merging import Merge, ZoneMerger, minimal_effects_p
+from rugbylab.epv.merging import Merge, ZoneMerger
 from rugbylab.epv.mixed import MixedFit, crossed_model
 from rugbylab.epv.scouting import next_match_divergences, reproducibility
 from rugbylab.epv.sets import LEAGUE_REWARDS, UNION_REWARDS, attacking_sets
+from rugbylab.epv.steps import (
+    discounted_returns,
+    kl_divergence,
+    kl_terms,
+    match_epv,
+    minimal_effects_p,
+    reward_distribution,
+    smooth,
+    zone_values,
+)
 from rugbylab.epv.styles import Styles, team_styles
-from rugbylab.epv.values import discounted_returns, match_epv, zone_values
 from rugbylab.epv.zones import PAPER_LAYOUTS, Zones, grid, layout, merged_zones
 
 __all__ = [

@@ -5,8 +5,7 @@ import pandas as pd
 
 from rugbylab._core.checks import row_name
 from rugbylab._core.columns import Columns
-from rugbylab.epv.grouping import group_numbers, labels, previous_plays
-from rugbylab.epv.tables import LENGTH, SET, WIDTH, check_table
+from rugbylab.epv.tables import LENGTH, SET, WIDTH, check_table, group_numbers
 
 
 def from_percentages(
@@ -41,11 +40,9 @@ def attack_one_way(plays: pd.DataFrame, columns: Columns = None) -> pd.DataFrame
     """
     plays = check_table(plays, [*SET, "half", "x", "y"], columns)
     x, y = plays["x"].to_numpy(), plays["y"].to_numpy()
-    spells = group_numbers(plays, ["match", "team", "half"])
-    before = previous_plays(*labels(plays, SET))
-    carried = (before >= 0) & (spells[before] == spells)
-    gains = pd.Series(np.where(carried, x - x[before], 0))
-    net_gain = gains.groupby(spells).transform("sum").to_numpy()
+    gains = pd.Series(x).groupby(group_numbers(plays, [*SET, "half"])).diff()
+    halves = group_numbers(plays, ["match", "team", "half"])
+    net_gain = gains.groupby(halves).transform("sum").to_numpy()
     if (net_gain == 0).any():
         first = int((net_gain == 0).argmax())
         raise ValueError(

@@ -1,6 +1,6 @@
-"""The whole valuation in one call, made of the steps beside this file."""
+"""The whole valuation in one call, made of the equations in steps.py."""
 
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -9,12 +9,12 @@ from sklearn.utils.validation import check_is_fitted
 
 from rugbylab._core.checks import require_at_most
 from rugbylab._core.columns import Columns
-from rugbylab.epv.grouping import labels, previous_plays
+from rugbylab._core.notes import warn_and_note
 from rugbylab.epv.intervals import value_intervals
 from rugbylab.epv.markov import solve_values, transition_matrix
 from rugbylab.epv.rewards import rewards_once
-from rugbylab.epv.tables import SET, check_table
-from rugbylab.epv.values import match_epv, pass_back, zone_values
+from rugbylab.epv.steps import discounted_returns, match_epv, zone_values
+from rugbylab.epv.tables import SET, check_table, group_numbers
 from rugbylab.epv.zones import MOST_CELLS, Zones, layout
 
 
@@ -45,6 +45,8 @@ class EPV(BaseEstimator):
         The plays under their standard names, with each one's ``zone`` and ``return``.
     zones_ : Zones or None
         The layout.
+    notes_ : list of str
+        Any rewards that were repeated or came in mid-set. Each is also a warning.
 
     Examples
     --------
@@ -68,17 +70,19 @@ class EPV(BaseEstimator):
     def fit(self, plays: pd.DataFrame, y: None = None) -> Self:
         """Value the zones from a plays table. Each set's plays must be in order."""
         self.zones_ = None if self.zones is None else layout(self.zones)
-        plays = check_table(plays, [*SET, "reward", *self._place()], self.columns)
-        zone, before = self._locate(plays), previous_plays(*labels(plays, SET))
-        rewards = rewards_once(plays, before)
-        returns = pass_back(rewards, before, self.discount)
-
-        new = {"reward": rewards, "zone": zone, "return": returns}
-        self.plays_ = plays.assign(
-            **{k: pd.Series(v, plays.index, copy=False) for k, v in new.items()}
+        plays = check_table(
+            plays, [*SET, "reward", *self._location_columns()], self.columns
         )
-        self.match_epv_ = match_epv(self.plays_)
+        zone, sets = self._locate(plays), group_numbers(plays, SET)
+        rewards, notes = rewards_once(plays, sets)
+        self.notes_: list[str] = []
+        for note in notes:
+            warn_and_note(self.notes_, note)
+
+        returns = discounted_returns(rewards, self.discount, sets)
         self.values_ = zone_values(returns, zone)
+        self.plays_ = plays.assign(reward=rewards, zone=zone, **{"return": returns})
+        self.match_epv_ = match_epv(self.plays_)
         visits = np.bincount(zone.codes, minlength=len(self.values_))
         self.visits_ = pd.Series(visits, self.values_.index, name="visits")
         return self
@@ -86,19 +90,32 @@ class EPV(BaseEstimator):
     def predict(self, plays: pd.DataFrame) -> pd.Series:
         """Return the value of each play's zone, or NaN if the fit never visited it."""
         check_is_fitted(self, "values_")
-        place = self._place()
+        place = self._location_columns()
         names = {k: v for k, v in (self.columns or {}).items() if k in place}
         zone = self._locate(check_table(plays, place, names))
         values = self.values_.reindex(zone.categories).to_numpy()
         return pd.Series(values[zone.codes], plays.index, name="value")
 
-    def intervals(self, by: str = "zone", **settings: Any) -> pd.DataFrame:
+    def intervals(
+        self,
+        by: str = "zone",
+        *,
+        n_resamples: int = 1000,
+        random_state: int | None = 0,
+        n_jobs: int | None = None,
+    ) -> pd.DataFrame:
         """Return values by zone, or by ``"tackle"``, with 95% intervals.
 
-        ``n_resamples``, ``random_state`` and ``n_jobs`` go to `value_intervals`.
+        See `value_intervals`.
         """
         check_is_fitted(self, "values_")
-        return value_intervals(self.plays_, by, **settings)
+        return value_intervals(
+            self.plays_,
+            by,
+            n_resamples=n_resamples,
+            random_state=random_state,
+            n_jobs=n_jobs,
+        )
 
     def values_by_tackle(self) -> pd.DataFrame:
         """Return each zone's value (rows) on each tackle of the set (columns)."""
@@ -122,7 +139,7 @@ class EPV(BaseEstimator):
         values = pd.Series(solve_values(M, r, self.discount), M.index, name="value")
         return values.reindex(self.values_.index)
 
-    def _place(self) -> list[str]:
+    def _location_columns(self) -> list[str]:
         return ["zone"] if self.zones_ is None else ["x", "y"]
 
     def _locate(self, plays: pd.DataFrame) -> pd.Categorical:

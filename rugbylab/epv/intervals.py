@@ -14,9 +14,8 @@ from rugbylab._core.resampling import (
     seeded_batches,
     t_value,
 )
-from rugbylab.epv.grouping import group_numbers
-from rugbylab.epv.tables import SET
-from rugbylab.epv.values import totals_by_zone, zone_values
+from rugbylab.epv.steps import zone_values
+from rugbylab.epv.tables import SET, group_numbers, totals_by_zone
 
 BATCH = 100
 FEWEST_MATCHES = 5

@@ -5,8 +5,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from rugbylab._core.checks import require_at_most
-from rugbylab.epv.grouping import labels, previous_plays
-from rugbylab.epv.tables import SET
+from rugbylab.epv.tables import SET, group_numbers
 
 MOST_STATES = 2_000
 
@@ -20,9 +19,9 @@ def transition_matrix(plays: pd.DataFrame) -> pd.DataFrame:
     zone, names = pd.factorize(plays["zone"], sort=True)
     n, names = len(names), pd.Index(list(names), name="zone")
     require_at_most(n, MOST_STATES, "zones", "Use larger zones.")
-    before = previous_plays(*labels(plays, SET))
-    moves = (zone[before] * n + zone)[before >= 0]
-    counts = np.bincount(moves, minlength=n * n).reshape(n, n)
+    next_zone = pd.Series(zone).groupby(group_numbers(plays, SET)).shift(-1).dropna()
+    counts = np.zeros((n, n))
+    np.add.at(counts, (zone[next_zone.index], next_zone.astype(int)), 1)
     shares = counts / np.bincount(zone)[:, None]
     return pd.DataFrame(shares, names, names.rename("next zone"))
 

@@ -1,16 +1,16 @@
 """The paper's way to choose zones: merge neighbours unless they clearly differ."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from rugbylab._core.checks import require_at_most, require_known
 from rugbylab._core.columns import Columns
 from rugbylab.epv.estimator import EPV
 from rugbylab.epv.mixed import crossed_model
+from rugbylab.epv.steps import minimal_effects_p
 from rugbylab.epv.zones import FIVES_FROM_TOUCH, Zones, merged_zones
 
 # The strips that may merge. From −10 to 10 m is always one zone, so isn't tested.
@@ -19,30 +19,13 @@ N_TESTS = sum(len(edges) - 2 for edges in EDGES.values())
 FEWEST_TEAMS, MOST_TEAMS = 4, 200
 
 
-def minimal_effects_p(
-    difference: float, se: float, smallest_effect: float, df: float
-) -> float:
-    """Test whether a difference is larger, either way, than the smallest of interest.
-
-    With a smallest effect of 0 this is the usual two-sided t-test.
-
-    Examples
-    --------
-    >>> round(minimal_effects_p(3.0, se=1.0, smallest_effect=1.0, df=1000), 3)
-    0.023
-    """
-    if se == 0:
-        return float(abs(difference) <= smallest_effect)
-    t = (abs(difference) + np.array([-smallest_effect, smallest_effect])) / se
-    return float(stats.t.sf(t, df).sum())
-
-
 @dataclass(frozen=True)
 class Merge:
     """A merged layout, to give to `EPV`, and the table of tests that led to it."""
 
     zones: Zones
     tests: pd.DataFrame
+    notes_: list[str] = field(default_factory=list)
 
 
 class ZoneMerger:
@@ -63,6 +46,8 @@ class ZoneMerger:
     strips : dict of DataFrames
         For ``"column"`` and ``"row"``, each team's match EPV in each strip. It is
         the mean of the strip's two 5 m halves: left and right, or near and far.
+    notes_ : list of str
+        As for `EPV`. Each `Merge` has them too.
     """
 
     def __init__(
@@ -74,7 +59,8 @@ class ZoneMerger:
         columns: Columns = None,
     ) -> None:
         require_known([protocol], ["fair", "paper"], "protocol")
-        fine = EPV("EPV-308", discount, columns=columns).fit(plays).match_epv_
+        model = EPV("EPV-308", discount, columns=columns).fit(plays)
+        fine, self.notes_ = model.match_epv_, model.notes_
         self._team, self._fixture = fine.index.codes
         self._n_teams, self.protocol = len(np.unique(self._team)), protocol
         require_at_most(
@@ -86,16 +72,7 @@ class ZoneMerger:
                 f"with two matches each on average, not {self._n_teams} with "
                 f"{len(fine) / self._n_teams:.1f}. Use a named layout instead."
             )
-        cells = fine.to_numpy().reshape(len(fine), 22, 14)
-        by_column, by_row = cells.sum(axis=1), cells.sum(axis=2)[:, 4:]
-        halves = {
-            "column": by_column[:, :7] + by_column[:, :6:-1],
-            "row": by_row[:, ::2] + by_row[:, 1::2],
-        }
-        self.strips = {
-            kind: pd.DataFrame(both / 2, fine.index, EDGES[kind][:-1])
-            for kind, both in halves.items()
-        }
+        self.strips = _strips(fine)
         self._fits: dict[tuple, tuple[float, float, int]] = {}
         if protocol == "paper":
             self._pooled = {
@@ -129,7 +106,8 @@ class ZoneMerger:
         names = ["kind", "block", "next", "difference", "se", "df", "p_value"]
         table = pd.DataFrame(tests, columns=[*names, "p_adjusted"])
         zones = merged_zones([-10, *kept["row"]], kept["column"])
-        return Merge(zones, table.assign(merged=table["p_adjusted"] >= 0.05))
+        table["merged"] = table["p_adjusted"] >= 0.05
+        return Merge(zones, table, list(self.notes_))
 
     def compare(self, kind: str, start: int, strip: int) -> tuple[float, float, int]:
         """Estimate a strip minus the mean of the block from ``start`` up to it.
@@ -153,3 +131,16 @@ class ZoneMerger:
         """List each cell's value, strip, team and fixture."""
         row, strip = np.indices(table.shape).reshape(2, -1)
         return table.ravel(), strip, self._team[row], self._fixture[row]
+
+
+def _strips(fine: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """Turn match EPV in EPV-308's zones into the mean of each strip's two halves."""
+    cells = fine.to_numpy().reshape(len(fine), 22, 14)  # 5 m rows by 5 m columns
+    right, left = np.split(cells.sum(axis=1), 2, axis=1)
+    rows = cells.sum(axis=2)[:, 4:]  # the first four are from −10 to 10 m
+    near, far = rows[:, ::2], rows[:, 1::2]
+    means = {"column": (right + np.fliplr(left)) / 2, "row": (near + far) / 2}
+    return {
+        kind: pd.DataFrame(means[kind], fine.index, edges[:-1])
+        for kind, edges in EDGES.items()
+    }

@@ -1,26 +1,17 @@
 """How well do a team's previous matches forecast where its next points come from?"""
 
 from collections.abc import Hashable, Iterable
+from itertools import product
 
 import numpy as np
 import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy.special import rel_entr
 
 from rugbylab._core.checks import require_at_most, require_count, require_known
-from rugbylab.epv.divergence import require_no_negatives, smooth
+from rugbylab.epv.shares import team_numbers
+from rugbylab.epv.steps import kl_divergence, reward_distribution
 
 MOST_TERMS = 2_000_000_000
-
-
-def team_labels(match_epv: pd.DataFrame) -> tuple[np.ndarray, pd.Index]:
-    """Check a table of match EPV. Return each row's team as a number, and the names."""
-    is_table = isinstance(match_epv, pd.DataFrame)
-    if not is_table or list(match_epv.index.names) != ["team", "match"]:
-        raise ValueError("Give a fitted model's match_epv_, or some of its rows.")
-    require_no_negatives(match_epv)
-    team, names = pd.factorize(match_epv.index.get_level_values("team"), sort=True)
-    return team, names.rename("team")
 
 
 def next_match_divergences(
@@ -49,39 +40,33 @@ def next_match_divergences(
         A row for each comparison: ``previous``, ``team``, ``match``, the team
         ``scouted`` and the ``kl``. That is NaN where P or Q had no points at all.
     """
-    team, names = team_labels(match_epv)
+    team, names = team_numbers(match_epv)
     lengths = _as_list(previous)
     if other_teams and len(names) < 2:
         raise ValueError("A baseline needs other teams' plays, and there is one team.")
     size = match_epv.size * len(lengths) * (len(names) if other_teams else 1)
     require_at_most(size, MOST_TERMS, "terms to work out", "Use fewer zones or teams.")
-    totals, matches = match_epv.to_numpy(), match_epv.index.get_level_values("match")
-    P, turn = _shares(totals), pd.factorize(matches)[0]
+    totals = match_epv.to_numpy(dtype=float)
+    matches = match_epv.index.get_level_values("match")
+    P, time = _pooled_distributions(totals, 1), pd.factorize(matches)[0]
 
     found = []
-    for k in lengths:
-        require_count(k, "previous")
-        for scouted in range(len(names)):
-            history = np.flatnonzero(team == scouted)
-            if other_teams:  # each match is set against what had been played by then
-                history = history[np.argsort(turn[history])]
-                rows = np.flatnonzero(team != scouted)
-                played = np.searchsorted(turn[history], turn[rows])
-            else:
-                rows, played = history, np.arange(len(history))
-            rows, played = rows[played >= k], played[played >= k]
-            if len(rows):
-                pooled = sliding_window_view(totals[history], k, axis=0).sum(axis=-1)
-                Q = smooth(_shares(pooled), smoothing)[played - k]
-                kl = rel_entr(P[rows], Q).sum(axis=1).clip(min=0)
-                found.append(np.broadcast_arrays(k, rows, scouted, kl))
+    for k, scouted in product(lengths, range(len(names))):
+        history, rows, played = _comparisons(team == scouted, time, other_teams)
+        rows, played = rows[played >= k], played[played >= k]
+        if len(rows):
+            p, q = P[rows], _pooled_distributions(totals[history], k)[played - k]
+            scored = ~np.isnan(p[:, 0] + q[:, 0])
+            kl = np.full(len(rows), np.nan)
+            kl[scored] = kl_divergence(p[scored], q[scored], smoothing)
+            found.append(np.broadcast_arrays(k, rows, scouted, kl))
     if not found:
         raise ValueError(
             f"No match has {min(lengths, default=1)} others before it to compare with. "
             "Give more matches, or a smaller number for previous."
         )
     ks, rows, scouts, kl = (np.concatenate(part) for part in zip(*found, strict=True))
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {
             "previous": ks,
             "team": names[team[rows]],
@@ -90,16 +75,44 @@ def next_match_divergences(
             "kl": kl,
         }
     )
+    table.attrs["notes"] = _left_out_notes(table["kl"])
+    return table
 
 
 def _as_list(previous: int | Iterable[int]) -> list[int]:
-    return sorted(set(previous)) if isinstance(previous, Iterable) else [previous]
+    lengths = sorted(set(previous)) if isinstance(previous, Iterable) else [previous]
+    for k in lengths:
+        require_count(k, "previous")
+    return lengths
 
 
-def _shares(totals: np.ndarray) -> np.ndarray:
-    """Turn each row into its reward distribution, or NaN if it has no points."""
-    points = totals.sum(axis=1, keepdims=True)
-    return totals / np.where(points > 0, points, np.nan)
+def _comparisons(
+    is_scouted: np.ndarray, time: np.ndarray, other_teams: bool
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return the scouted team's rows in order, and the rows that they forecast.
+
+    The third array says how many of the first had been played before each of those.
+    """
+    history = np.flatnonzero(is_scouted)
+    if not other_teams:
+        return history, history, np.arange(len(history))
+    history, rows = history[np.argsort(time[history])], np.flatnonzero(~is_scouted)
+    return history, rows, np.searchsorted(time[history], time[rows])
+
+
+def _pooled_distributions(totals: np.ndarray, k: int) -> np.ndarray:
+    """Return the distribution of each k matches in a row, or NaN if none had points."""
+    windows = sliding_window_view(totals, k, axis=0).mT  # cases by matches by zones
+    scored = windows.any(axis=(1, 2))
+    shares = np.full((len(windows), totals.shape[1]), np.nan)
+    shares[scored] = reward_distribution(windows[scored])
+    return shares
+
+
+def _left_out_notes(kl: pd.Series) -> list[str]:
+    count = kl.isna().sum()
+    note = f"Comparisons left out because a side had no points: {count:,}."
+    return [note] if count else []
 
 
 def reproducibility(
@@ -123,7 +136,7 @@ def reproducibility(
         match_epv, lengths, smoothing=smoothing, other_teams=other_teams
     )
     if team is not None:
-        require_known([team], team_labels(match_epv)[1], "team")
+        require_known([team], team_numbers(match_epv)[1], "team")
         each = each[each["team"] == team]
     kl, is_finite = each["kl"], np.isfinite(each["kl"])
     figures = pd.DataFrame(
@@ -133,9 +146,8 @@ def reproducibility(
     league, counts = by_team.groupby("previous"), kl.groupby(each["previous"])
     table = league.mean().join(league.std().add_suffix("_sd"))
     compared, tried = counts.count(), counts.size()
-    return table.reindex(
-        lengths, columns=["finite", "finite_sd", "kl", "kl_sd"]
-    ).assign(
-        compared=compared.reindex(lengths, fill_value=0),
-        left_out=(tried - compared).reindex(lengths, fill_value=0),
-    )
+    table = table.reindex(lengths, columns=["finite", "finite_sd", "kl", "kl_sd"])
+    table["compared"] = compared.reindex(lengths, fill_value=0)
+    table["left_out"] = (tried - compared).reindex(lengths, fill_value=0)
+    table.attrs["notes"] = _left_out_notes(kl)
+    return table

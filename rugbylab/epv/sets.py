@@ -1,13 +1,14 @@
 """From a match's events to attacking sets, by the rules of the paper's Table 1."""
 
-import warnings
 from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
 from rugbylab._core.checks import listing, row_name
-from rugbylab._core.columns import Columns
+from rugbylab._core.columns import Columns, name_key
+from rugbylab._core.notes import warn_and_note
+from rugbylab._core.runs import starts_run
 from rugbylab.epv.tables import check_table
 
 LOSSES = [
@@ -50,7 +51,7 @@ def attacking_sets(
     to the play before it. A set ends at any score, at its own team's loss of the
     ball, or when the other team has a play. A defender's foul doesn't end it.
     Points that follow no play by the scorers, as from an interception, belong to
-    no set, and a warning counts them.
+    no set. A warning counts them, and so does the result's ``attrs["notes"]``.
 
     Examples
     --------
@@ -68,55 +69,54 @@ def attacking_sets(
     match, team = (pd.factorize(events[name])[0] for name in ("match", "team"))
 
     is_play, row = kind == "play", np.arange(len(events))
+    # The team with the ball is the one that made the latest play of this match.
     last_play = np.maximum.accumulate(np.where(is_play, row, 0))
     has_ball = (
         is_play[last_play] & (match[last_play] == match) & (team[last_play] == team)
     )
-    ends = ~is_play & (has_ball | (points != 0) | (kind == "end of half"))
+    ends = ~is_play & (has_ball | (points != 0) | (kind == "end_of_half"))
     endings = ends.cumsum()
 
+    # A play earns the first ending after it, and the conversion if that was a try.
     earned = has_ball & ends & (endings - endings[last_play] == 1)
     after_try = np.r_[False, (earned & (kind == "try"))[:-1]]
     earned |= has_ball & after_try & (kind == "conversion")
-    _warn_of_unearned(events, np.where(earned, 0, points))
     reward = np.bincount(last_play, np.where(earned, points, 0), len(events))
 
-    state = np.column_stack([match, team, endings])[is_play]
-    starts = pd.Series(np.diff(state, axis=0, prepend=-1).any(axis=1))
+    starts = pd.Series(starts_run(match[is_play], team[is_play], endings[is_play]))
     possession = starts.groupby(match[is_play]).cumsum().to_numpy()
     plays = events[is_play].drop(columns="event")
-    return plays.assign(possession=possession, reward=reward[is_play])
+    plays = plays.assign(possession=possession, reward=reward[is_play])
+
+    plays.attrs["notes"] = list(events.attrs.get("notes", []))
+    if (unearned := np.where(earned, 0, points)).any():
+        warn_and_note(plays.attrs["notes"], _unearned_note(events, unearned))
+    return plays
 
 
 def _read_events(
     events: pd.Series, rewards: Mapping[str, float]
 ) -> tuple[pd.Categorical, np.ndarray]:
     """Return each event's name, in one spelling, and its points."""
-
-    def tidy(name: object) -> str:
-        return " ".join(str(name).replace("_", " ").casefold().split())
-
-    known = {tidy(name): points for name, points in rewards.items()} | {"play": 0}
+    known = {name_key(name): points for name, points in rewards.items()} | {"play": 0}
     codes, spellings = pd.factorize(events)
-    kind = pd.Categorical([tidy(name) for name in spellings])[codes]
+    kind = pd.Categorical([name_key(name) for name in spellings])[codes]
     unknown = ~kind.isin(list(known))
     if unknown.any():
         raise ValueError(
             f"Column 'event', {row_name(events, int(unknown.argmax()))}: unknown "
             f"events {listing(events[unknown].unique())}. Rename each to one of "
-            f"{listing(known, 30)}, or give its points in rewards=."
+            f"{listing([*rewards, 'play'], 30)}, or give its points in rewards=."
         )
     if not (kind == "play").any():
         raise ValueError("Column 'event' has no 'play'. Give each play its own row.")
     return kind, np.array([known[name] for name in kind.categories], float)[kind.codes]
 
 
-def _warn_of_unearned(events: pd.DataFrame, points: np.ndarray) -> None:
-    if points.any():
-        warnings.warn(
-            f"Left out {np.count_nonzero(points)} scores ({points.sum():g} points) "
-            "that follow no play by the team that scored, the first in "
-            f"{row_name(events, int((points != 0).argmax()))}. To count one, put a "
-            "'play' before it.",
-            stacklevel=3,
-        )
+def _unearned_note(events: pd.DataFrame, points: np.ndarray) -> str:
+    return (
+        f"Left out {np.count_nonzero(points)} scores ({points.sum():g} points) that "
+        "follow no play by the team that scored, the first in "
+        f"{row_name(events, int((points != 0).argmax()))}. To count one, put a 'play' "
+        "before it."
+    )

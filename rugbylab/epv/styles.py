@@ -5,12 +5,17 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from rugbylab._core.checks import require_at_most, require_count
+from rugbylab._core.checks import listing, require_at_most, require_count
 from rugbylab._core.parallel import parallel_map
-from rugbylab._core.resampling import Batch, adjusted_p_values, seeded_batches
-from rugbylab.epv.scouting import team_labels
+from rugbylab._core.resampling import (
+    Batch,
+    adjusted_p_values,
+    seeded_batches,
+    shuffled_within,
+)
+from rugbylab.epv.shares import team_numbers
+from rugbylab.epv.steps import reward_distribution, z_scores
 
 BATCH = 250
 MOST_SHUFFLED_SHARES = 20_000_000
@@ -42,6 +47,16 @@ class Styles:
     left_out: list
 
     @property
+    def notes_(self) -> list[str]:
+        """What was left out, in sentences."""
+        notes = []
+        if self.n_scoreless:
+            notes.append(f"Scoreless matches left out: {self.n_scoreless:,}.")
+        if self.left_out:
+            notes.append(f"Teams that never scored: {listing(self.left_out, 30)}.")
+        return notes
+
+    @property
     def marked(self) -> pd.DataFrame:
         """True where a share is further from the league's than chance explains."""
         return self.p_adjusted <= 0.05
@@ -64,13 +79,13 @@ def team_styles(
 ) -> Styles:
     """Find each team's z-scores by zone, and test them by shuffling team labels.
 
-    ``match_epv`` is a fitted model's ``match_epv_``. A shuffle deals the teams'
-    matches out afresh, each one whole, and swaps only those of a similar total: a
-    low-scoring match is lumpier, and a weak team has more of them. If the teams
-    attack alike, the chance that any zone of any team is marked is about 5%.
+    ``match_epv`` is a fitted model's ``match_epv_``. A shuffle moves whole matches
+    between teams, and only within strata of a similar total: a low-scoring match's
+    shares vary more, and a weak team has more such matches. If the teams attack
+    alike, the chance that any zone of any team is marked is about 5%.
     """
     require_count(n_permutations, "n_permutations")
-    team, everyone = team_labels(match_epv)
+    team, everyone = team_numbers(match_epv)
     totals = match_epv.to_numpy(dtype=float)
     points = totals.sum(axis=1)
     scoring = np.argsort(points, stable=True)[np.count_nonzero(points == 0) :]
@@ -85,52 +100,48 @@ def team_styles(
     require_at_most(size, MOST_SHUFFLED_SHARES, "shuffled shares", "Use fewer zones.")
 
     batches = seeded_batches(n_permutations, BATCH, random_state)
-    work = partial(_shuffled_gaps, totals, team)
+    work = partial(_shuffled_residuals, totals, team)
     null = np.vstack(parallel_map(work, batches, n_jobs, "Shuffling teams"))
-    real = _pool(totals, team[None])
-    p = adjusted_p_values(_gaps(real)[0], null)
+    pooled = _team_totals(totals, team[None])
+    p = adjusted_p_values(_residuals(pooled)[0], null)
 
-    shares = real[0] / real[0].sum(axis=1, keepdims=True)
-    spread = shares.std(axis=0, ddof=1)
-    z = (shares - shares.mean(axis=0)) / np.where(spread > 1e-12, spread, np.nan)
+    shares = reward_distribution(pooled[0, :, None])  # each team is a case of one row
     return Styles(
         shares=pd.DataFrame(shares, names, zones),
-        z=pd.DataFrame(z, names, zones),
+        z=pd.DataFrame(z_scores(shares), names, zones),
         p_adjusted=pd.DataFrame(p.reshape(shares.shape), names, zones),
         n_scoreless=len(match_epv) - len(scoring),
         left_out=list(np.delete(everyone, present)),
     )
 
 
-def _pool(totals: np.ndarray, deals: np.ndarray) -> np.ndarray:
-    """For each way to deal the matches to the teams, add up every team's matches."""
-    (n_deals, n_rows), n_teams = deals.shape, deals.max() + 1
-    # A table of 0s and 1s that says which team, in which deal, gets each match.
-    owner = np.add(deals.T, n_teams * np.arange(n_deals), order="C").ravel()
-    starts, shape = n_deals * np.arange(n_rows + 1), (n_deals * n_teams, n_rows)
-    gets = sparse.csc_array((np.ones(len(owner)), owner, starts), shape=shape)
-    return (gets @ totals).reshape(n_deals, n_teams, -1)
+def _team_totals(totals: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Add up each team's matches, for each row of team labels.
 
-
-def _gaps(pooled: np.ndarray) -> np.ndarray:
-    """How far each team's total in each zone is from what the league's shares give.
-
-    Roots even out the noise. Without them, flukes in a thin zone would drown the
-    rest, and a team that seldom scores would seem to have a style.
+    The result has the shape (shuffles, teams, zones).
     """
-    league = pooled[0].sum(axis=0) / pooled[0].sum()
-    root_expected = np.sqrt(np.einsum("dtz->dt", pooled))[..., None] * np.sqrt(league)
-    gaps = np.sqrt(pooled)
-    gaps -= root_expected
-    return np.abs(gaps, out=gaps).reshape(len(pooled), -1)
+    teams = range(labels.max() + 1)
+    return np.stack([(labels == team) @ totals for team in teams], axis=1)
 
 
-def _shuffled_gaps(totals: np.ndarray, team: np.ndarray, batch: Batch) -> np.ndarray:
-    """The matches come lowest-scoring first, and swap within a doubling of points."""
+def _residuals(observed: np.ndarray) -> np.ndarray:
+    """Return |√observed − √expected| for every team and zone, a row for each shuffle.
+
+    The expected total is the team's own, split by the league's shares. Square roots
+    stabilise the variance. Without them, flukes in a seldom-used zone would drown
+    the rest, and a team that seldom scores would seem to have a style.
+    """
+    league = np.asarray(reward_distribution(observed[0]))  # the same in every shuffle
+    expected = observed.sum(axis=2, keepdims=True) * league
+    return np.abs(np.sqrt(observed) - np.sqrt(expected)).reshape(len(observed), -1)
+
+
+def _shuffled_residuals(
+    totals: np.ndarray, team: np.ndarray, batch: Batch
+) -> np.ndarray:
+    """Shuffle the team labels within strata that each span a doubling of points."""
     size, seed = batch
     points = totals.sum(axis=1)
-    doublings = np.round(np.log2(points / np.median(points)))
-    deals, rng = np.tile(team, (size, 1)), np.random.default_rng(seed)
-    for band in np.split(deals, np.flatnonzero(np.diff(doublings)) + 1, axis=1):
-        rng.permuted(band, axis=1, out=band)
-    return _gaps(_pool(totals, deals))
+    strata = np.round(np.log2(points / np.median(points)))
+    orders = shuffled_within(strata, size, np.random.default_rng(seed))
+    return _residuals(_team_totals(totals, team[orders]))

@@ -1,11 +1,20 @@
-"""The plays table: its columns, and how it is checked."""
+"""The plays table: its columns, its checks, and which plays belong together."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from rugbylab._core.checks import numeric_table, require_at_most, require_complete
+from rugbylab._core.checks import (
+    Labels,
+    holds_numbers,
+    numeric_table,
+    refuse_rows,
+    require_at_most,
+    require_complete,
+    row_name,
+)
 from rugbylab._core.columns import Columns, standard_columns
 
 LENGTH, WIDTH = 100, 68
@@ -13,6 +22,7 @@ SET = ["match", "possession", "team"]  # together, these name one attacking set
 NUMBERS = ["x", "y", "reward"]
 STANDARD = [*SET, *NUMBERS, "zone", "date", "tackle", "half", "event"]
 MOST_PLAYS = 10_000_000
+MOST_TOTALS = 30_000_000
 
 
 def check_table(
@@ -27,16 +37,64 @@ def check_table(
     require_at_most(len(table), MOST_PLAYS, "rows", "Analyse fewer seasons at once.")
     optional = [name for name in STANDARD if name not in required]
     table = standard_columns(table, required, optional, columns)
-    # Columns of plain numbers, with no gaps, need no closer look and no copy.
-    odd = [name for name in required if not _is_plain(table[name])]
-    if not odd:
-        return table
-    require_complete(table[odd], "The table")
-    numbers = [name for name in odd if name in NUMBERS]
-    return table.assign(**numeric_table(table[numbers])) if numbers else table
+    require_complete(table[list(required)], "The table")
+    for name in NUMBERS:
+        if name in required and table[name].dtype != np.int64:
+            table[name] = numeric_table(table[[name]])[name]
+    return table
 
 
-def _is_plain(cells: pd.Series) -> bool:
-    if cells.dtype in (np.int64, np.float64):
-        return bool(np.isfinite(cells.to_numpy()).all())
-    return cells.name not in NUMBERS and not cells.array.isna().any()
+def group_numbers(plays: pd.DataFrame, names: Sequence[str]) -> np.ndarray:
+    """Give each play a number, shared by those that agree in all these columns."""
+    labels = [plays[name] for name in names]
+    return plays.groupby(labels, sort=False, observed=True).ngroup().to_numpy()
+
+
+def zone_labels(zones: Labels) -> pd.Categorical:
+    """Return each play's zone. A layout's unvisited zones stay among the categories."""
+    zone = pd.Categorical(zones)
+    if zone.isna().any():
+        raise ValueError("zones has empty cells. Give every play a zone.")
+    return zone
+
+
+def team_matches(plays: pd.DataFrame) -> tuple[np.ndarray, pd.MultiIndex]:
+    """List each team's matches, by date if there is one, and find each play's."""
+    of_play = pd.MultiIndex.from_frame(plays[["team", "match"]])
+    in_order = of_play
+    if "date" in plays:
+        in_order = of_play[np.argsort(_match_dates(plays), stable=True)]
+    matches = in_order.unique()
+    return matches.get_indexer(of_play), matches
+
+
+def _match_dates(plays: pd.DataFrame) -> np.ndarray:
+    """Return the date, or the round number, at which each play's match began."""
+    given = plays["date"]
+    if holds_numbers(given):
+        dates, leeway = numeric_table(given)["date"], 0
+    else:
+        # Sorting text, or guessing whether 03/04 is March, would scramble a season.
+        dates = pd.to_datetime(given, format="ISO8601", errors="coerce", utc=True)
+        dates = dates.dt.tz_localize(None)
+        leeway = pd.Timedelta(days=1)  # a late kick-off may run past midnight
+    fix = "Correct it, or convert the column with pd.to_datetime"
+    refuse_rows(given, dates.isna(), f"is not a date such as 2019-02-01. {fix}")
+    began = dates.groupby(group_numbers(plays, ["team", "match"])).transform("first")
+    if (differs := abs(dates - began) > leeway).any():
+        raise ValueError(
+            f"Column 'date', {row_name(plays, int(differs.argmax()))}: one match has "
+            "two dates. Give each match its own label, in every season."
+        )
+    return began.to_numpy()
+
+
+def totals_by_zone(groups: np.ndarray, zones: Labels, amounts: ArrayLike) -> np.ndarray:
+    """Add up amounts, by group (rows, numbered from 0) and by zone (columns)."""
+    zone = zone_labels(zones)
+    n_groups, n_zones = int(groups.max()) + 1, len(zone.categories)
+    fix = "Use fewer zones or matches."
+    require_at_most(n_groups * n_zones, MOST_TOTALS, "totals by zone", fix)
+    totals = np.zeros((n_groups, n_zones))
+    np.add.at(totals, (groups, zone.codes), np.asarray(amounts, dtype=float))
+    return totals

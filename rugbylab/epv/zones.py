@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from rugbylab._core.checks import listing, require_at_most, row_name
-from rugbylab.data.public.premiership import BANDS, SIDES, zone_name
+from rugbylab._core.columns import name_key
+from rugbylab.data.public.premiership_zones import BANDS, SIDES, zone_name
 from rugbylab.epv.tables import LENGTH, WIDTH
 
 BACK = -10  # the dead-ball line behind the team's own try line
@@ -73,9 +74,9 @@ class Zones:
         """
         row, column = _strip(plays["x"], self.x_edges), _strip(plays["y"], self.y_edges)
         cell = row * (len(self.y_edges) - 1) + column
-        codes = pd.factorize(np.ravel(self.cells))[0].astype(np.int32)[cell]
-        zones = pd.Categorical.from_codes(codes, self.labels, validate=False)
-        return pd.Series(zones, plays.index, name="zone", copy=False)
+        codes = pd.factorize(np.ravel(self.cells))[0][cell]
+        zones = pd.Categorical.from_codes(codes, self.labels)
+        return pd.Series(zones, plays.index, name="zone")
 
     def describe(self) -> pd.DataFrame:
         """Say where each zone is: its stretches of x and of y, in metres."""
@@ -99,11 +100,7 @@ def _strip(position: pd.Series, edges: np.ndarray) -> np.ndarray:
             f"({is_off.sum():,} such plays). Correct it, or see from_percentages for "
             "0-100 coordinates and attack_one_way for teams that change ends."
         )
-    # Counting the edges passed is several times faster than searching for each play.
-    strip = np.zeros(len(metres), dtype=np.min_scalar_type(len(edges)))
-    for edge in edges[1:-1]:
-        strip += metres >= edge
-    return strip.astype(np.int32)
+    return np.searchsorted(edges[1:-1], metres, side="right")
 
 
 def _spans(strips: np.ndarray, edges: np.ndarray) -> str:
@@ -209,7 +206,7 @@ def layout(zones: str | Zones) -> Zones:
     if isinstance(zones, Zones):
         return zones
     for name, known in LAYOUTS.items():
-        if name.casefold() == str(zones).casefold():
+        if name_key(name) == name_key(zones):
             return known
     raise ValueError(
         f"There is no layout called {zones!r}. Choose from {listing(LAYOUTS)}, or make "

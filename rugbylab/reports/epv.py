@@ -1,9 +1,7 @@
 """What is the ball worth, and who attacks where? The page of the EPV template."""
 
 import math
-import warnings
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Hashable
 
 import numpy as np
 import pandas as pd
@@ -12,11 +10,11 @@ from scipy import stats
 from rugbylab import epv
 from rugbylab._core.checks import listing, require_known
 from rugbylab._core.columns import Columns, standard_columns
+from rugbylab._core.notes import quiet_notes
 from rugbylab.data.public.premiership import as_plays
-from rugbylab.epv.grouping import group_numbers, labels, previous_plays
 from rugbylab.epv.intervals import FEWEST_MATCHES
 from rugbylab.epv.rewards import rewards_once
-from rugbylab.epv.tables import SET, STANDARD, check_table
+from rugbylab.epv.tables import SET, STANDARD, check_table, group_numbers
 from rugbylab.plots import epv as maps
 from rugbylab.plots import kl as plots
 from rugbylab.reports.page import Report, p_text
@@ -45,14 +43,6 @@ STYLE_HEADINGS = {
 }
 
 
-@contextmanager
-def _noting_warnings(notes: list[str]) -> Iterator[None]:
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", UserWarning)
-        yield
-    notes += [str(warning.message) for warning in caught]
-
-
 def prepare_plays(
     table: pd.DataFrame,
     *,
@@ -75,12 +65,14 @@ def prepare_plays(
         plays = plays.assign(team="Our team")
     if kind.endswith("events"):
         rewards = epv.UNION_REWARDS if "union" in kind else epv.LEAGUE_REWARDS
-        with _noting_warnings(notes):
+        n_reading_notes = len(plays.attrs.get("notes", []))
+        with quiet_notes():
             plays = epv.attacking_sets(plays, rewards)
+        notes += plays.attrs["notes"][n_reading_notes:]
     plays = _without_gaps(plays, ["x", "y"] if has_coordinates else ["zone"], notes)
-    with _noting_warnings(notes):
-        before = previous_plays(*labels(plays, SET))
-        plays = plays.assign(reward=rewards_once(plays, before))
+    reward, reward_notes = rewards_once(plays, group_numbers(plays, SET))
+    plays = plays.assign(reward=reward)
+    notes += reward_notes
     if percentages:
         plays = epv.from_percentages(plays, PERCENTAGES[percentages])
         notes.append(f"Coordinates were percentages between the {percentages}.")
@@ -119,8 +111,7 @@ def epv_report(
     random_state: int = 0,
 ) -> Report:
     """Value the zones, and ask how well one team, or each team, can be forecast."""
-    doubts: list[str] = []
-    with _noting_warnings(doubts):
+    with quiet_notes():
         model = epv.EPV(zones, discount).fit(plays)
     plays, teams = model.plays_, model.match_epv_.index.unique("team")
     if team is not None:
@@ -131,11 +122,11 @@ def epv_report(
     report.notes = [
         f"The analysis has {len(plays):,} plays in {plays['match'].nunique():,} "
         f"matches, by {len(teams)} {'team' if len(teams) == 1 else 'teams'}.",
-        *(note for note in notes or [] if note not in doubts),
+        *(note for note in notes or [] if note not in model.notes_),
     ]
     union = epv.layout("union-24")
     picture = union if model.values_.index.isin(union.labels).all() else model.zones_
-    report.summary += doubts
+    report.summary += model.notes_
     if model.zones_ is not None:
         _add_coordinates(report, plays)
     _add_values(report, model, picture, random_state)

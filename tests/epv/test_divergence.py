@@ -1,5 +1,7 @@
 """KL, reproducibility and styles."""
 
+from unittest.mock import patch
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -64,6 +66,8 @@ def test_reproducibility_agrees_with_a_plain_loop(nineteen):
     ours = epv.reproducibility(nineteen.match_epv_).loc[3]
     assert ours.tolist() == pytest.approx([*expected, 12 * 27 - left_out, left_out])
     assert left_out > 0
+    (note,) = epv.reproducibility(nineteen.match_epv_, 3).attrs["notes"]
+    assert note.endswith(f"no points: {left_out}.")
 
 
 def test_the_baseline_uses_only_what_another_team_had_played(nineteen):
@@ -110,12 +114,17 @@ def test_an_unused_zone_and_a_team_that_never_scored(nineteen):
     table[1] = table.loc["Team B"] = 0.0
     styles = epv.team_styles(table, 99)
     assert styles.left_out == ["Team B"]
+    assert str(styles.n_scoreless) in styles.notes_[0] and "Team B" in styles.notes_[1]
     assert styles.z[1].isna().all() and not styles.marked[1].any()
 
 
 def test_limits_and_wrong_tables(nineteen, season):
-    with pytest.raises(ValueError, match="limit"):
+    with (
+        patch("rugbylab.epv.styles.parallel_map") as work,
+        pytest.raises(ValueError, match="limit"),
+    ):
         epv.team_styles(nineteen.match_epv_, 10**7)
+    work.assert_not_called()
     with pytest.raises(ValueError, match="match_epv_"):
         epv.reproducibility(season)
     with pytest.raises(ValueError, match="negative"):

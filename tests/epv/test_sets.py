@@ -43,6 +43,15 @@ def test_an_interception_is_counted_and_credited_to_nobody():
         assert sets_of("A play, B converted try, A play") == [(1, 0), (2, 0)]
 
 
+def test_a_note_follows_the_tables_own_and_leaves_them_unchanged():
+    events = pd.DataFrame({"match": 1, "team": ["A", "B"], "event": ["play", "try"]})
+    events.attrs["notes"] = ["From the file."]
+    with pytest.warns(UserWarning, match="Left out 1 scores") as caught:
+        plays = epv.attacking_sets(events)
+    assert plays.attrs["notes"] == ["From the file.", str(caught[0].message)]
+    assert events.attrs["notes"] == ["From the file."]
+
+
 def test_an_unknown_event_is_refused():
     with pytest.raises(ValueError, match="row 3: unknown events 'tyr'"):
         sets_of("A play, A tyr")

@@ -62,8 +62,11 @@ def test_points_repeated_on_every_play_count_once(season, last_match):
     sheet = season.assign(
         reward=totals.where(season["match"] <= last_match, season.reward)
     )
-    with pytest.warns(UserWarning, match=f"In {last_match} of .*counted once"):
+    with pytest.warns(
+        UserWarning, match=f"In {last_match} of .*counted once"
+    ) as caught:
         model = EPV(discount=0.9).fit(sheet)
+    assert model.notes_ == [str(caught[0].message)] and caught[0].filename == __file__
     assert model.plays_.equals(EPV(discount=0.9).fit(season).plays_)
 
 
@@ -79,6 +82,7 @@ def test_a_rare_score_in_mid_set_follows_the_equation_with_a_warning(few):
     with pytest.warns(UserWarning, match="1 of 3 scores.*row 2"):
         model = EPV().fit(few.assign(reward=[1, 0, 6, 0, 0, 0, 2]))
     assert model.plays_["return"].tolist() == [7, 6, 6, 0, 0, 0, 2]
+    assert "1 of 3 scores" in model.notes_[0] and model.fit(few).notes_ == []
 
 
 @pytest.mark.parametrize("kind", ["category", "string", object])
@@ -102,10 +106,14 @@ def test_each_layout_has_its_number_of_zones_and_weighted_means(season, name):
     zones = epv.layout(name)
     assert list(zones.labels) == list(range(1, int(name[4:]) + 1))
     assert bool(zones.assumed) == (len(zones) < 77)
-    fine = EPV("EPV-308").fit(season).plays_.groupby("zone")[["x", "y", "return"]]
+    fine = (
+        EPV("EPV-308")
+        .fit(season)
+        .plays_.groupby("zone", observed=True)[["x", "y", "return"]]
+    )
     coarse, visits = zones.locate(fine.mean()), fine.size()
-    weighted = (fine.mean()["return"] * visits).groupby(coarse).sum()
-    expected = weighted / visits.groupby(coarse).sum()
+    weighted = (fine.mean()["return"] * visits).groupby(coarse, observed=True).sum()
+    expected = weighted / visits.groupby(coarse, observed=True).sum()
     assert np.allclose(EPV(name).fit(season).values_, expected)
 
 
@@ -137,15 +145,18 @@ def test_a_true_chain_gives_the_same_values_both_ways():
 
 
 def test_values_by_tackle(nineteen):
-    expected = nineteen.plays_.pivot_table("return", "zone", "tackle")
+    expected = nineteen.plays_.pivot_table("return", "zone", "tackle", observed=True)
     assert np.allclose(nineteen.values_by_tackle(), expected, equal_nan=True)
     assert nineteen.intervals("tackle")["value"].is_monotonic_decreasing
 
 
 def test_dates_put_matches_in_order(few):
     dated = few.assign(date=few["match"].map({1: "2019-10-01", 2: "2019-09-30"}))
-    for table in (dated, dated.assign(date=pd.to_datetime(dated["date"], utc=True))):
-        order = EPV().fit(table).match_epv_.index.get_level_values("match")
+    text, rounds = dated["date"], few["match"].map({1: 10, 2: 9})
+    for date in (text, pd.to_datetime(text, utc=True), rounds, rounds.astype(str)):
+        order = (
+            EPV().fit(few.assign(date=date)).match_epv_.index.get_level_values("match")
+        )
         assert order.tolist() == [2, 2, 1, 1]
 
 

@@ -103,8 +103,10 @@ def test_empty_cells_are_counted(club):
 
 def test_events_become_plays():
     events = pd.DataFrame({"team": list("AAB"), "event": ["play", "try", "try"]})
+    events.attrs["notes"] = ["A title was skipped."]
     plays, notes = prepare_plays(events.assign(match=1, x=9, y=9), kind="union events")
-    assert plays["reward"].tolist() == [5] and "1 scores (5 points)" in notes[0]
+    assert plays["reward"].tolist() == [5] and len(notes) == 2
+    assert "A title" in notes[0] and "1 scores (5 points)" in notes[1]
 
 
 @pytest.mark.needs_data("premiership")
