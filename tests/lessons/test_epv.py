@@ -63,6 +63,13 @@ def test_value_added_keeps_each_sets_last_play():
     assert dropped.idxmax() == 6 and round(dropped[6], 2) == 0.24
 
 
+def test_a_discount_costs_the_back_of_the_pitch_most():
+    season = load("league_season")
+    full, less = (epv.EPV(discount=g).fit(season).predict(season) for g in (1, 0.8))
+    ends = [season["x"] < 20, season["x"] >= 90]
+    assert [round(less[e].sum() / full[e].sum(), 2) for e in ends] == [0.27, 0.80]
+
+
 @pytest.fixture(scope="module")
 def lab():
     league, zones = exercises.lab_season(), epv.grid([-10, 50, 80, 100], 1)

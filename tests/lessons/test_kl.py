@@ -65,6 +65,24 @@ def test_teams_that_score_little_are_hard_to_forecast():
     assert round(kl.corr(points), 1) == -0.8
 
 
+def test_only_one_style_is_clear_after_ten_rounds_and_all_after_twenty():
+    season = load("league_season")
+
+    def starred(rounds):
+        model = epv.EPV(widgets.LANES).fit(season[season["match"] <= 6 * rounds])
+        return epv.team_styles(model.match_epv_).findings().index
+
+    assert starred(10).tolist() == [("Team F", 10)]
+    assert starred(20).unique("team").tolist() == ["Team D", "Team F", "Team I"]
+
+
+def test_only_the_mystery_seasons_own_style_is_right():
+    model = epv.EPV(widgets.LANES).fit(exercises.mystery_season())
+    teams = epv.team_styles(model.match_epv_).findings().index.unique("team")
+    assert exercises.styled.check(teams)
+    assert "Fit to mystery" in exercises.styled.check("Team D").message
+
+
 def test_the_lab_takes_any_form_of_a_result_and_knows_the_slips():
     model = epv.EPV(widgets.LANES).fit(exercises.lab_season())
     table = model.match_epv_

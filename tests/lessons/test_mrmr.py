@@ -33,6 +33,8 @@ def test_subtracting_the_opponent_doubles_the_link_for_metres():
     assert explorer.text.endswith("= 0.22")
     explorer.controls["share"].value = 1.0
     assert explorer.text.endswith("= 0.49")
+    explorer.controls["share"].value = 1.5
+    assert explorer.text.endswith("= 0.45")
 
 
 def test_information_at_the_values_in_the_text():
@@ -46,6 +48,8 @@ def test_redundancy_changes_the_third_pick():
     explorer = widgets.pick_one_at_a_time()
     explorer.controls["step"].value = 3
     assert "Next is turnovers_conceded" in explorer.text
+    _, X, won = widgets.first_season()
+    assert MRMR(3).fit(X, won).scores_.loc[3, "defenders_beaten"] < 0
     explorer.controls["charge"].value = False
     assert "Next is defenders_beaten" in explorer.text
 
@@ -65,6 +69,14 @@ def test_half_of_the_relevance_has_gone_by_a_bend_of_four_tenths():
 
 def test_the_third_pick_is_named_when_the_score_is_right():
     assert "penalties goes in" in exercises.score.check(0.03).message
+
+
+def test_pearson_changes_only_the_last_pick():
+    _, X, won = widgets.first_season()
+    usual = MRMR(7).fit(X, won).order_
+    pearson = MRMR(7, correlation="pearson").fit(X, won).order_
+    assert usual[:6] == pearson[:6]
+    assert (usual[6], pearson[6]) == ("clean_breaks", "scrums_lost")
 
 
 @pytest.fixture(scope="module")

@@ -81,3 +81,13 @@ def test_nothing_in_the_lesson_can_replace_a_students_file():
     text = "\n".join(cell.source for cell in read_cells(lesson_path(10)))
     calls = re.findall(saving, text, re.DOTALL)
     assert calls and all('mode="x"' in call for call in calls)
+
+
+def test_the_answers_to_go_further():
+    with pytest.warns(UserWarning, match="Average|forward"):
+        sheet = read_table(example_file("preseason.csv"), missing=["DNP"])
+    clean = sheet.drop_duplicates().replace({"Player": {"PO7": "P07"}})
+    assert len(clean[clean["Distance"] < 60_000].dropna()) == 123
+    forwards = clean[clean["Position"] == "Forward"]
+    r = forwards.pivot(index="Player", columns="Week", values="Sprint").corr().round(2)
+    assert (r.iloc[0, 1], r.iloc[3, 4]) == (0.77, 0.45)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from rugbylab.data import load
+from rugbylab.lessons.cells import lesson_path, parts_of, read_cells
 from rugbylab.lessons.start_here import exercises, widgets
 
 
@@ -52,15 +53,20 @@ def test_common_slips_are_recognised():
 def test_the_gap_grows_as_the_line_is_raised():
     explorer = widgets.draw_a_line()
     assert "The gap is 8.7 points" in explorer.text
-    explorer.controls["threshold"].value = 205
-    assert "The gap is 18.5 points" in explorer.text
+    gaps = {}
+    for line in range(155, 206, 5):
+        explorer.controls["threshold"].value = line
+        gaps[line] = float(explorer.text.split()[-2])
+    assert list(gaps.values()) == sorted(gaps.values())
+    assert (gaps[155], gaps[205]) == (5.6, 18.5)
 
 
 def test_the_z_scores_in_the_fold_are_not_those_of_the_starting_team():
     league = load("super_league_2017")
     z = (league - league.mean()) / league.std()
-    castleford = z.loc["Castleford Tigers", ["clean_breaks", "tackle_busts"]]
-    assert castleford.round(2).tolist() == [2.12, 1.76]
+    pair = z[["clean_breaks", "tackle_busts"]]
+    assert pair.loc["Salford Red Devils"].round(1).tolist() == [0.7, 0.3]
+    assert pair.loc["Castleford Tigers"].idxmax() == "clean_breaks"
     furthest = z.abs().max(axis=1)
     assert furthest.idxmin() == "Wigan Warriors" and furthest.min() < 0.6
     assert widgets.compare_z_scores().values["team"] == "Leeds Rhinos"
@@ -74,3 +80,28 @@ def test_grouping_accepts_the_lessons_own_rounding():
     assert not exercises.group.check(groups["gain"].median())
     assert not exercises.group.check(groups["gain"].mean().round())
     assert "totals" in exercises.group.check(groups["gain"].sum().round(1)).message
+
+
+def test_a_function_copied_from_the_cell_above_gets_a_useful_verdict():
+    check = exercises.z_score.check
+    assert check(lambda c: ((c - c.mean()) / c.std()).round(2))
+    copied = check(lambda c: ((c - c.mean()) / c.std()).head(3).round(2))
+    assert "Leave off .head(3)" in copied.message
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["`TypeError`", "only a restart clears", "Ctrl+S", "**Hand in**", "`mine.tries`"],
+)
+def test_the_core_teaches_what_every_later_lesson_assumes(words):
+    cells = read_cells(lesson_path(0))
+    parts = zip(cells, parts_of(cells), strict=True)
+    assert any(words in cell.source for cell, part in parts if part == "Core")
+
+
+def test_the_answers_to_go_further():
+    league, sprint = load("super_league_2017"), load("training_load")["SZ4"]
+    assert round(league["missed_tackles"].corr(league["league_points"]), 2) == -0.27
+    z = (sprint - sprint.mean()) / sprint.std()
+    assert (z.abs().idxmax(), round(z.max(), 2)) == (13, 2.02)
+    assert league["score_difference"].sum() == 92

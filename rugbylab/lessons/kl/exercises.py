@@ -85,7 +85,10 @@ styled = Exercise(
     praise="It leans to its left, which mirrored zones could not have shown.",
     hint="Fit EPV(lanes), give its match_epv_ to team_styles, and call findings().",
     slips={
-        "That team had a style in the lesson's season. This is a new one.": "Team F",
+        **{
+            f"{team} had a style in the lesson's season. Fit to mystery.": team
+            for team in ["Team D", "Team F", "Team I"]
+        },
         "Those are the lesson's three. Fit to mystery, in place of season.": [
             "Team D",
             "Team F",

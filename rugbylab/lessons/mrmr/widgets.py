@@ -3,13 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from rugbylab.classification.outcomes.matches import prepare_matches
+from rugbylab.classification import prepare_matches
 from rugbylab.data import load
 from rugbylab.lessons.controls import choice, slider, tick
 from rugbylab.lessons.explorer import Explorer, panels, set_heights
 from rugbylab.plots.theme import BLUE, GREY, INK, ORANGE, PALE, RED, label_rows
-from rugbylab.selection.association import information_from_correlation, somers_d
-from rugbylab.selection.mrmr import MRMR
+from rugbylab.selection import MRMR, information_from_correlation, somers_d
 
 
 def first_season() -> tuple[pd.DataFrame, pd.DataFrame, pd.Series]:

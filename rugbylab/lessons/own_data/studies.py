@@ -13,13 +13,13 @@ import pandas as pd
 from sklearn.naive_bayes import GaussianNB
 
 from rugbylab._core.parallel import parallel_map
-from rugbylab.classification.comparison.estimator import compare
-from rugbylab.classification.forest.estimator import Forest
-from rugbylab.classification.outcomes.matches import to_relative
-from rugbylab.data.simulate.league import simulate_league
-from rugbylab.data.simulate.matches import simulate_matches
-from rugbylab.data.simulate.tracks import simulate_drill_tracks
-from rugbylab.data.simulate.training import simulate_training
+from rugbylab.classification import Forest, compare, to_relative
+from rugbylab.data import (
+    simulate_drill_tracks,
+    simulate_league,
+    simulate_matches,
+    simulate_training,
+)
 from rugbylab.epv import EPV
 from rugbylab.hmm import HMM
 from rugbylab.plsca import PLSCA

@@ -98,6 +98,9 @@ z_score = Exercise(
         "Python divides before it subtracts. Put brackets round the subtraction.": (
             _effort - _effort.mean() / _effort.std()
         ),
+        "Those are right so far. Leave off .head(3), to return every row.": (
+            (_deviation / _effort.std()).head(3)
+        ),
         "Halfway there. Now divide by the standard deviation.": _deviation,
         "The signs are backwards. Take the mean from the value.": (
             -_deviation / _effort.std()
