@@ -10,6 +10,7 @@ from rugbylab.selection import CFS
 
 BACKS = load("backs")
 X, y = BACKS.iloc[:, 2:60], BACKS["level"]
+TWINS = [f"fast_collisions_{s}s" for s in (180, 240, 300, 360, 480, 600)]
 
 
 def chosen(X, y=y):
@@ -30,9 +31,19 @@ def test_works_in_a_pipeline_and_keeps_names():
 
 def test_order_units_and_spelling_of_labels_change_nothing():
     before = X.copy()
-    assert chosen(X) == chosen(X.iloc[:, ::-1]) == chosen(X / 1000)
+    untied = X.drop(columns=TWINS[1:])
+    assert chosen(untied) == chosen(untied.iloc[:, ::-1])
+    assert chosen(X) == chosen(X / 1000)
     assert chosen(X) == chosen(X, y == "Senior") == chosen(X, 1 * (y == "Academy"))
     pd.testing.assert_frame_equal(X, before)
+
+
+def test_the_first_of_columns_with_the_same_bins_is_chosen():
+    model = CFS().fit(X, y)
+    assert all(model.cut_points_[name] == [1.5] for name in TWINS)
+    assert (X[TWINS] > 1.5).nunique(axis=1).eq(1).all()
+    assert chosen(X) ^ chosen(X.iloc[:, ::-1]) == {TWINS[0], TWINS[-1]}
+    assert TWINS[0] in chosen(X)
 
 
 def test_constant_empty_and_duplicated_columns():
