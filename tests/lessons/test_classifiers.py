@@ -1,8 +1,13 @@
 """The numbers that lesson 02 and the World Cup case study rest on."""
 
+import re
+
+import numpy as np
 import pytest
 
-from rugbylab.lessons.classifiers import widgets
+from rugbylab.classification import compare, six_classifiers
+from rugbylab.data import load, planted_truth, simulate_players
+from rugbylab.lessons.classifiers import exercises, widgets
 
 
 @pytest.mark.parametrize(
@@ -10,13 +15,18 @@ from rugbylab.lessons.classifiers import widgets
     [
         ("right for 51.4% of the rows", "'Senior': 0.514"),
         ("about two thirds of the way", "kappa 0.677"),
-        ("about 72% of new players' matches (95%", "selected 0.72 0.63 0.80"),
-        ("about 8 to 11 points higher", "all 0.79 0.68 selected 0.78 0.70"),
-        ("Well above a half", "Selecting first: 70%. Inside the folds: 49%"),
-        ("labels that we drew from a hat", "by row: 73% Folds by player: 49%"),
-        ("Eleven of the twelve", "Contenders: 11 of 12"),
-        ("about 3 points ahead", "{'difference': 0.03, 'lower': -0.04"),
-        ("three different winners", "Squad 3: ('Logistic regression', 'selected')"),
+        ("about 74% of new players' matches (95%", "selected 0.74 0.65 0.82"),
+        ("6 or 7 points higher", "all 0.76 0.7 selected 0.77 0.7"),
+        ("Selecting first scores 70%", "paper: 70% fair: 49%"),
+        ("labels that we drew from a hat", "by row: 67% Folds by player: 53%"),
+        ("perceptron with selected features came top", "selected 0.75 0.66 0.82"),
+        ("Nine of the twelve", "Contenders: 9 of 12"),
+        ("about 1 point ahead", "{'difference': 0.01, 'lower': -0.03"),
+        ("by about 3 points", "all 0.71 0.62 0.79 0.42 0.79 selected 0.74"),
+        ("more columns make a better", "54% 20 indicators: 58% 157 indicators: 67%"),
+        ("three different winners", "Squad 1: ('5-nearest neighbours', 'selected')"),
+        ("three different winners", "Squad 2: ('Naive Bayes', 'selected')"),
+        ("three different winners", "Squad 3: ('Support vector machine', 'selected')"),
     ],
 )
 def test_prose_agrees_with_output(pinned, prose, output):
@@ -52,3 +62,60 @@ def test_the_widgets_show_what_the_prose_says(widget, values, readout):
     for name, value in values.items():
         explorer.controls[name].value = value
     assert all(part in explorer.text for part in readout)
+
+
+def test_the_six_maps_are_scored_only_when_asked():
+    explorer = widgets.six_boundaries()
+    axes = explorer.painter.figure.axes
+    assert all(ax.get_title("left").endswith("seen ?, new ?") for ax in axes)
+    explorer.controls["marked"].value = "New players"
+    for third in (1, 2, 3):
+        explorer.controls["third"].value = third
+        seen, new = np.array(
+            [re.findall(r"(\d+)%", ax.get_title("left")) for ax in axes], int
+        ).T
+        assert seen[4] == 100 and (new < new[4]).sum() <= 1  # the tree
+
+
+def test_the_still_roc_curve_stops_short_of_nine_in_ten():
+    curve = widgets.move_the_threshold().painter.figure.axes[2].lines[1]
+    assert 0 < curve.get_ydata().max() < 0.6
+
+
+def test_the_lab_knows_what_each_slip_really_gives():
+    club, backs = (
+        simulate_players("forwards", 3).query("player > 'P005'"),
+        load("backs"),
+    )
+    bayes = {"Naive Bayes": six_classifiers()["Naive Bayes"]}
+    for table, settings, words in [
+        (backs, {"groups": backs["player"]}, "aren't the club's"),
+        (club, {"groups": None}, "by row"),
+        (club, {"groups": club["player"], "protocol": "paper"}, "by row"),
+        (club, {"groups": club["player"]}, "all twelve"),
+    ]:
+        results = compare(
+            table.iloc[:, 2:], table["level"], classifiers=bayes, n_folds=2, **settings
+        )
+        assert words in exercises.lab_2_compare.check(results).message
+
+    full = compare(club.iloc[:, 2:], club["level"], groups=club["player"])
+    named = full.loc[("Logistic regression", "selected")]
+    assert named[["accuracy", "lower", "upper"]].tolist() == pytest.approx(
+        [0.81, 0.72, 0.88], abs=0.006
+    )
+    assert exercises.lab_3_named.check(named)
+    for row, words in [(0, "all the features"), (3, "another classifier")]:
+        assert words in exercises.lab_3_named.check(full.iloc[row]).message
+    for part in (full, named["accuracy"], full["accuracy"]):
+        assert exercises.lab_3_named.check(part).message == exercises.lab_3_named.hint
+    assert "33 columns" in exercises.lab_4_cheaper.check(full).message
+
+    easy = ["passing", "kicking", "errors", "discipline", "off the ball"]
+    truth = planted_truth("forwards")
+    roles = truth["role"][truth["family"].isin(easy)]
+    assert roles.tolist() == ["noise"] * 33
+    cheap = compare(club[roles.index], club["level"], groups=club["player"])
+    for results, column, words in [(cheap, "accuracy", "luck"), (full, "lower", "157")]:
+        count = (results[column] > results["baseline"]).sum()
+        assert words in exercises.lab_5_evidence.check(count).message

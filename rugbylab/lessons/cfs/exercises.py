@@ -103,7 +103,7 @@ lab_2_fit = Exercise(
 
 lab_3_noise = Exercise(
     answer=4,
-    praise="Four of the 17 have nothing to do with level, and the list can't say which.",
+    praise="Four of the 17 are unrelated to level, and the list can't say which.",
     hint="Count your chosen indicators by role, as section 5 did for the backs.",
     slips={
         "That is all the noise. Count only what was chosen.": 82,

@@ -1,25 +1,28 @@
 """Widgets for lesson 01. Those with data use the simulated backs."""
 
 import warnings
+from collections.abc import Sequence
 from functools import cache
+from itertools import combinations
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from rugbylab.data.catalogue import load
-from rugbylab.data.simulate.players import planted_truth
+from rugbylab.data import load, planted_truth
 from rugbylab.lessons.controls import Button, TickBoxes, choice, slider, steps
 from rugbylab.lessons.explorer import Explorer, panels
 from rugbylab.plots.theme import BLUE, GREY, INK, ORANGE, PALE, RED, SKY, label_rows
-from rugbylab.selection.bins import cut_points, gain_needed, information_gain
-from rugbylab.selection.cfs import CFS, NOTHING_FOUND, uncertainties
-from rugbylab.selection.information import entropy
-from rugbylab.selection.subsets import (
-    Redundancy,
+from rugbylab.selection import (
+    CFS,
+    Search,
     best_first,
+    cut_points,
+    entropy,
+    gain_needed,
+    information_gain,
     merit,
-    merits_of_children,
+    uncertainties,
 )
 
 SHORTLIST = [
@@ -36,10 +39,21 @@ SHORTLIST = [
 ]
 
 
-def _shortlist() -> tuple[np.ndarray, Redundancy]:
+def _shortlist() -> tuple[np.ndarray, np.ndarray, Search]:
+    """The relevance of each of the ten, the redundancy of each pair, and the search."""
     backs = load("backs")
     X, y = backs[SHORTLIST], backs["level"]
-    return uncertainties(X, y, cut_points(X, y))
+    relevance, redundancy = uncertainties(X, y, cut_points(X, y))
+    pairs = np.array([redundancy(j) for j in range(len(SHORTLIST))])
+    return relevance, pairs, best_first(relevance, redundancy)
+
+
+def _terms(
+    members: Sequence[int], relevance: np.ndarray, pairs: np.ndarray
+) -> tuple[int, float, float]:
+    """A subset's size, mean relevance and mean redundancy."""
+    between = [pairs[pair] for pair in combinations(members, 2)] or [0]
+    return len(members), relevance[list(members)].mean(), float(np.mean(between))
 
 
 def _set_widths(ax: Axes, widths: np.ndarray, colours: np.ndarray) -> None:
@@ -143,9 +157,8 @@ def weigh_a_subset() -> Explorer:
 
 def beat_the_search() -> Explorer:
     """Can you choose a better subset than the computer?"""
-    relevance, redundancy = _shortlist()
-    pairs = np.array([redundancy(j) for j in range(len(SHORTLIST))])
-    target = best_first(relevance, redundancy).merit
+    relevance, pairs, search = _shortlist()
+    target = search.merit
 
     figure, (left, middle, right) = panels(3, height=3.9, width_ratios=[3, 4, 1.7])
     left.barh(range(10), relevance)
@@ -168,8 +181,7 @@ def beat_the_search() -> Explorer:
         if not ticked:
             bar.set_height(0)
             return "With nothing ticked the merit is 0."
-        k, r_cf = len(ticked), relevance[is_in].mean()
-        r_ff = pairs[is_pair].mean() if k > 1 else 0
+        k, r_cf, r_ff = _terms(np.flatnonzero(is_in).tolist(), relevance, pairs)
         bar.set_height(merit(k, r_cf, r_ff))
         return (
             f"Merit = {k} × {r_cf:.3f} / √({k} + {k} × {k - 1} × {r_ff:.3f}) = "
@@ -187,8 +199,8 @@ def beat_the_search() -> Explorer:
 
 def step_through_the_search() -> Explorer:
     """What does best-first search weigh up at each step?"""
-    relevance, redundancy = _shortlist()
-    trace = best_first(relevance, redundancy).trace
+    relevance, pairs, search = _shortlist()
+    trace = search.trace
 
     figure, (options, path) = panels(2, height=3.9)
     options.barh(range(10), 0)
@@ -203,7 +215,9 @@ def step_through_the_search() -> Explorer:
     def update(step: int) -> str:
         parent, added, score, best, n_subsets = trace.loc[step]
         before = trace["best_merit"].get(step - 1, 0)
-        merits = merits_of_children(parent, relevance, redundancy).clip(0)
+        merits = np.zeros(len(SHORTLIST))
+        for j in set(range(len(SHORTLIST))) - set(parent):
+            merits[j] = merit(*_terms([*parent, j], relevance, pairs))
         _set_widths(options, merits, np.where(np.arange(10) == added, RED, GREY))
         record.set_xdata([before, before])
         line.set_data(trace.index[:step], trace["merit"].iloc[:step])
@@ -247,7 +261,7 @@ def change_the_sample() -> Explorer:
         players = [rng.permutation(list(squad))[:size] for squad in squads]
         sample = backs[backs["player"].isin(np.concatenate(players))]
         with warnings.catch_warnings():  # the readout has the count
-            warnings.filterwarnings("ignore", NOTHING_FOUND)
+            warnings.filterwarnings("ignore", ".*selected nothing")
             model = CFS().fit(sample[truth.index], sample["level"])
         return set(model.get_feature_names_out())
 

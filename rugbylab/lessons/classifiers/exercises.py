@@ -64,42 +64,57 @@ claim = Exercise(
     praise="It says who was tested, gives the interval, and crowns nobody.",
     hint='Give one letter in quotation marks, such as "a".',
     slips={
-        "Most of the twelve could be the best, even for this one squad.": "a",
+        "Nine of the twelve could be the best, even for this one squad.": "a",
         "That figure came from folds by row, so its players weren't new.": "b",
         "The label is a player's level now. Nobody's career was followed.": "c",
     },
 )
 
-_CLUB_BASELINE, _BACKS_BASELINE = 276 / 527, 233 / 453
+_CLUB_BASELINE = 276 / 510
+_N_INDICATORS, _N_CLIPBOARD = 157, 33
 
 
-def _judge_comparison(comparison: Any) -> str:
-    """Any seed or number of folds will do, so look at what was held out, and of whom."""
+def _judge_comparison(comparison: Any, n_features: int) -> str:
+    """Any seed or number of folds will do, so look at how the table was made."""
     table = getattr(comparison, "results_", comparison)
     if abs(table["baseline"].iloc[0] - _CLUB_BASELINE) > 0.005:
         return "other players"
     if "rows only" in table.columns.name:
         return "by row"
-    if "selected" not in table.index.get_level_values("features"):
-        return "no selection"
-    return "fair"
+    if table["n_features"].max() != n_features:
+        return "other columns"
+    return "fair" if len(table) == 12 else "fewer models"
 
 
-def _describe_row(row: Any) -> list[float]:
-    """Say whether it is logistic regression, whether selected, and its accuracy."""
+def _judge_row(row: Any) -> str:
     row = row.squeeze(axis=0) if isinstance(row, pd.DataFrame) else row
+    if not isinstance(row, pd.Series) or not isinstance(row.name, tuple):
+        return "not a row"
     classifier, features = row.name
-    is_logistic = "logistic" in classifier.lower()
-    return [is_logistic, features == "selected", row["accuracy"] * is_logistic]
+    if abs(row.get("baseline", _CLUB_BASELINE) - _CLUB_BASELINE) > 0.005:
+        return "other players"
+    if classifier != "Logistic regression":
+        return "other classifier"
+    return features if {"baseline", "lower"} <= set(row.index) else "not a row"
 
+
+_COMPARISON_SLIPS = {
+    "Those aren't the club's rows. Make the features and class from club.": (
+        "other players"
+    ),
+    "Those folds were dealt by row. Give the club's players as groups, and leave "
+    "protocol alone.": "by row",
+    "You need all twelve models. Leave classifiers and selector alone.": "fewer models",
+}
 
 lab_1_baseline = Exercise(
     answer=_CLUB_BASELINE,
-    praise="That is the score to beat.",
-    hint="Count the club's rows at each level, as section 1 did for the backs.",
+    praise="Saying 'senior' every time would score 54%.",
+    hint="Find the share of the club's rows at each level, as in section 1, and give "
+    "the larger.",
     slips={
         "That is the rarer level. Always say the commoner one.": 1 - _CLUB_BASELINE,
-        "That is the baseline of the lesson's backs. Use club.": _BACKS_BASELINE,
+        "That is the baseline of the lesson's backs. Use club.": 233 / 453,
         "That is a number of rows. Divide by all the rows.": 276,
     },
 )
@@ -107,43 +122,51 @@ lab_1_baseline = Exercise(
 lab_2_compare = Exercise(
     answer="fair",
     praise="Every row was tested by models that had never met its player.",
-    hint="Check the fitted Comparison, or the whole table that compare gives.",
+    hint="Check the fitted Comparison, or its whole results_ table.",
     slips={
-        "Those aren't the club's rows. Make the features and class from club.": (
-            "other players"
-        ),
-        "Those folds were dealt by row. Give the club's players as groups, and leave "
-        "protocol alone.": "by row",
-        "You will need the selected features too. Leave selector alone.": (
-            "no selection"
+        **_COMPARISON_SLIPS,
+        "Give it all 157 indicators. It selects for itself, inside the folds.": (
+            "other columns"
         ),
     },
-    read=_judge_comparison,
+    read=lambda comparison: _judge_comparison(comparison, _N_INDICATORS),
 )
 
 lab_3_named = Exercise(
-    answer=[1, 1, 0.83],
+    answer="selected",
     praise="It is right about four times in five, and its whole interval is far above "
     "the baseline.",
     hint="Give one whole row of the club's results. A Comparison has them in results_.",
     slips={
-        "That is with all the features. You named the selected ones.": [1, 0, 0.82],
-        "That is another classifier. Keep to the one that you named.": [0, 1, 0],
-        "That is another model. Keep to the one that you named.": [0, 0, 0],
-        "That is the row for the lesson's backs. Use the club's table.": [1, 1, 0.74],
+        "That is with all the features. You named the selected ones.": "all",
+        "That is another classifier. Keep to the one that you named.": (
+            "other classifier"
+        ),
+        "That row is for other players. Use the club's table.": "other players",
     },
-    read=_describe_row,
-    tolerance=0.04,
+    read=_judge_row,
 )
 
 lab_4_cheaper = Exercise(
+    answer="fair",
+    praise="It is the same fair test, so the two tables can be set side by side.",
+    hint="Check the fitted Comparison, or its whole results_ table.",
+    slips={
+        **_COMPARISON_SLIPS,
+        "Those aren't the 33 columns. Use club[clipboard] as the features.": (
+            "other columns"
+        ),
+    },
+    read=lambda comparison: _judge_comparison(comparison, _N_CLIPBOARD),
+)
+
+lab_5_evidence = Exercise(
     answer=0,
     praise="None, which is the planted truth: those 33 columns are all noise.",
-    hint="Keep the folds by player, and count the rows where lower is above baseline.",
+    hint="In step 4's table, count the rows where lower is above baseline.",
     slips={
-        "Compare lower, not accuracy, with the baseline, and keep the folds by "
-        "player. Either slip makes noise look useful.": 3,
-        "That is with all 157 indicators. Compare again, on the 33.": 12,
+        "Some accuracies edge past the baseline by luck. Compare lower with it.": 4,
+        "That is with all 157 indicators. Use step 4's table.": 11,
     },
 )
 

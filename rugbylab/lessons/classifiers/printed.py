@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from rugbylab.classification.comparison.classifiers import six_classifiers
+from rugbylab.classification import six_classifiers
 
 _MODELS = pd.MultiIndex.from_product(
     [list(six_classifiers()), ["all", "selected"]], names=["classifier", "features"]

@@ -4,17 +4,17 @@ import numpy as np
 from matplotlib.colors import ListedColormap
 from sklearn.metrics import roc_curve
 
-from rugbylab.classification.comparison.classifiers import six_classifiers
-from rugbylab.classification.comparison.estimator import Comparison
-from rugbylab.classification.folds import assign_folds
-from rugbylab.classification.steps import (
+from rugbylab.classification import (
+    Comparison,
     Confusion,
+    assign_folds,
     chance_agreement,
     confusion,
     kappa,
     rates,
+    six_classifiers,
 )
-from rugbylab.data.catalogue import load
+from rugbylab.data import load
 from rugbylab.lessons.controls import choice, slider
 from rugbylab.lessons.explorer import Explorer, panels
 from rugbylab.plots.theme import BLUE, GREEN, GREY, INK, ORANGE, PALE, RED
