@@ -7,14 +7,13 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap
 from sklearn.tree import DecisionTreeClassifier
 
-from rugbylab.classification.forest.estimator import Forest, partial_dependence
-from rugbylab.classification.forest.steps import (
-    accuracy_by_trees,
+from rugbylab.classification import (
+    Forest,
     gini,
-    grow,
+    partial_dependence,
+    prepare_matches,
     split_impurity,
 )
-from rugbylab.classification.outcomes.matches import prepare_matches
 from rugbylab.data import load
 from rugbylab.lessons.controls import Button, choice, slider, steps
 from rugbylab.lessons.explorer import Explorer, panels
@@ -79,7 +78,7 @@ def move_a_split() -> Explorer:
         figure,
         update,
         "Left: wins and losses along one indicator, with a movable cut. Right: the "
-        "impurity at each cut, which dips near the middle.",
+        "impurity at each cut so far.",
         cut=cut,
         name=choice("Indicator", names, names[0]),
     )
@@ -136,19 +135,21 @@ def grow_a_tree() -> Explorer:
         figure,
         update,
         "Left: a tree carves the plane of kicks and metres into ever smaller boxes. "
-        "Right: accuracy nears 100% on its own season, but not on the next.",
-        depth=slider("Depth (questions)", 1, 10, 2),
+        "Right: its accuracy on its own season and on the next, at each depth so far.",
+        depth=slider("Depth (questions)", 1, 10, 1),
     )
 
 
 def add_trees() -> Explorer:
     """What happens to the vote as the forest grows?"""
     X, won, match = _season(1)
-    values, y = np.array(X, dtype=np.float32, order="C"), won.astype(int)
-    forest = grow(values, y, match, n_trees=500, per_split=5, importance=False)
-    accuracy = pd.Series(100 * accuracy_by_trees(forest, y)[0], range(1, 501))
-    voters = forest.left_out.cumsum(axis=0)
-    leads = (forest.votes == 1).cumsum(axis=0) - (forest.votes == 0).cumsum(axis=0)
+    counts = [1, 2, 3, 5, 10, 20, 50, 100, 200, 300, 500]
+    # With one seed, each of these forests begins the next.
+    forests = {
+        count: Forest(count, importance=False, random_state=1).fit(X, won, match)
+        for count in counts
+    }
+    accuracy = 100 * forests[500].oob_accuracy_by_trees_
     height = won + np.random.default_rng(0).uniform(-0.3, 0.3, len(won))
 
     figure, (rows, curve) = panels(2)
@@ -164,25 +165,24 @@ def add_trees() -> Explorer:
     curve.set(xlabel="Trees (squeezed scale)", ylabel="Out-of-bag accuracy (%)")
 
     def update(count: int) -> str:
-        n, lead = voters[count - 1], leads[count - 1]
-        share = 50 + 50 * lead / np.where(n, n, np.nan)
+        oob = forests[count].oob_
+        share = 100 * oob["share"].reindex(X.index).to_numpy()
         wins.set_xdata(share[won])
         losses.set_xdata(share[~won])
         trail.set_data(accuracy.index[:count], accuracy.iloc[:count])
         current.set_data([count], [accuracy[count]])
-        judged = (n > 0).sum()
         return (
-            f"Rows that have been out of a bag: {judged} of 192. Votes for each, on "
-            f"average: {n.mean():.1f}.\nOut-of-bag accuracy = "
-            f"{accuracy[count] * judged / 100:.0f} / {judged} = {accuracy[count]:.0f}%"
+            f"Rows that have been out of a bag: {len(oob)} of 192. Votes for each, on "
+            f"average: {oob['trees'].mean():.1f}.\nOut-of-bag accuracy = "
+            f"{oob['correct'].sum()} / {len(oob)} = {accuracy[count]:.0f}%"
         )
 
     return Explorer(
         figure,
         update,
         "Left: each performance's share of votes, with wins gathering on the right. "
-        "Right: out-of-bag accuracy rises with the trees and then levels off.",
-        count=steps("Trees", [1, 2, 3, 5, 10, 20, 50, 100, 200, 300, 500], 10),
+        "Right: out-of-bag accuracy against the number of trees so far.",
+        count=steps("Trees", counts, 1),
     )
 
 
@@ -221,8 +221,8 @@ def shuffle_a_column() -> Explorer:
         figure,
         update,
         "Each performance's share of votes before and after one column is shuffled. "
-        "With kicks shuffled, many cross the halfway line.",
-        name=choice("Shuffle", names, names[0]),
+        "A line joins the two.",
+        name=choice("Shuffle", names, "turnovers_conceded"),
         presses=Button("Shuffle again"),
     )
 
@@ -263,6 +263,6 @@ def set_the_kicks() -> Explorer:
         figure,
         update,
         "Left: a histogram of votes, which slides right as kicks rise. Right: its mean "
-        "traces an S-shaped curve that is flat at both ends.",
+        "traces the partial dependence curve, as far as the chosen number of kicks.",
         kicks=slider("Relative kicks", -20, 20, -10, 2),
     )
