@@ -56,7 +56,7 @@ def test_a_league_is_tested_on_its_later_season():
 
 
 def test_too_many_permutations_are_refused_before_any_tree_grows(monkeypatch):
-    monkeypatch.delattr("rugbylab.classification.forest.grow")
+    monkeypatch.delattr("rugbylab.classification.forest.estimator.grow")
     with pytest.raises(ValueError, match="trees to regrow"):
         page_for(SHEET, n_permutations=10**6)
 
