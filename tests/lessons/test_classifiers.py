@@ -116,6 +116,7 @@ def test_the_lab_knows_what_each_slip_really_gives():
     roles = truth["role"][truth["family"].isin(easy)]
     assert roles.tolist() == ["noise"] * 33
     cheap = compare(club[roles.index], club["level"], groups=club["player"])
+    assert "another table" in exercises.lab_3_named.check(cheap.iloc[1]).message
     for results, column, words in [(cheap, "accuracy", "luck"), (full, "lower", "157")]:
         count = (results[column] > results["baseline"]).sum()
         assert words in exercises.lab_5_evidence.check(count).message

@@ -57,7 +57,7 @@ merit_function = Exercise(
 forwards = Exercise(
     answer="acceleration_60s",
     praise="The backs' leader, player_load_2d, isn't even chosen for the forwards.",
-    hint="Fit CFS to the forwards, and find the largest entry of relevance_.",
+    hint="Fit CFS to the forwards, and sort relevance_. The largest comes last.",
     slips={
         "That leads for the backs. Fit again, on the forwards.": "player_load_2d",
         "Close, but another indicator is more relevant.": "acceleration_120s",

@@ -91,11 +91,13 @@ def _judge_row(row: Any) -> str:
     if not isinstance(row, pd.Series) or not isinstance(row.name, tuple):
         return "not a row"
     classifier, features = row.name
-    if abs(row.get("baseline", _CLUB_BASELINE) - _CLUB_BASELINE) > 0.005:
-        return "other players"
     if classifier != "Logistic regression":
         return "other classifier"
-    return features if {"baseline", "lower"} <= set(row.index) else "not a row"
+    # A student may keep only a few columns. The backs' row has an accuracy of 0.74.
+    is_clubs = abs(row.get("baseline", _CLUB_BASELINE) - _CLUB_BASELINE) < 0.005
+    if features == "selected" and not (is_clubs and row["accuracy"] > 0.76):
+        return "other table"
+    return features
 
 
 _COMPARISON_SLIPS = {
@@ -142,7 +144,7 @@ lab_3_named = Exercise(
         "That is another classifier. Keep to the one that you named.": (
             "other classifier"
         ),
-        "That row is for other players. Use the club's table.": "other players",
+        "That row is from another table. Use the one from step 2.": "other table",
     },
     read=_judge_row,
 )
