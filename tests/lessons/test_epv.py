@@ -1,6 +1,7 @@
 """The numbers that lesson 06's argument rests on."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from rugbylab import epv
@@ -84,6 +85,23 @@ def test_the_lab_takes_a_model_or_its_values_and_knows_the_slips(lab):
     assert check(model) and check(model.values_.round(2)) and check(model.intervals())
     assert "whole league" in check(epv.EPV(model.zones_).fit(league)).message
     assert "EPV-77" in check(epv.EPV().fit(ours)).message
+    assert "Add .fit" in check(epv.EPV(model.zones_)).message
+    four_zones = epv.grid([-10, 20, 50, 80, 100], 1)
+    assert "four zones" in check(epv.EPV(four_zones).fit(ours)).message
+    old = load("league_season").query("team == 'Team H'")
+    assert "lesson's season" in exercises.lab_1_plays.check(old).message
+    assert "No rows" in exercises.lab_1_plays.check(ours.head(0)).message
+
+
+def test_the_value_by_the_posts_can_come_in_the_lessons_own_table():
+    places = pd.DataFrame({"x": [20, 95, 95], "y": [34, 34, 3]})
+
+    def verdict(layout):
+        values = epv.EPV(layout).fit(load("league_season")).predict(places)
+        return exercises.under_the_posts.check(places.assign(value=values.round(2)))
+
+    assert verdict("EPV-19")
+    assert "value from EPV-77" in verdict("EPV-77").message
 
 
 def test_the_lab_takes_any_bootstrap_of_matches_but_not_one_of_plays(lab):

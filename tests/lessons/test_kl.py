@@ -78,8 +78,8 @@ def test_only_one_style_is_clear_after_ten_rounds_and_all_after_twenty():
 
 def test_only_the_mystery_seasons_own_style_is_right():
     model = epv.EPV(widgets.LANES).fit(exercises.mystery_season())
-    teams = epv.team_styles(model.match_epv_).findings().index.unique("team")
-    assert exercises.styled.check(teams)
+    found = epv.team_styles(model.match_epv_).findings()
+    assert exercises.styled.check(found) and exercises.styled.check("team k")
     assert "Fit to mystery" in exercises.styled.check("Team D").message
 
 
@@ -101,5 +101,8 @@ def test_the_lab_takes_any_form_of_a_result_and_knows_the_slips():
         styles = epv.team_styles(table, random_state=seed)
         found = styles.findings().loc["Team E"]
         assert exercises.lab_4_zones.check(found.index[found["z"] > 0])
+    assert "which has a positive z" in exercises.lab_4_zones.check(found).message
+    several = epv.reproducibility(table, [1, 3, 6], team="Team E", smoothing=0.05)
+    assert exercises.lab_2_own.check(several)
     past_one = styles.z.columns[styles.z.loc["Team E"] > 1]
     assert "does it beat" in exercises.lab_4_zones.check(past_one).message

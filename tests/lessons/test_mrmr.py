@@ -6,7 +6,7 @@ from rugbylab.classification import to_relative
 from rugbylab.data import simulate_matches
 from rugbylab.data.simulate.matches import PLANTED
 from rugbylab.lessons.mrmr import exercises, widgets
-from rugbylab.selection import MRMR
+from rugbylab.selection import MRMR, somers_d
 
 
 @pytest.mark.parametrize(
@@ -100,6 +100,12 @@ def test_the_lab_accepts_any_sound_way(differences):
     signs = model.correlation_[model.order_[:4]]
     assert exercises.lab_3_repeat.check(signs.index.to_series())
     assert exercises.lab_4_direction.check(signs[signs < 0])
+
+
+def test_the_lab_notices_signs_from_every_indicator(differences):
+    first = differences.query("season == 1")
+    dxy = first.loc[:, "carries":"home"].apply(somers_d, y=first["result"] == "win")
+    assert "all 27" in exercises.lab_4_direction.check(dxy[dxy < 0]).message
 
 
 def test_the_lab_notices_picks_from_both_seasons(differences):

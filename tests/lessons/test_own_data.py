@@ -5,7 +5,7 @@ import pytest
 from rugbylab.data import example_file, read_table
 from rugbylab.data.simulate.placement import simulate_preseason, typed_up
 from rugbylab.lessons.cells import lesson_path, read_cells
-from rugbylab.lessons.own_data import exercises, widgets
+from rugbylab.lessons.own_data import exercises, studies, widgets
 
 
 def test_the_bundled_sheet_is_what_the_simulator_gives():
@@ -33,9 +33,9 @@ def test_the_sheet_differs_from_the_truth_only_where_its_card_says():
         ("about 160 m a week", "Backs minus forwards: 163.8"),
         ("one of a few centimetres", "-1.7 to 4.6"),
         ("only 7 of 20 clubs with 30 players, and in 16 with 90", "30: 7, 90: 16"),
-        ("differ by 15 points or so", "Classifier 61 to 78"),
-        ("differ by 15 points or so", "Random forest 67 to 83"),
-        ("run from 67% to 83% after 30 matches", "Random forest 67 to 83"),
+        ("differ by nearly 20 points", "Classifier 61 to 78"),
+        ("differ by nearly 20 points", "Random forest 65 to 83"),
+        ("run from 65% to 83% after 30 matches", "Random forest 65 to 83"),
         ("about half a point either way", "EPV 2.5 to 3.4"),
         ("to about a percentage point", "HMM 3.6 to 5.7"),
     ],
@@ -91,3 +91,8 @@ def test_the_answers_to_go_further():
     forwards = clean[clean["Position"] == "Forward"]
     r = forwards.pivot(index="Player", columns="Week", values="Sprint").corr().round(2)
     assert (r.iloc[0, 1], r.iloc[3, 4]) == (0.77, 0.45)
+
+
+@pytest.mark.parametrize("method", ["Classifier", "Random forest"])
+def test_the_unluckiest_small_clubs_do_worse_than_guessing(method):
+    assert studies.answers(method)[10].min() < 50

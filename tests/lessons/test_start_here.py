@@ -85,6 +85,8 @@ def test_grouping_accepts_the_lessons_own_rounding():
 def test_a_function_copied_from_the_cell_above_gets_a_useful_verdict():
     check = exercises.z_score.check
     assert check(lambda c: ((c - c.mean()) / c.std()).round(2))
+    assert check(lambda c: ((c - c.mean()) / c.std()).round(1))
+    assert not check(lambda c: ((c - c.mean()) / np.std(c)).round(1))
     copied = check(lambda c: ((c - c.mean()) / c.std()).head(3).round(2))
     assert "Leave off .head(3)" in copied.message
 

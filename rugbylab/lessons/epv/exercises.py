@@ -4,7 +4,8 @@ from typing import Any
 
 import pandas as pd
 
-from rugbylab.data import simulate_league
+from rugbylab.data import load, simulate_league
+from rugbylab.epv import EPV
 from rugbylab.lessons.exercise import Exercise
 
 first_return = Exercise(
@@ -55,14 +56,24 @@ back_value = Exercise(
     },
 )
 
+
+def _at_the_posts(answer: Any) -> Any:
+    """Take the number, or the lesson's table of places and their values."""
+    if isinstance(answer, pd.DataFrame):
+        return answer.query("x == 95 and y == 34")["value"]
+    return answer
+
+
 under_the_posts = Exercise(
     answer=2.567,
     praise="EPV-77 gave 3.15. This zone reaches back to 80 m, so its peak is blurred.",
-    hint='Fit epv.EPV("EPV-19") to the season, and predict at x = 95, y = 34.',
+    hint='Fit epv.EPV("EPV-19") to the season, and predict at x = 95, y = 34. '
+    "Give that one number.",
     slips={
         "That is the value from EPV-77. Fit a new model, with EPV-19.": 3.149,
         "That is the value from EPV-308. Use EPV-19.": 3.609,
     },
+    read=_at_the_posts,
 )
 
 tackles = Exercise(
@@ -97,6 +108,8 @@ def lab_season() -> pd.DataFrame:
 
 def _values(fit: Any) -> Any:
     """Take a fitted model, or its values. Too many zones are known by their count."""
+    if isinstance(fit, EPV) and not hasattr(fit, "values_"):
+        return "not fitted"
     values = fit if pd.api.types.is_list_like(fit) else fit.values_
     values = values["value"] if isinstance(values, pd.DataFrame) else values
     return values if len(values) == 3 else len(values)
@@ -118,6 +131,10 @@ lab_1_plays = Exercise(
     slips={
         "That is the whole league. Keep only Team H's rows.": 18381,
         "Those are Team A's plays. Start with Team H.": 2481,
+        "Those come from the lesson's season. Take them from league.": (
+            (load("league_season")["team"] == "Team H").sum()
+        ),
+        'No rows matched. Write "Team H" exactly, with its capitals.': 0,
         "Keep the plays that didn't score too: they count as visits.": 47,
     },
     read=lambda plays: len(plays["team"]),
@@ -136,6 +153,8 @@ lab_2_fit = Exercise(
         ],
         "Those are Team A's values. Start with Team H.": [0.872, 1.6, 2.795],
         "That is the default layout, EPV-77. Give EPV your own zones.": 77,
+        "That has four zones, as in section 5. Make a new grid of three.": 4,
+        "That model hasn't seen any plays yet. Add .fit(our_plays).": "not fitted",
         "Three zones need four edges: -10, 50, 80 and 100.": 2,
     },
     read=_values,
@@ -150,6 +169,7 @@ lab_3_interval = Exercise(
         "That is too narrow: it counts each play as separate evidence. Resample "
         "whole matches, as intervals() does.": [1.68, 2.32],
         "That is the value itself. Give the two ends of its interval.": 2.0,
+        "That is Team A's interval from section 5. Use your own model.": [2.21, 3.05],
         "That is zone 2. The last 20 m is zone 3.": [0.37, 1.11],
     },
     read=_ends,

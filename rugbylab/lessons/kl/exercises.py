@@ -80,6 +80,11 @@ def mystery_season() -> pd.DataFrame:
     return simulate_league(styles={"Team K": "left"}, random_state=3)
 
 
+def _teams(answer: Any) -> Any:
+    """A table of findings stands for the teams in it."""
+    return answer.index.unique("team") if isinstance(answer, pd.DataFrame) else answer
+
+
 styled = Exercise(
     answer="Team K",
     praise="It leans to its left, which mirrored zones could not have shown.",
@@ -96,6 +101,7 @@ styled = Exercise(
         ],
         'Give the name in full, as in "Team A".': "K",
     },
+    read=_teams,
 )
 
 claim = Exercise(
@@ -122,8 +128,15 @@ def _size(table: Any) -> list[int]:
 
 def _mean_kl(result: Any) -> Any:
     """Take the number, or the table or row that holds it."""
+    if isinstance(result, pd.DataFrame) and 6 in result.index:
+        result = result.loc[6]
     has_it = isinstance(result, pd.DataFrame | pd.Series) and "kl" in result
     return result["kl"] if has_it else result
+
+
+def _zones(answer: Any) -> Any:
+    """One team's findings stand for the zones in them."""
+    return answer.index if isinstance(answer, pd.DataFrame) else answer
 
 
 lab_1_table = Exercise(
@@ -179,4 +192,5 @@ lab_4_zones = Exercise(
         "All those beat the shuffles, but which has a positive z?": {1, 3, 6},
         "Team E gets less than the league from those. Look for a positive z.": {1, 6},
     },
+    read=_zones,
 )

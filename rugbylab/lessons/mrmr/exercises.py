@@ -61,6 +61,7 @@ score = Exercise(
         "Subtract the mean of the two overlaps, not their sum.": -0.06,
         "Use both picks so far, not just the latest or largest.": -0.04,
         "It overlaps with metres too. Average the two overlaps.": 0.10,
+        "Put brackets round the two overlaps, before you divide.": 0.18,
         "That is the redundancy. Now take it from the relevance.": 0.09,
     },
     tolerance=0.001,
@@ -117,6 +118,7 @@ def _fit(table: pd.DataFrame, season: int, n_features: int = 5) -> MRMR:
 _first = _fit(_differences, 1)
 _five, _next_five = set(_first.order_), set(_fit(_differences, 2).order_)
 _lasting = _five & _next_five
+_signs = _first.correlation_
 
 lab_1_relative = Exercise(
     answer=_kicks(_differences),
@@ -177,6 +179,9 @@ lab_4_direction = Exercise(
             "clean_breaks",
         },
         "That is all four. Keep those with a negative Dxy.": _lasting,
+        "Those come from all 27. Look only at the indicators that lasted.": (
+            set(_signs.index[_signs < 0])
+        ),
     },
     read=_names,
 )

@@ -1,5 +1,6 @@
 """Exercises for lesson 00."""
 
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
@@ -87,9 +88,17 @@ group = Exercise(
 # Not the column that the class has been using, so a function must use its input.
 _effort = _squad["sRPE"]
 _deviation = _effort - _effort.mean()
+_z = _deviation / _effort.std()
+
+
+def _try_on_effort(function: Callable) -> Any:
+    """Take the right z-scores to one decimal place, as the lesson rounds its means."""
+    z = function(_effort.copy())
+    return _z if isinstance(z, pd.Series) and z.equals(_z.round(1)) else z
+
 
 z_score = Exercise(
-    answer=_deviation / _effort.std(),
+    answer=_z,
     praise="It works on any column, in any unit.",
     hint="Take column.mean() from the column, then divide it all by column.std().",
     slips={
@@ -98,15 +107,11 @@ z_score = Exercise(
         "Python divides before it subtracts. Put brackets round the subtraction.": (
             _effort - _effort.mean() / _effort.std()
         ),
-        "Those are right so far. Leave off .head(3), to return every row.": (
-            (_deviation / _effort.std()).head(3)
-        ),
+        "Those are right so far. Leave off .head(3), to return every row.": _z.head(3),
         "Halfway there. Now divide by the standard deviation.": _deviation,
-        "The signs are backwards. Take the mean from the value.": (
-            -_deviation / _effort.std()
-        ),
+        "The signs are backwards. Take the mean from the value.": -_z,
     },
-    read=lambda function: function(_effort.copy()),
+    read=_try_on_effort,
 )
 
 _r = _sprint.corr(_squad["end_fitness"])
