@@ -8,7 +8,7 @@ import pandas as pd
 from rugbylab.classification import to_relative
 from rugbylab.data import simulate_matches
 from rugbylab.lessons.exercise import Exercise
-from rugbylab.selection import MRMR
+from rugbylab.selection import MRMR, somers_d
 
 relative = Exercise(
     answer=[-7, 7],
@@ -118,7 +118,8 @@ def _fit(table: pd.DataFrame, season: int, n_features: int = 5) -> MRMR:
 _first = _fit(_differences, 1)
 _five, _next_five = set(_first.order_), set(_fit(_differences, 2).order_)
 _lasting = _five & _next_five
-_signs = _first.correlation_
+_year_1 = _differences[_differences["season"] == 1]
+_signs = _year_1.loc[:, "carries":"home"].apply(somers_d, y=_year_1["result"] == "win")
 
 lab_1_relative = Exercise(
     answer=_kicks(_differences),
