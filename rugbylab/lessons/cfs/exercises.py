@@ -27,13 +27,13 @@ entropy = Exercise(
 )
 
 uncertainty = Exercise(
-    answer=2 * (1 + 0.8 - 1.5) / (1 + 0.8),
-    praise="They share 0.3 bits, out of an average of 0.9 each.",
+    answer=2 * (1 + 0.6 - 1.3) / (1 + 0.6),
+    praise="They share 0.3 bits, out of an average of 0.8 each.",
     hint="Find what is shared, H(x) + H(y) − H(x, y). Double it, then divide.",
     slips={
         "That is the shared information, in bits. Now put it on the 0 to 1 scale.": 0.3,
-        "Remember the 2 above the line.": 0.3 / 1.8,
-        "Divide by H(x) + H(y), not by H(x, y).": 0.6 / 1.5,
+        "Remember the 2 above the line.": 0.3 / 1.6,
+        "Divide by H(x) + H(y), not by H(x, y).": 0.6 / 1.3,
     },
 )
 
@@ -57,7 +57,7 @@ merit_function = Exercise(
 forwards = Exercise(
     answer="acceleration_60s",
     praise="The backs' leader, player_load_2d, isn't even chosen for the forwards.",
-    hint="Fit CFS to the forwards, and find the largest entry of relevance_.",
+    hint="Fit CFS to the forwards, and sort relevance_. The largest comes last.",
     slips={
         "That leads for the backs. Fit again, on the forwards.": "player_load_2d",
         "Close, but another indicator is more relevant.": "acceleration_120s",
@@ -103,7 +103,7 @@ lab_2_fit = Exercise(
 
 lab_3_noise = Exercise(
     answer=4,
-    praise="Four of the 17 have nothing to do with level, and the list can't say which.",
+    praise="Four of the 17 are unrelated to level, and the list can't say which.",
     hint="Count your chosen indicators by role, as section 5 did for the backs.",
     slips={
         "That is all the noise. Count only what was chosen.": 82,
