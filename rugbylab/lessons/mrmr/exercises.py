@@ -8,7 +8,7 @@ import pandas as pd
 from rugbylab.classification import to_relative
 from rugbylab.data import simulate_matches
 from rugbylab.lessons.exercise import Exercise
-from rugbylab.selection import MRMR
+from rugbylab.selection import MRMR, somers_d
 
 relative = Exercise(
     answer=[-7, 7],
@@ -61,6 +61,7 @@ score = Exercise(
         "Subtract the mean of the two overlaps, not their sum.": -0.06,
         "Use both picks so far, not just the latest or largest.": -0.04,
         "It overlaps with metres too. Average the two overlaps.": 0.10,
+        "Put brackets round the two overlaps, before you divide.": 0.18,
         "That is the redundancy. Now take it from the relevance.": 0.09,
     },
     tolerance=0.001,
@@ -117,6 +118,8 @@ def _fit(table: pd.DataFrame, season: int, n_features: int = 5) -> MRMR:
 _first = _fit(_differences, 1)
 _five, _next_five = set(_first.order_), set(_fit(_differences, 2).order_)
 _lasting = _five & _next_five
+_year_1 = _differences[_differences["season"] == 1]
+_signs = _year_1.loc[:, "carries":"home"].apply(somers_d, y=_year_1["result"] == "win")
 
 lab_1_relative = Exercise(
     answer=_kicks(_differences),
@@ -177,6 +180,9 @@ lab_4_direction = Exercise(
             "clean_breaks",
         },
         "That is all four. Keep those with a negative Dxy.": _lasting,
+        "Those come from all 27. Look only at the indicators that lasted.": (
+            set(_signs.index[_signs < 0])
+        ),
     },
     read=_names,
 )
