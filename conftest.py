@@ -10,6 +10,7 @@ from hypothesis import settings
 from rugbylab.data.downloads import DataUnavailableError, fetch
 
 os.environ["TQDM_DISABLE"] = "1"  # a progress bar would differ from run to run
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the workers have the cores already
 matplotlib.use("agg")
 
 settings.register_profile(
@@ -18,9 +19,13 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Skip a case study, or a test marked needs_data, if its files can't be had."""
+    """Share the tests among workers, and skip any whose public files can't be had."""
     for item in items:
+        # A notebook's cells share a kernel, and most files' tests share a fitted model.
+        if item.path.stem != "test_lesson_rules":
+            item.add_marker(pytest.mark.xdist_group(item.nodeid.partition("::")[0]))
         marker = item.get_closest_marker("needs_data")
         is_case_study = item.path.parent.name == "case_studies"
         if marker or is_case_study:

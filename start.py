@@ -86,7 +86,8 @@ def command(arguments):
     # Last digits differ between processors and versions, so only CI compares outputs.
     strict = os.environ.get("CI") and sys.platform == "linux" and pins_apply()
     nbval = "--nbval" if strict else "--nbval-lax"
-    return [PYTHON, "-m", "pytest", nbval] + arguments[1:]
+    every_core = ["-n", "auto", "--maxprocesses", "4", "--dist", "loadgroup"]
+    return [PYTHON, "-m", "pytest", nbval] + every_core + arguments[1:]
 
 
 def main(arguments):

@@ -84,4 +84,4 @@ def test_outputs_are_compared_only_in_ci_on_linux(
 ):
     monkeypatch.setenv("CI", ci)
     monkeypatch.setattr(start.sys, "platform", platform)
-    assert start.command(["test"])[-1] == flag
+    assert start.command(["test"])[3] == flag
