@@ -77,6 +77,7 @@ def test_the_trees_and_the_lessons_gini_share_one_impurity(monkeypatch):
     # The same loop, not compiled, so that its calls can be seen.
     monkeypatch.setattr(forest_steps, "grow_tree", tree.grow_tree.py_func)
     monkeypatch.setattr(tree, "NODE", np.dtype((np.record, tree.NODE)))
+    monkeypatch.setattr(tree, "with_item", lambda t, k, x: (*t[:k], x, *t[k + 1 :]))
     monkeypatch.setattr(tree, "trailing_zeros", lambda b: int(b & -b).bit_length() - 1)
     with recording_calls() as by_fit:
         classification.Forest(5).fit(*matches())

@@ -69,9 +69,8 @@ def draw_bag(
     """
     n = groups.max() + 1
     draws = rng.integers(n, size=(n_bags or 1, n))
-    bags = np.array([np.bincount(drawn, minlength=n) for drawn in draws]).take(
-        groups, axis=1
-    )
+    times_drawn = np.array([np.bincount(drawn, minlength=n) for drawn in draws])
+    bags = times_drawn.take(groups, axis=1)
     return bags if n_bags else bags[0]
 
 
@@ -142,13 +141,18 @@ def accuracy_by_trees(forest: Ensemble, y: np.ndarray) -> tuple[np.ndarray, np.n
 
     A level vote goes to the class with the lowest number.
     """
-    judged = np.logical_or.accumulate(forest.left_out)
-    if not judged.any():
+    if not forest.left_out.any():
         raise ValueError("No row was ever out of the bag. Use more trees.")
-    own = (forest.votes == y).cumsum(axis=0, dtype=np.int16)
-    correct = judged.copy()
-    for k in range(y.max() + 1):
-        correct &= own >= (forest.votes == k).cumsum(axis=0, dtype=np.int16) + (k < y)
+    n_trees, n_classes = len(forest.trees), int(y.max()) + 1
+    first_out = np.where(
+        forest.left_out.any(axis=0), forest.left_out.argmax(axis=0), n_trees
+    )
+    judged = correct = np.arange(n_trees)[:, None] >= first_out
+    is_right = (forest.votes == y.astype(np.int8)).astype(np.int16)
+    for offset in range(1, n_classes):
+        rival = ((y + offset) % n_classes).astype(np.int8)
+        lead = (is_right - (forest.votes == rival)).cumsum(axis=0, dtype=np.int16)
+        correct = correct & (lead >= (rival < y))
     n_judged = judged.sum(axis=1)
     return correct.sum(axis=1) / np.where(n_judged, n_judged, np.nan), correct[-1]
 

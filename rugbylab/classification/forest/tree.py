@@ -4,8 +4,11 @@ numba compiles these. It keeps a whole file's machine code until that file chang
 so the impurity stands here, beside the loops that call it.
 """
 
+from collections.abc import Callable
+
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.cpython.unsafe import numbers
+from numba.cpython.unsafe import tuple as tuples
 
 from rugbylab._core.compiled import compiled, inner
 
@@ -16,10 +19,15 @@ NODE = np.dtype(
 )
 LEAF = -1  # in place of a column
 NO_VOTE = -1  # in place of a class, where a leaf's commonest classes are level
+Counts = np.ndarray | tuple[int, ...]  # the number of rows of each class
+
+# Two of numba's own instructions: a number's lowest bit, and a tuple with one change.
+trailing_zeros: Callable = numbers.trailing_zeros
+with_item: Callable = tuples.tuple_setitem
 
 
 @inner
-def impurity(counts: np.ndarray) -> float:
+def impurity(counts: Counts) -> float:
     """Return Gini impurity, 1 − Σ p², where p is each class's share of the rows.
 
     With two classes, that is 2p(1 − p).
@@ -37,7 +45,7 @@ def impurity(counts: np.ndarray) -> float:
 
 
 @inner
-def weighted_impurity(left: np.ndarray, right: np.ndarray) -> float:
+def weighted_impurity(left: Counts, right: Counts) -> float:
     """Return each side's impurity, weighted by its share of the rows."""
     n_left = n_right = 0.0
     for k in range(len(left)):
@@ -67,15 +75,9 @@ def grow_tree(
     rows, columns = np.nonzero(bag)[0].astype(np.uint32), np.arange(n_columns)
     nodes = np.zeros(2 * len(rows), NODE)
     spans = np.zeros((len(nodes), 2), np.int64)  # node i has rows[first:last]
-    by_rank, seen = (
-        np.zeros((n_ranks, len(classes))),
-        np.zeros(n_ranks // 64 + 1, np.int64),
-    )
-    counts, left, right = (
-        np.zeros(len(classes)),
-        np.zeros(len(classes)),
-        np.zeros(len(classes)),
-    )
+    by_rank = np.zeros((n_ranks, len(classes)), np.int64)
+    seen = np.zeros(n_ranks // 64 + 1, np.int64)
+    counts = np.zeros(len(classes), np.int64)
     spans[0, 1], i, n_nodes = len(rows), 0, 1
     while i < n_nodes:
         node, first, last = nodes[i], spans[i, 0], spans[i, 1]
@@ -95,7 +97,7 @@ def grow_tree(
                 rank = ranks[j, row]
                 by_rank[rank, y[row]] += bag[row]
                 seen[rank >> 6] |= 1 << (rank & 63)
-            score, low, high = _best_cut(by_rank, seen, counts, left, right)
+            score, low, high = _best_cut(by_rank, seen, counts, classes)
             if score < lowest:
                 lowest, node.column, below, above = score, j, low, high
         if node.column != LEAF:
@@ -116,28 +118,28 @@ def _best_cut(
     by_rank: np.ndarray,
     seen: np.ndarray,
     counts: np.ndarray,
-    left: np.ndarray,
-    right: np.ndarray,
+    classes: tuple[int, ...],
 ) -> tuple[float, int, int]:
     """Move one rank at a time from right to left, and find the lowest impurity.
 
     Returns that, and the ranks on either side of its cut. ``seen`` has a bit for each
     rank that the node has, 64 to a number. It and ``by_rank`` are left empty.
     """
-    for k in range(len(counts)):
-        left[k], right[k] = 0, counts[k]
+    left = right = classes  # as tuples, these counts stay in the processor's registers
+    for k in range(len(classes)):
+        left, right = with_item(left, k, 0), with_item(right, k, counts[k])
     lowest, below, above, previous = np.inf, 0, 0, -1
     for word in range(len(seen)):
         bits, seen[word] = seen[word], 0
         while bits:
-            rank = 64 * word + trailing_zeros(bits)  # type: ignore[call-arg]
+            rank = 64 * word + trailing_zeros(bits)
             bits &= bits - 1  # clears the lowest bit
             score = weighted_impurity(left, right)
             if score < lowest and previous >= 0:
                 lowest, below, above = score, previous, rank
-            for k in range(len(counts)):
-                left[k] += by_rank[rank, k]
-                right[k] -= by_rank[rank, k]
+            for k in range(len(classes)):
+                left = with_item(left, k, left[k] + by_rank[rank, k])
+                right = with_item(right, k, right[k] - by_rank[rank, k])
                 by_rank[rank, k] = 0
             previous = rank
     return lowest, below, above
