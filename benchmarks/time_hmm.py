@@ -17,7 +17,6 @@ from timing import peak_megabytes, report, seconds
 
 from rugbylab.data.simulate.tracks import simulate_match_tracks
 from rugbylab.hmm import HMM
-from rugbylab.hmm.fitting import Training
 from rugbylab.hmm.likelihood import expected_counts, gradient, log_likelihood
 
 REFERENCE = Path(__file__).parents[1] / "tests" / "reference" / "hmm" / "data.csv"
@@ -66,7 +65,7 @@ def prepared(table, covariates):
     """Return fitted parameters, and all the rows in the form that a fit reads."""
     early = table[table["time"] < 60]
     model = HMM(5, covariates=covariates, n_restarts=0).fit(early)
-    return model._parameters, Training(table, 5, None, covariates, None).rows
+    return model._parameters, model._prepare(table, None).rows
 
 
 def against_hmmlearn(table):

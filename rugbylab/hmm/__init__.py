@@ -2,14 +2,13 @@
 
 After Watson, Hendricks, Weaving, Dalton-Barron, Jones, Stewart and Durbach (2025),
 Research Quarterly for Exercise and Sport 96(1), 34-52. The conventions are those
-of R's momentuHMM, which the paper used.
+of R's momentuHMM, which the paper used. To read the method, start with steps.py.
 """
 
-from rugbylab.hmm.comparison import ModelComparison, akaike_weights, compare_models
+from rugbylab.hmm.chain import transition_logits
+from rugbylab.hmm.comparison import ModelComparison, compare_models
 from rugbylab.hmm.diagnostics import autocorrelation
-from rugbylab.hmm.distributions.gamma import gamma_density
 from rugbylab.hmm.distributions.normal import normal_density
-from rugbylab.hmm.distributions.vonmises import vonmises_density
 from rugbylab.hmm.estimator import HMM
 from rugbylab.hmm.mixes import closest_mix, mix_profile, profile_distance
 from rugbylab.hmm.profiles import (
@@ -17,19 +16,18 @@ from rugbylab.hmm.profiles import (
     time_in_state,
     training_against_matches,
 )
-from rugbylab.hmm.recursions import (
+from rugbylab.hmm.simulation import positions, simulate_states
+from rugbylab.hmm.smoothing import smooth
+from rugbylab.hmm.steps import (
     Forward,
-    forward,
-    positions,
-    simulate_states,
-    smooth,
-    viterbi,
-)
-from rugbylab.hmm.transitions import (
+    akaike_weights,
     dwell_times,
+    forward,
+    gamma_density,
     stationary_distribution,
-    transition_logits,
     transition_matrix,
+    viterbi,
+    vonmises_density,
 )
 
 __all__ = [

@@ -1,17 +1,17 @@
 """Compare models over numbers of states and sets of covariates (Table A1)."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from rugbylab._core.checks import as_list, require_at_most, require_count
 from rugbylab._core.columns import Columns
+from rugbylab.hmm._fitting.starts import warm_start
 from rugbylab.hmm.estimator import HMM
-from rugbylab.hmm.fitting import adapt
+from rugbylab.hmm.steps import akaike_weights
 
 MOST_MODELS = 200
 
@@ -27,18 +27,11 @@ class ModelComparison(NamedTuple):
         """The model with the lowest AIC."""
         return self.models[self.table["aic"].idxmin()]
 
-
-def akaike_weights(aic: ArrayLike) -> np.ndarray:
-    """Return exp(−ΔAIC / 2) for each model, as a share of the total.
-
-    Examples
-    --------
-    >>> akaike_weights([100, 102]).round(3).tolist()
-    [0.731, 0.269]
-    """
-    values = np.asarray(aic, dtype=float)
-    support = np.exp(-(values - values.min()) / 2)
-    return support / support.sum()
+    @property
+    def notes_(self) -> list[str]:
+        """Every model's notes, each given once."""
+        notes = (note for model in self.models.values() for note in model.notes_)
+        return list(dict.fromkeys(notes))
 
 
 def compare_models(
@@ -47,13 +40,17 @@ def compare_models(
     covariates: Sequence[str] = (),
     *,
     columns: Columns = None,
-    **settings: Any,
+    streams: Mapping[str, str] | None = None,
+    n_restarts: int = 5,
+    max_iter: int = 1000,
+    random_state: int | None = 0,
+    n_jobs: int | None = None,
 ) -> ModelComparison:
     """Fit each number of states with every subset of the covariates, to the same rows.
 
     Each model starts from the best of those nested in it, so a covariate never
-    lowers the likelihood. ``settings``, such as ``streams``, go to `HMM`. The keys
-    are like ``(3, "none")`` and ``(5, "score + elapsed")``.
+    lowers the likelihood. ``streams`` and the arguments after it are `HMM`'s. The
+    keys are like ``(3, "none")`` and ``(5, "score + elapsed")``.
 
     On real tracks AIC and BIC nearly always ask for one more state, so choose that
     number by what the states mean, and by the residuals.
@@ -66,24 +63,34 @@ def compare_models(
     subsets = [
         each for size in range(len(names) + 1) for each in combinations(names, size)
     ]
-    largest = HMM(max(counts), covariates=names, **settings)
-    searched = list(largest._search(largest._training(movement, columns)))
+    new_model = partial(
+        HMM,
+        streams=streams,
+        n_restarts=n_restarts,
+        max_iter=max_iter,
+        random_state=random_state,
+        n_jobs=n_jobs,
+    )
+    largest = new_model(max(counts), covariates=names)
+    starts = largest._best_starts(largest._prepare(movement, columns))
 
     models = {}
     for count in sorted(set(counts)):
         fitted: dict[tuple[str, ...], HMM] = {}
+        best = starts[count - 1]._replace(
+            bic_prefers_fewer=False
+        )  # the table shows BIC
         for subset in subsets:
-            model = HMM(count, covariates=list(subset), **settings)
-            training = model._training(movement, columns)
-            found = searched[count - 1]._replace(is_surplus=False)  # the table shows it
-            start = found.parameters
+            model = new_model(count, covariates=list(subset))
+            data = model._prepare(movement, columns)
+            start = best.parameters
             if subset:
                 nested = [
                     fitted[each] for each in combinations(subset, len(subset) - 1)
                 ]
                 parent = max(nested, key=lambda each: each.log_likelihood_)
-                start = adapt(parent._parameters, parent._terms, training)
-            fitted[subset] = model._finish(training, start, found)
+                start = warm_start(parent._parameters, parent._terms, data)
+            fitted[subset] = model._maximise(data, start, best)
             models[int(count), " + ".join(subset) or "none"] = model
     return ModelComparison(_table(models), models)
 

@@ -1,15 +1,23 @@
 """Covariates as the columns of a design matrix: standardised numbers, or dummies."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from rugbylab._core.checks import listing, numeric_table, require_at_most
+from rugbylab._core.checks import (
+    holds_numbers,
+    listing,
+    numeric_table,
+    require_at_most,
+    varies,
+)
 
 MOST_TERMS = 50
+
+Values = Mapping[str, ArrayLike]  # some covariates, each with a number or a level
 
 
 @dataclass(frozen=True)
@@ -39,16 +47,16 @@ class Covariate:
 def describe(values: pd.Series) -> Covariate:
     """Learn a covariate from its column. Text and categories become levels."""
     name, levels, span = str(values.name), [], []
-    if values.nunique() < 2:
-        raise ValueError(
-            f"The covariate {name!r} is constant, so its effect can't be estimated. "
-            "Leave it out."
-        )
     if _is_categorical(values):
         levels = [str(level) for level in pd.factorize(values, sort=True)[1]]
         fix = "Group its values, or leave it out."
         require_at_most(len(levels), MOST_TERMS, f"levels of {name!r}", fix)
     terms = _terms(values, levels)
+    if not varies(terms).any():
+        raise ValueError(
+            f"The covariate {name!r} is constant, so its effect can't be estimated. "
+            "Leave it out."
+        )
     centre, scale = terms.mean(axis=0).tolist(), terms.std(axis=0).tolist()
     if levels:
         return Covariate(name, str(values.mode().iloc[0]), centre, scale, [], levels)
@@ -63,7 +71,7 @@ def design_matrix(covariates: Sequence[Covariate], table: pd.DataFrame) -> np.nd
 
 
 def design_at(
-    covariates: Sequence[Covariate], at: Mapping[str, Any] | None, n_rows: int = 1
+    covariates: Sequence[Covariate], at: Values | None, n_rows: int = 1
 ) -> np.ndarray:
     """Return the design for chosen values. Other covariates take typical ones."""
     require_covariates(at or {}, covariates)
@@ -71,7 +79,7 @@ def design_at(
     return design_matrix(covariates, pd.DataFrame(values, index=range(n_rows)))
 
 
-def require_covariates(names: Any, covariates: Sequence[Covariate]) -> None:
+def require_covariates(names: Iterable[str], covariates: Sequence[Covariate]) -> None:
     """Refuse a name that isn't one of the model's covariates."""
     known = [covariate.name for covariate in covariates]
     if unknown := [name for name in names if name not in known]:
@@ -105,11 +113,8 @@ def in_own_units(beta: np.ndarray, covariates: Sequence[Covariate]) -> np.ndarra
 def _is_categorical(values: pd.Series) -> bool:
     if isinstance(values.dtype, pd.CategoricalDtype):
         return True
-    if values.dtype.kind != "O":
-        return False
     # Numbers with a stray word among them are a mistake, not a set of levels.
-    distinct = pd.Series(values.unique())
-    return bool(pd.to_numeric(distinct, errors="coerce").notna().mean() <= 0.5)
+    return values.dtype.kind == "O" and not holds_numbers(values)
 
 
 def _terms(values: pd.Series, levels: list[str]) -> np.ndarray:

@@ -1,28 +1,25 @@
-"""Run given parameters over many tracks: states, residuals and simulated rows."""
+"""Run a model over a table's tracks: their states, and their pseudo-residuals."""
 
-import warnings
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 from scipy.special import gammaincinv, ndtri
 
 from rugbylab._core.columns import Columns
-from rugbylab.hmm import kernels
-from rugbylab.hmm.covariates import design_matrix, require_covariates
+from rugbylab._core.notes import warn_and_note
+from rugbylab.hmm.chain import Chain
+from rugbylab.hmm.covariates import Values, design_matrix, require_covariates
 from rugbylab.hmm.distributions import Gamma, GammaWithZeros, VonMises
-from rugbylab.hmm.likelihood import Parameters, Rows, densities_and_chains, passes
-from rugbylab.hmm.recursions import positions
+from rugbylab.hmm.likelihood import chain_of, forward_pass, scaled_densities
+from rugbylab.hmm.parameters import Parameters
+from rugbylab.hmm.rows import Rows
 from rugbylab.hmm.storage import Saved
 from rugbylab.hmm.tracks import Tracks
 
 
 def read(
-    model: Saved,
-    movement: pd.DataFrame,
-    fixed: Mapping[str, Any],
-    columns: Columns,
+    model: Saved, movement: pd.DataFrame, fixed: Values, columns: Columns
 ) -> tuple[Tracks, Rows]:
     """Check a table against a model, and put it in the form that the model reads."""
     require_covariates(fixed, model.covariates)
@@ -37,35 +34,39 @@ def read(
     values = {name: tracks.stream(name, each.name) for name, each in streams.items()}
     for name, stream in streams.items():
         if type(stream) is Gamma:
-            values[name] = _without_zeros(name, values[name], stream)
+            values[name] = _without_zeros(name, values[name], stream, tracks.notes)
     families = {name: type(stream) for name, stream in streams.items()}
-    design = design_matrix(model.covariates, tracks.covariates(names, fixed)[0])
+    design = design_matrix(model.covariates, tracks.covariates(names, fixed))
     return tracks, Rows(values, families, design, tracks.starts)
 
 
-def _without_zeros(name: str, values: np.ndarray, stream: Gamma) -> np.ndarray:
+def _without_zeros(
+    name: str, values: np.ndarray, stream: Gamma, notes: list[str]
+) -> np.ndarray:
     """A gamma with no zero mass can't give 0, so read 0 as the least that it does."""
     if not (count := np.count_nonzero(values == 0)):
         return values
     mean, shape = np.exp(stream.working)
     least = max((gammaincinv(shape, 0.01) * mean / shape).min(), 1e-300)
-    warnings.warn(
+    warn_and_note(
+        notes,
         f"{count:,} values of {name!r} are 0, and the model has no zero mass. They are "
         f"read as {least:.2g}, the 1st percentile of its lowest state.",
-        stacklevel=5,
     )
     return np.where(values == 0, least, values)
 
 
-def best_path(parameters: Parameters, rows: Rows) -> np.ndarray:
-    """Return the Viterbi path through every track."""
-    blocks = densities_and_chains(parameters, rows)
-    return np.concatenate([kernels.viterbi_loop(d, *chain) for d, chain, _ in blocks])
-
-
-def state_probabilities(parameters: Parameters, rows: Rows) -> np.ndarray:
-    """Return rows by states, given everything in each row's track."""
-    return np.vstack([found.smoothed for *_, found in passes(parameters, rows)])
+def decode(
+    recursion: Callable[[np.ndarray, Chain], np.ndarray],
+    parameters: Parameters,
+    rows: Rows,
+) -> np.ndarray:
+    """Run `viterbi` or `smooth` over every block, and join the results."""
+    results = [
+        recursion(scaled_densities(parameters, block)[0], chain_of(parameters, block))
+        for block in rows.blocks
+    ]
+    return np.concatenate(results)
 
 
 def pseudo_residuals(
@@ -77,38 +78,16 @@ def pseudo_residuals(
     earlier rows. Residuals stop at about ±8, where the arithmetic runs out. An exact
     about-turn has none, because it is both the lowest angle and the highest.
     """
-    predicted = np.vstack([found.predicted for *_, found in passes(parameters, rows)])
-    rng, places = np.random.default_rng(random_state), []
+    forwards = (forward_pass(parameters, block)[1] for block in rows.blocks)
+    predicted = np.vstack([forward.predicted for forward in forwards])
+    rng, columns = np.random.default_rng(random_state), []
     for name, stream in parameters.streams.items():
-        place = (predicted * stream.cdf(rows.values[name])).sum(axis=1)
+        cdf = (predicted * stream.cdf(rows.values[name])).sum(axis=1)
         if isinstance(stream, GammaWithZeros):
             # All zeros tie, so spread them at random over the share that they fill.
             is_zero = rows.values[name] == 0
-            place[is_zero] *= rng.random(is_zero.sum())
+            cdf[is_zero] *= rng.random(is_zero.sum())
         if isinstance(stream, VonMises):
-            place[np.abs(np.abs(rows.values[name]) - np.pi) < 1e-4] = np.nan
-        places.append(place)
-    return ndtri(np.column_stack(places).clip(1e-15, 1 - 1e-15))
-
-
-def draw(
-    parameters: Parameters, rows: Rows, random_state: int | None
-) -> dict[str, np.ndarray]:
-    """Draw a state for each row, and then each stream's value in that state."""
-    rng = np.random.default_rng(random_state)
-    states = np.concatenate(
-        [
-            kernels.simulate_loop(
-                rng.random(len(block.starts)), *block.chain(parameters)
-            )
-            for block in rows.blocks
-        ]
-    )
-    values = {name: s.sample(states, rng) for name, s in parameters.streams.items()}
-    values["state"] = states
-    if {"step", "angle"} <= set(values):
-        pieces = np.split(np.arange(len(rows)), np.flatnonzero(rows.starts)[1:])
-        ends = [positions(values["step"][at], values["angle"][at]) for at in pieces]
-        # As in movement(), a row's position is where its step begins.
-        values["x"], values["y"] = np.vstack([np.r_[[[0, 0]], e[:-1]] for e in ends]).T
-    return values
+            cdf[np.abs(np.abs(rows.values[name]) - np.pi) < 1e-4] = np.nan
+        columns.append(cdf)
+    return ndtri(np.column_stack(columns).clip(1e-15, 1 - 1e-15))

@@ -1,10 +1,9 @@
 """Three ways to get a model: fit it, write it down, or load it. `Model` uses it."""
 
-import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -12,13 +11,16 @@ from sklearn.utils.validation import check_is_fitted
 
 from rugbylab._core.checks import require_at_most, require_count
 from rugbylab._core.columns import Columns
+from rugbylab._core.notes import warn_and_note
 from rugbylab.hmm import storage
+from rugbylab.hmm._fitting.data import FitData, prepare
+from rugbylab.hmm._fitting.optimiser import Optimiser
+from rugbylab.hmm._fitting.record import record_of
+from rugbylab.hmm._fitting.starts import BestStart, best_starts, warm_start
 from rugbylab.hmm.covariates import Covariate, require_covariates
-from rugbylab.hmm.fitting import Training, adapt, record_of
-from rugbylab.hmm.given import given_parameters
-from rugbylab.hmm.likelihood import Parameters
+from rugbylab.hmm.given import States, given_parameters
 from rugbylab.hmm.model import Model
-from rugbylab.hmm.starts import Found, search
+from rugbylab.hmm.parameters import Parameters
 
 
 class HMM(Model):
@@ -41,7 +43,7 @@ class HMM(Model):
         Random starts, on top of equal bands of speed and the splits of each state
         of the model with one state fewer.
     max_iter : int
-        The limit on iterations for the climb from the best start.
+        The limit on iterations for the optimiser, from the best start.
     random_state : int or None
         The seed of the random starts.
     n_jobs : int, optional
@@ -62,7 +64,7 @@ class HMM(Model):
     streams_, typical_ : dict
         Each stream's distribution; each covariate's mean or commonest level.
     starts_ : DataFrame
-        The log-likelihood, without covariates, that a short climb from each start
+        The log-likelihood, without covariates, that a short fit from each start
         reached, and whether one of its states collapsed onto a single value.
     problems_ : list of str
         The fit's warnings: not converged, too many states, or an empty or
@@ -111,55 +113,58 @@ class HMM(Model):
         """Fit by maximum likelihood.
 
         With ``start``, another model with the same states and streams, the fit
-        climbs from its parameters and tries no others. ``columns`` maps standard
+        starts from its parameters and tries no others. ``columns`` maps standard
         names to yours, as in ``{"track": "ID"}``.
         """
-        training = self._training(movement, columns)
-        if start is None:
-            *_, found = self._search(training)
-            best = found.parameters
-            if training.covariates:
-                plain = training.without_covariates().climb(best, self.max_iter)
-                best = adapt(plain.parameters, [], training)
-            return self._finish(training, best, found)
-        check_is_fitted(start)
-        if start.n_states != self.n_states:
-            raise ValueError(
-                f"start has {start.n_states} states, and this model {self.n_states}."
+        # Every stage maximises `likelihood.forward_pass`, which is made of `steps`.
+        data = self._prepare(movement, columns)
+        if start is not None:
+            check_is_fitted(start)
+            if start.n_states != self.n_states:
+                raise ValueError(
+                    f"start has {start.n_states} states, "
+                    f"and this model {self.n_states}."
+                )
+            parameters = warm_start(start._parameters, start._terms, data)
+            return self._maximise(data, parameters)
+        best = self._best_starts(data)[-1]
+        parameters = best.parameters
+        if data.covariates:  # added last, so that they can't lower the likelihood
+            plain = Optimiser(data.rows.without_covariates()).maximise(
+                parameters, self.max_iter
             )
-        return self._finish(training, adapt(start._parameters, start._terms, training))
+            parameters = warm_start(plain.parameters.by_speed(), [], data)
+        return self._maximise(data, parameters, best)
 
-    def _training(self, movement: pd.DataFrame, columns: Columns) -> Training:
+    def _prepare(self, movement: pd.DataFrame, columns: Columns) -> FitData:
         require_count(self.n_restarts, "n_restarts", least=0)
         require_at_most(self.n_restarts, 1000, "restarts", "Use fewer.")
         require_count(self.max_iter, "max_iter")
-        return Training(movement, self.n_states, self.streams, self.covariates, columns)
+        return prepare(movement, self.n_states, self.streams, self.covariates, columns)
 
-    def _search(self, training: Training) -> Iterator[Found]:
-        return search(
-            training.rows,
-            self.n_states,
-            self.n_restarts,
-            self.random_state,
-            self.n_jobs,
+    def _best_starts(self, data: FitData) -> list[BestStart]:
+        return best_starts(
+            data.rows, self.n_states, self.n_restarts, self.random_state, self.n_jobs
         )
 
-    def _finish(
-        self, training: Training, start: Parameters, found: Found | None = None
+    def _maximise(
+        self, data: FitData, start: Parameters, best: BestStart | None = None
     ) -> Self:
-        fit = training.climb(start, self.max_iter)
-        record = record_of(fit, training, found)
-        self._adopt(storage.Saved(fit.parameters, training.covariates, record, {}))
+        """Fit to all the rows, number the states by speed, and keep the results."""
+        fit = Optimiser(data.rows).maximise(start, self.max_iter)
+        parameters, record = fit.parameters.by_speed(), record_of(fit, data, best)
+        self._set_results(storage.Saved(parameters, data.covariates, record, {}))
         # Many fits never need standard errors, so they wait until they're wanted.
-        self._fitted_to = (replace(training.rows), training.groups)
+        self._fitted_to = (replace(data.rows), data.groups)
+        self.problems_ = []
         for problem in record.problems:
-            warnings.warn(problem, stacklevel=3)
+            warn_and_note(self.problems_, problem)
         return self
 
     @classmethod
     def from_parameters(
         cls,
-        states: Any,
+        states: States,
         transitions: ArrayLike,
         initial: ArrayLike | None = None,
         *,
@@ -195,9 +200,10 @@ class HMM(Model):
     def save(self, path: str | Path) -> None:
         """Write the model and its standard errors as JSON, with no rows of data."""
         check_is_fitted(self)
-        spreads = self._spreads() if self._saved.record else {}
+        covariances = self._covariances() if self._saved.record else {}
         settings = {name: getattr(self, name) for name in storage.SETTINGS}
-        storage.write(path, replace(self._saved, spreads=spreads, settings=settings))
+        saved = replace(self._saved, covariances=covariances, settings=settings)
+        storage.write(path, saved)
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
@@ -206,7 +212,7 @@ class HMM(Model):
 
     @classmethod
     def _from_saved(cls, saved: storage.Saved) -> Self:
-        model = cls(saved.parameters.n_states, **saved.settings)
-        model._adopt(saved)
+        model = cls(saved.parameters.n_states).set_params(**saved.settings)
+        model._set_results(saved)
         model.streams, model.covariates = dict(model.streams_), list(model.typical_)
         return model

@@ -1,55 +1,57 @@
 """Parameters from the numbers that a person would write down."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from rugbylab._core.checks import listing
-from rugbylab.hmm.distributions import Distribution, family_of
-from rugbylab.hmm.distributions.base import TINY
-from rugbylab.hmm.likelihood import Parameters
-from rugbylab.hmm.transitions import (
+from rugbylab.hmm.chain import (
     initial_distribution,
     require_probabilities,
     transition_logits,
 )
+from rugbylab.hmm.distributions import Distribution, family_of
+from rugbylab.hmm.parameters import Parameters
+from rugbylab.hmm.statistics import TINY
+
+States = Mapping[str, Mapping[str, ArrayLike]] | pd.DataFrame
 
 
 def given_parameters(
-    states: Any,
+    states: States,
     transitions: ArrayLike,
     initial: ArrayLike | None,
     effects: Mapping[str, ArrayLike],
     streams: Mapping[str, str],
 ) -> Parameters:
     """Check the arguments of `HMM.from_parameters`, and convert them."""
-    G = require_probabilities(transitions, "Each row of transitions")
-    if G.shape != (len(G), len(G)):
-        raise ValueError(f"transitions must be square, not of shape {G.shape}.")
+    M = require_probabilities(transitions, "Each row of transitions")
+    if M.shape != (len(M), len(M)):
+        raise ValueError(f"transitions must be square, not of shape {M.shape}.")
     slopes = [np.asarray(effect, dtype=float) for effect in effects.values()]
     for name, slope in zip(effects, slopes, strict=True):
         if (
-            slope.shape != G.shape
+            slope.shape != M.shape
             or np.diag(slope).any()
             or not np.isfinite(slope).all()
         ):
             raise ValueError(
-                f"The effect of {name!r} must be a {len(G)} by {len(G)} matrix of "
+                f"The effect of {name!r} must be a {len(M)} by {len(M)} matrix of "
                 "numbers, with zeros on its diagonal."
             )
-    first = initial_distribution(initial, G)
+    first = initial_distribution(initial, M)
     names = dict.fromkeys(key[0] if isinstance(key, tuple) else key for key in states)
     return Parameters(
-        {name: _stream(name, dict(states[name]), streams, len(G)) for name in names},
-        np.array([transition_logits(G), *slopes]),
+        {name: _stream(name, dict(states[name]), streams, len(M)) for name in names},
+        np.array([transition_logits(M), *slopes]),
         np.log(np.maximum(first, TINY)),
     )
 
 
 def _stream(
-    name: str, given: dict[str, Any], streams: Mapping[str, str], n_states: int
+    name: str, given: dict[str, ArrayLike], streams: Mapping[str, str], n_states: int
 ) -> Distribution:
     kind = "gamma"
     if "concentration" in given:

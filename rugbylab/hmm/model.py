@@ -1,9 +1,7 @@
 """What a model can do once it has parameters: decode, simulate and explain itself."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,19 +12,20 @@ from sklearn.utils.validation import check_is_fitted
 
 from rugbylab._core.checks import listing, require_at_most, require_count, require_known
 from rugbylab._core.columns import Columns
-from rugbylab.hmm import decoding, storage
-from rugbylab.hmm.covariates import design_at, in_own_units, require_covariates
-from rugbylab.hmm.intervals import parameter_intervals, stationary_log_odds
-from rugbylab.hmm.likelihood import Rows, log_likelihood, off_diagonal
-from rugbylab.hmm.tracks import MOST_ROWS, Tracks
-from rugbylab.hmm.transitions import (
-    dwell_times,
-    stationary_distribution,
-    transitions_at,
+from rugbylab.hmm import decoding, steps, storage
+from rugbylab.hmm._intervals.covariance import (
+    Covariance,
+    delta_method,
+    estimate_covariances,
 )
-from rugbylab.hmm.uncertainty import Spread, covariances, delta_method
-
-Values = Mapping[str, Any] | None
+from rugbylab.hmm._intervals.tables import parameter_intervals, stationary_log_odds
+from rugbylab.hmm.covariates import Values, design_at, in_own_units, require_covariates
+from rugbylab.hmm.likelihood import log_likelihood
+from rugbylab.hmm.parameters import off_diagonal
+from rugbylab.hmm.rows import Rows
+from rugbylab.hmm.simulation import draw_rows
+from rugbylab.hmm.smoothing import smooth
+from rugbylab.hmm.tracks import MOST_ROWS, Tracks
 
 
 class Model(BaseEstimator):
@@ -36,7 +35,7 @@ class Model(BaseEstimator):
     n_jobs: int | None
     _fitted_to: tuple[Rows, dict[str, np.ndarray]]  # the rows, and their groups
 
-    def _adopt(self, saved: storage.Saved) -> None:
+    def _set_results(self, saved: storage.Saved) -> None:
         """Set every public result."""
         self._saved = saved
         self._parameters, self._terms = saved.parameters, saved.covariates
@@ -58,7 +57,7 @@ class Model(BaseEstimator):
             index=["intercept", *(term for each in self._terms for term in each.terms)],
             columns=[f"{i}->{j}" for i in states for j in states if i != j],
         ).rename_axis(index="term", columns="move")
-        self.problems_ = record.problems if record else []
+        self.problems_ = list(record.problems) if record else []
         self.notes_ = record.notes if record else []
         self.initial_ = pd.Series(saved.parameters.initial, states, name="initial")
         self.n_parameters_ = len(saved.parameters.vector())
@@ -77,7 +76,11 @@ class Model(BaseEstimator):
     # Applying it to tracks
 
     def predict(
-        self, movement: pd.DataFrame, fixed: Values = None, *, columns: Columns = None
+        self,
+        movement: pd.DataFrame,
+        fixed: Values | None = None,
+        *,
+        columns: Columns = None,
     ) -> pd.Series:
         """Return each row's state on the most likely (Viterbi) path.
 
@@ -85,26 +88,38 @@ class Model(BaseEstimator):
         whether or not the table has them.
         """
         tracks, rows = self._read(movement, fixed, columns)
-        path = decoding.best_path(self._parameters, rows)
-        return pd.Series(tracks.restore(path), tracks.index, name="state")
+        path = decoding.decode(steps.viterbi, self._parameters, rows)
+        return tracks.result(path, ["state"])["state"]
 
     def predict_proba(
-        self, movement: pd.DataFrame, fixed: Values = None, *, columns: Columns = None
+        self,
+        movement: pd.DataFrame,
+        fixed: Values | None = None,
+        *,
+        columns: Columns = None,
     ) -> pd.DataFrame:
         """Return each row's state probabilities, given the whole of its track."""
         tracks, rows = self._read(movement, fixed, columns)
-        smoothed = decoding.state_probabilities(self._parameters, rows)
-        return pd.DataFrame(tracks.restore(smoothed), tracks.index, self.states_.index)
+        smoothed = decoding.decode(smooth, self._parameters, rows)
+        return tracks.result(smoothed, self.states_.index)
 
     def score(
-        self, movement: pd.DataFrame, fixed: Values = None, *, columns: Columns = None
+        self,
+        movement: pd.DataFrame,
+        fixed: Values | None = None,
+        *,
+        columns: Columns = None,
     ) -> float:
         """Return the log-likelihood of a table, such as tracks that were held out."""
         rows = self._read(movement, fixed, columns)[1]
         return log_likelihood(self._parameters, rows)
 
     def residuals(
-        self, movement: pd.DataFrame, fixed: Values = None, *, columns: Columns = None
+        self,
+        movement: pd.DataFrame,
+        fixed: Values | None = None,
+        *,
+        columns: Columns = None,
     ) -> pd.DataFrame:
         """Return each stream's pseudo-residuals, from forecasts one row ahead.
 
@@ -112,13 +127,13 @@ class Model(BaseEstimator):
         """
         tracks, rows = self._read(movement, fixed, columns)
         z = decoding.pseudo_residuals(self._parameters, rows, self.random_state)
-        return pd.DataFrame(tracks.restore(z), tracks.index, list(self.streams_))
+        return tracks.result(z, list(self.streams_))
 
     def simulate(
         self,
         rows: int | pd.DataFrame = 600,
         n_tracks: int = 1,
-        fixed: Values = None,
+        fixed: Values | None = None,
         random_state: int | None = 0,
     ) -> pd.DataFrame:
         """Draw a movement table from the model, with the true ``state`` of each row.
@@ -138,12 +153,12 @@ class Model(BaseEstimator):
         tracks, blank = self._read(
             rows.assign(**dict.fromkeys(self.streams_, np.nan)), fixed
         )
-        drawn = decoding.draw(self._parameters, blank, random_state)
+        drawn = draw_rows(self._parameters, blank, random_state)
         restored = {name: tracks.restore(values) for name, values in drawn.items()}
         return rows.assign(**{**(fixed or {}), **restored})
 
     def _read(
-        self, movement: pd.DataFrame, fixed: Values, columns: Columns = None
+        self, movement: pd.DataFrame, fixed: Values | None, columns: Columns = None
     ) -> tuple[Tracks, Rows]:
         check_is_fitted(self)
         return decoding.read(self._saved, movement, fixed or {}, columns)
@@ -158,21 +173,21 @@ class Model(BaseEstimator):
         index = values.index if isinstance(values, pd.Series) else None
         return pd.DataFrame(table, index, self.states_.index)
 
-    def transition_matrix(self, at: Values = None) -> pd.DataFrame:
+    def transition_matrix(self, at: Values | None = None) -> pd.DataFrame:
         """Return the matrix at given covariates. Those not given are typical."""
         check_is_fitted(self)
-        G = transitions_at(design_at(self._terms, at), self._parameters.beta)[0]
+        M = self._parameters.matrices(design_at(self._terms, at))[0]
         states = self.states_.index
-        return pd.DataFrame(G, states.rename("from"), states.rename("to"))
+        return pd.DataFrame(M, states.rename("from"), states.rename("to"))
 
-    def stationary(self, at: Values = None) -> pd.Series:
+    def stationary(self, at: Values | None = None) -> pd.Series:
         """Return the long-run share of each state, were the covariates held there."""
-        shares = stationary_distribution(self.transition_matrix(at))
+        shares = steps.stationary_distribution(self.transition_matrix(at))
         return pd.Series(shares, self.states_.index, name="probability")
 
-    def dwell_times(self, at: Values = None) -> pd.Series:
+    def dwell_times(self, at: Values | None = None) -> pd.Series:
         """Return the mean length of a visit to each state, in seconds."""
-        seconds = dwell_times(self.transition_matrix(at)) * self.interval_
+        seconds = steps.dwell_times(self.transition_matrix(at)) * self.interval_
         return pd.Series(seconds, self.states_.index, name="seconds")
 
     def intervals(self, by: str | None = None, level: float = 0.95) -> pd.DataFrame:
@@ -187,21 +202,26 @@ class Model(BaseEstimator):
         A parameter at its boundary, such as the logit of a move that never happens,
         has no standard error or interval, and its ``by`` is "boundary".
         """
-        spreads = self._spreads(by)
+        covariances = self._covariances(by)
         labels = [(*key, str(i)) for key in self.states_ for i in self.states_.index]
         labels += [("transition", *key) for key in self.coefficients_.stack().index]
         index = pd.MultiIndex.from_tuples(
             labels, names=["stream", "parameter", "state"]
         )
         return parameter_intervals(
-            self._terms, self._parameters, spreads, index, level, symmetric=by == "rows"
+            self._terms,
+            self._parameters,
+            covariances,
+            index,
+            level,
+            symmetric=by == "rows",
         )
 
     def stationary_curve(
         self,
         covariate: str,
         values: ArrayLike | None = None,
-        at: Values = None,
+        at: Values | None = None,
         by: str | None = None,
     ) -> pd.DataFrame:
         """Return the stationary probabilities along a covariate, with 95% bands.
@@ -227,7 +247,7 @@ class Model(BaseEstimator):
         )
         curve = pd.DataFrame({"probability": log_odds(self._parameters).ravel()}, index)
         if self._saved.record:
-            bands = delta_method(log_odds, self._parameters, self._spreads(by))
+            bands = delta_method(log_odds, self._parameters, self._covariances(by))
             curve[["lower", "upper"]] = bands[["lower", "upper"]].to_numpy()
         return expit(curve).reset_index()
 
@@ -237,14 +257,14 @@ class Model(BaseEstimator):
         """Return how each state's long-run log odds change from one value to another.
 
         The columns are those of `intervals`, and other covariates are typical. This
-        gathers the evidence that is spread thinly over every move's slope.
+        tests the covariate's slopes on all the moves together.
         """
-        spreads = self._spreads()
+        covariances = self._covariances()
         design = design_at(self._terms, {covariate: [low, high]}, 2)
         return delta_method(
             lambda p: np.diff(stationary_log_odds(design, p), axis=0),
             self._parameters,
-            spreads,
+            covariances,
             level,
         ).set_axis(self.states_.index)
 
@@ -265,19 +285,25 @@ class Model(BaseEstimator):
         ]
         return "\n".join(lines + record.notes + record.problems)
 
-    def _spreads(self, by: str | None = None) -> dict[str, Spread]:
+    def _covariances(self, by: str | None = None) -> dict[str, Covariance]:
         check_is_fitted(self)
         if self._saved.record is None:
             raise ValueError("Given parameters have no standard errors. Fit the model.")
-        if not self._saved.spreads:
+        if not self._saved.covariances:
             rows, groups = self._fitted_to
-            spreads = covariances(self._parameters, rows, groups, self.n_jobs)
-            self._saved = replace(self._saved, spreads=spreads)
+            covariances = estimate_covariances(
+                self._parameters, rows, groups, self.n_jobs
+            )
+            self._saved = replace(self._saved, covariances=covariances)
             del self._fitted_to
-        spreads = self._saved.spreads
-        if by is not None and by not in spreads:
+        covariances = self._saved.covariances
+        if by is not None and by not in covariances:
             raise ValueError(
-                f"by must be one of {listing(spreads)}, not {by!r}. Players and "
+                f"by must be one of {listing(covariances)}, not {by!r}. Players and "
                 "sessions count only if the fitted table has several."
             )
-        return spreads if by is None else {name: spreads[name] for name in ("rows", by)}
+        return (
+            covariances
+            if by is None
+            else {name: covariances[name] for name in ("rows", by)}
+        )

@@ -3,8 +3,7 @@
 ``states`` is one state for each row of a movement table, as `HMM.predict` gives.
 """
 
-from collections.abc import Hashable, Mapping, Sequence
-from typing import Any
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -17,10 +16,12 @@ from rugbylab._core.checks import (
     require_same_rows,
 )
 from rugbylab._core.columns import Columns, find_column, standard_columns
-from rugbylab._core.resampling import t_value
+from rugbylab._core.resampling import jackknife_variance, t_value
+from rugbylab._core.runs import starts_run
+from rugbylab.hmm._intervals.covariance import log_odds_limits
+from rugbylab.hmm.covariates import Values
 from rugbylab.hmm.estimator import HMM
-from rugbylab.hmm.tracks import Tracks, recording_numbers
-from rugbylab.hmm.uncertainty import log_odds_limits
+from rugbylab.hmm.tracks import Tracks, recordings, unit_labels
 
 MOST_PROFILE_STATES = 100
 MOST_PROFILES = 100_000
@@ -70,17 +71,19 @@ def time_in_state(
     interval = Tracks(movement[["track", "time"]], []).interval or 1.0
     keys = [_column(movement, name) for name in as_list(by)]
     repeats = [u if u in UNITS else _column(movement, u) for u in as_list(units)]
+    if not repeats:
+        raise ValueError("units must name a column, such as 'player'.")
     wanted = [*keys, *movement.filter(["track", "recording", *repeats])]
     runs, in_run = _runs(movement[list(dict.fromkeys(wanted))], state, len(labels))
     grouped = runs.groupby(keys, sort=False)
     require_at_most(grouped.ngroups, MOST_PROFILES, "groups", "Choose a coarser by=.")
     group = grouped.ngroup().to_numpy()
-    counts = _totals(in_run, group)
+    counts = in_run.groupby(group).sum().to_numpy()
     share = counts / counts.sum(axis=1, keepdims=True)
-    parts = [_jackknife(in_run, group, unit) for unit in _units(runs, repeats)]
+    parts = [_between_units(in_run, group, unit_labels(runs, name)) for name in repeats]
     # Each variance takes its own t, because two matches can't borrow from 20 players.
-    reach = np.sqrt(sum(t_value(count) ** 2 * variance for variance, count in parts))
-    lower, upper = log_odds_limits(share, np.where(reach > 1e-12, reach, np.nan))
+    margin = np.sqrt(sum(t_value(count) ** 2 * variance for variance, count in parts))
+    lower, upper = log_odds_limits(share, np.where(margin > 1e-12, margin, np.nan))
     has_spread = np.any([count > 1 for _, count in parts], axis=0)
     se = np.where(has_spread, np.sqrt(sum(variance for variance, _ in parts)), np.nan)
     tables = {"share": share, "se": se, "lower": lower, "upper": upper}
@@ -112,7 +115,7 @@ def cumulative_time(
     movement = standard_columns(movement, ["track", "time"], columns=columns)
     state, labels = _checked_states(movement, states, names)
     interval = Tracks(movement[["track", "time"]], []).interval or 1.0
-    recording = recording_numbers(movement)
+    recording = pd.factorize(recordings(movement))[0]
     order = np.lexsort((movement["time"].to_numpy(dtype=float), recording))
     is_in = pd.DataFrame(np.eye(len(labels), dtype=np.int32)[state[order]], copy=False)
     seconds = np.empty(is_in.shape)
@@ -126,7 +129,7 @@ def training_against_matches(
     matches: pd.DataFrame,
     by: str = "session",
     *,
-    fixed: Mapping[str, Any] | None = None,
+    fixed: Values | None = None,
     units: str | Sequence[str] = UNITS,
     names: Names = None,
 ) -> pd.DataFrame:
@@ -151,6 +154,7 @@ def training_against_matches(
         ]
     ).rename_axis(by)
     profiles.attrs["fixed"] = held
+    profiles.attrs["notes"] = in_training.attrs["notes"] + in_matches.attrs["notes"]
     return profiles
 
 
@@ -176,24 +180,13 @@ def _checked_states(
 
 def _runs(
     labels: pd.DataFrame, state: np.ndarray, n_states: int
-) -> tuple[pd.DataFrame, np.ndarray]:
+) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Shrink each run of rows with the same labels to one, with its count by state."""
-    is_first = np.arange(len(labels)) == 0
-    for _, column in labels.items():
-        differs = pd.Series(column.array[1:] != column.array[:-1])
-        is_first[1:] |= differs.to_numpy(dtype=bool, na_value=True)
-    firsts = np.flatnonzero(is_first)
-    place = np.repeat(
-        np.arange(len(firsts)) * n_states, np.diff(firsts, append=len(state))
-    )
-    place += state
-    counts = np.bincount(place, minlength=len(firsts) * n_states)
-    return labels.iloc[firsts].reset_index(drop=True), counts.reshape(-1, n_states)
-
-
-def _totals(values: np.ndarray, group: np.ndarray) -> np.ndarray:
-    """Add up the rows of each numbered group."""
-    return np.column_stack([np.bincount(group, column) for column in values.T])
+    is_first = starts_run(*(column for _, column in labels.items()))
+    run = is_first.cumsum() - 1
+    counts = np.bincount(run * n_states + state, minlength=(run[-1] + 1) * n_states)
+    runs = labels[is_first].reset_index(drop=True)
+    return runs, pd.DataFrame(counts.reshape(-1, n_states))
 
 
 def _column(movement: pd.DataFrame, name: str) -> Hashable:
@@ -204,32 +197,26 @@ def _column(movement: pd.DataFrame, name: str) -> Hashable:
     return found
 
 
-def _units(movement: pd.DataFrame, units: list[Hashable]) -> list[np.ndarray]:
-    """Number each row's player and session. An unlabelled recording is a new player."""
-    numbered = []
-    for name, labels in movement.reindex(columns=units).items():
-        codes = pd.factorize(labels)[0]  # -1 where the label is missing
-        if name == "player" and codes.min() < 0:
-            codes = np.where(codes < 0, -1 - recording_numbers(movement), codes)
-        numbered.append(codes)
-    if not numbered:
-        raise ValueError("units must name a column, such as 'player'.")
-    return numbered
-
-
-def _jackknife(
-    counts: np.ndarray, group: np.ndarray, unit: np.ndarray
+def _between_units(
+    counts: pd.DataFrame, group: np.ndarray, unit: pd.Series
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Return each share's variance from leaving out each unit, and how many there are.
+    """Return each group's jackknife variances, and its effective number of units.
 
-    Units of unequal size count as (Σ size)² / Σ size² equal ones.
+    Units of unequal size count as (Σ size)² / Σ size² equal ones (Kish, 1965).
     """
-    n_groups = group.max() + 1
-    cell, pairs = pd.factorize(unit * n_groups + group)  # one unit in one group
-    own, owner = _totals(counts, cell), pairs % n_groups
-    rest, size = _totals(own, owner)[owner] - own, own.sum(axis=1, keepdims=True)
-    without = rest / np.maximum(rest.sum(axis=1, keepdims=True), 1)
-    count = np.bincount(owner)[:, None]
-    squares = _totals((without - (_totals(without, owner) / count)[owner]) ** 2, owner)
-    effective = _totals(size, owner) ** 2 / _totals(size**2, owner)
-    return squares * (count - 1) / count, effective
+    cells = counts.groupby([group, pd.factorize(unit)[0]]).sum()
+    owner, n_states = cells.index.get_level_values(0), counts.shape[1]
+    n_units = np.bincount(owner)
+    variance, effective = (
+        np.empty((len(n_units), n_states)),
+        np.empty((len(n_units), 1)),
+    )
+    for n in np.unique(n_units):  # groups with as many units make one stack
+        stack = (
+            cells[n_units[owner] == n].to_numpy(dtype=float).reshape(-1, n, n_states)
+        )
+        totals = stack.swapaxes(0, 1)  # units by groups by states
+        sizes = totals.sum(axis=2, keepdims=True)
+        variance[n_units == n] = jackknife_variance(totals, sizes)
+        effective[n_units == n] = sizes.sum(axis=0) ** 2 / (sizes**2).sum(axis=0)
+    return variance, effective

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from rugbylab.hmm._intervals.covariance import Covariance
 from rugbylab.hmm.covariates import Covariate
 from rugbylab.hmm.distributions import family_of
-from rugbylab.hmm.likelihood import Parameters
-from rugbylab.hmm.uncertainty import Spread
+from rugbylab.hmm.parameters import Parameters
 
 FORMAT, VERSION = "rugbylab.hmm", 1
 SETTINGS = ("n_restarts", "max_iter", "random_state")
@@ -30,7 +31,7 @@ class Record:
     occupancy: list[float]
     problems: list[str]
     notes: list[str]
-    starts: list[list[Any]]  # each start's name, log-likelihood and whether collapsed
+    starts: list[list[str | float | bool]]  # name, log-likelihood, collapsed
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,8 @@ class Saved:
     parameters: Parameters
     covariates: list[Covariate]
     record: Record | None
-    spreads: dict[str, Spread]
-    settings: dict[str, Any] = field(default_factory=dict)
+    covariances: dict[str, Covariance]
+    settings: dict[str, int | None] = field(default_factory=dict)
 
 
 def write(path: str | Path, saved: Saved) -> None:
@@ -63,8 +64,8 @@ def write(path: str | Path, saved: Saved) -> None:
         "covariates": [asdict(covariate) for covariate in saved.covariates],
         "record": saved.record and asdict(saved.record),
         "spreads": {
-            name: {"covariance": covariance.tolist(), "count": count}
-            for name, (covariance, count) in saved.spreads.items()
+            name: {"covariance": matrix.tolist(), "count": count}
+            for name, (matrix, count) in saved.covariances.items()
         },
     }
     with tempfile.TemporaryDirectory(dir=Path(path).parent) as folder:
@@ -113,16 +114,16 @@ def _parse(content: dict[str, Any]) -> Saved:
         _array(content["initial_logits"], n_states),
     )
     size = len(parameters.vector())
-    spreads = {
-        name: Spread(_array(spread["covariance"], size, size), spread["count"])
-        for name, spread in content["spreads"].items()
+    covariances = {
+        name: Covariance(_array(entry["covariance"], size, size), entry["count"])
+        for name, entry in content["spreads"].items()
     }
     record = content["record"] and Record(**content["record"])
     settings = {name: content["settings"][name] for name in SETTINGS}
-    return Saved(parameters, covariates, record, spreads, settings)
+    return Saved(parameters, covariates, record, covariances, settings)
 
 
-def _array(values: Any, *shape: int) -> np.ndarray:
+def _array(values: ArrayLike, *shape: int) -> np.ndarray:
     """The compiled loops trust their arrays' shapes, so every shape is checked."""
     array = np.array(values, dtype=float)
     if array.shape != shape or not np.isfinite(array).all():

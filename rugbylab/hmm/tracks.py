@@ -1,8 +1,6 @@
 """Check a movement table, and put its rows in order as unbroken stretches."""
 
-import warnings
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -14,11 +12,13 @@ from rugbylab._core.checks import (
     require_at_most,
 )
 from rugbylab._core.columns import Columns, standard_columns
-from rugbylab.hmm.distributions import Distribution, family_of
+from rugbylab._core.notes import warn_and_note
+from rugbylab._core.runs import starts_run
+from rugbylab.hmm.covariates import Values
 
 MOST_ROWS = 100_000_000
-USUAL_STREAMS = {"step": "gamma", "angle": "vonmises", "load": "gamma"}
 LABELS = ["player", "session"]
+NO_SESSION = "Unlabelled"
 PLACES = ["track", "time", "recording", *LABELS]
 
 
@@ -33,6 +33,8 @@ class Tracks:
         True on each track's first row, and on the first row after a gap in time.
     interval : float or None
         The usual time from one row to the next, if the table has times.
+    notes : list of str
+        What was filled in or assumed while the table was read.
     """
 
     def __init__(
@@ -46,6 +48,7 @@ class Tracks:
         require_at_most(len(movement), MOST_ROWS, "rows", "Take a sample of tracks.")
         table = _needed_columns(movement, names, columns or {})
         self.others = movement.columns
+        self.notes: list[str] = []
         for name in table.columns.intersection(["track", "time"]):
             refuse_rows(table[name], table[name].isna(), "is not allowed. Fill it in")
 
@@ -59,7 +62,7 @@ class Tracks:
         if goes_back.any() or (self.track[1:] < self.track[:-1]).any():
             self.order = np.lexsort((time, self.track))
         self.table, self.track = table.iloc[self.order], self.track[self.order]
-        self.starts = np.append(True, self.track[1:] != self.track[:-1])
+        self.starts = starts_run(self.track)
         self.interval: float | None = None
         if has_time and not self.starts.all():
             self._split_at_gaps(np.ediff1d(time[self.order], to_begin=np.nan))
@@ -105,41 +108,19 @@ class Tracks:
             refuse_rows(values, too_wide, "is not in radians. Use np.radians")
         return values.to_numpy(copy=True)  # a model keeps these for its intervals
 
-    def streams_to_fit(
-        self, streams: Mapping[str, str]
-    ) -> dict[str, type[Distribution]]:
-        """Choose each stream's distribution. Refuse a stream with nothing to fit."""
-        families = {}
-        for name, family in streams.items():
-            values = self.stream(name, family)
-            families[name] = family_of(family, bool((values == 0).any()))
-            usable = values[values > 0 if family == "gamma" else ~np.isnan(values)]
-            if len(usable) and np.ptp(usable) > 1e-9 * np.abs(usable).max():
-                continue
-            if name == "step" and not len(usable):
-                raise ValueError(
-                    "Every 'step' is 0 or missing: the unit never moved in "
-                    f"{listing(self.table['track'].unique())}. Fit other tracks."
-                )
-            raise ValueError(
-                f"The stream {name!r} is empty or never varies. Leave it out, using "
-                "streams=."
-            )
-        return families
-
-    def covariates(
-        self, names: Sequence[str], fixed: Mapping[str, Any]
-    ) -> tuple[pd.DataFrame, dict[str, int]]:
-        """Return the covariates with their gaps filled, and how many cells were.
+    def covariates(self, names: Sequence[str], fixed: Values) -> pd.DataFrame:
+        """Return the covariates with their gaps filled, and note how many were.
 
         A gap takes the track's last value before it, or failing that the next one.
         """
-        table, filled = pd.DataFrame(dict(fixed), index=self.table.index), {}
+        table = pd.DataFrame(dict(fixed), index=self.table.index)
         for name in (name for name in names if name not in fixed):
             fix = f"To predict without it, hold it still with fixed={{{name!r}: ...}}."
             values = self.column(name, fix)
             if count := int(values.isna().sum()):
-                filled[name] = count
+                self.notes.append(
+                    f"{count:,} empty cells of {name!r} took their track's last value."
+                )
                 values = values.groupby(self.track).ffill().groupby(self.track).bfill()
             if values.isna().any():
                 empty = self.table["track"][values.isna().to_numpy()].unique()
@@ -148,13 +129,13 @@ class Tracks:
                     f"{listing(empty)}. Leave them out. {fix}"
                 )
             if count > 0.1 * len(values):
-                warnings.warn(
+                warn_and_note(
+                    self.notes,
                     f"{count / len(values):.0%} of {name!r} is missing, and was filled "
                     "with each track's last value. Its effect may be understated.",
-                    stacklevel=2,
                 )
             table[name] = values.array
-        return table, filled
+        return table
 
     def restore(self, values: np.ndarray) -> np.ndarray:
         """Put results for the sorted rows back in the caller's order."""
@@ -162,15 +143,40 @@ class Tracks:
         restored[self.order] = values
         return restored
 
+    def result(self, values: np.ndarray, columns: Iterable[Hashable]) -> pd.DataFrame:
+        """Return results as a table with the caller's rows, and with the notes."""
+        table = pd.DataFrame(self.restore(values), self.index, columns, copy=False)
+        table.attrs["notes"] = self.notes
+        return table
 
-def recording_numbers(movement: pd.DataFrame) -> np.ndarray:
-    """Number the recordings, each of which is one track unless a gap split it."""
+
+def recordings(movement: pd.DataFrame) -> pd.Series:
+    """Return each row's recording, which is its track unless a gap split it."""
     track = movement["track"]
-    return pd.factorize(movement.get("recording", track).fillna(track))[0]
+    return movement.get("recording", track).fillna(track)
+
+
+def unit_labels(movement: pd.DataFrame, name: Hashable) -> pd.Series:
+    """Return each row's player, session or other unit, with no label left empty.
+
+    A recording with no player is a player of its own, under the recording's name.
+    Rows with no session share one, since nothing says that they were apart.
+
+    Examples
+    --------
+    >>> rows = pd.DataFrame({"track": ["a", "b"], "player": ["P01", None]})
+    >>> unit_labels(rows, "player").tolist(), unit_labels(rows, "session").tolist()
+    (['P01', 'b'], ['Unlabelled', 'Unlabelled'])
+    """
+    labels = movement.reindex(columns=[name])[name]
+    if not labels.hasnans:
+        return labels
+    default = recordings(movement).astype(str) if name == "player" else NO_SESSION
+    return labels.astype(object).where(labels.notna(), default)
 
 
 def _needed_columns(
-    movement: pd.DataFrame, names: Sequence[str], columns: Mapping[str, Any]
+    movement: pd.DataFrame, names: Sequence[str], columns: Mapping[str, Hashable]
 ) -> pd.DataFrame:
     """Look the model's names up separately, as "Time" may be a covariate too."""
     own = [name for name in dict.fromkeys(names) if name not in PLACES]

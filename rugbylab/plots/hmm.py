@@ -1,7 +1,7 @@
 """Figures for a hidden Markov model: its states, its tracks and its residuals."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,7 @@ from scipy.special import ndtri
 from rugbylab._core.checks import require_known, require_same_rows
 from rugbylab._core.columns import find_column
 from rugbylab.hmm import HMM, autocorrelation
+from rugbylab.hmm.covariates import Values
 from rugbylab.hmm.tracks import Tracks
 from rugbylab.plots.theme import (
     BLUE,
@@ -37,6 +38,8 @@ LABELS = {
 }
 MOST_POINTS = 2_000
 
+Grid = Axes | Sequence[Axes] | np.ndarray | None  # a figure's panels, or None for new
+
 
 def state_colour(state: int) -> str:
     """Return the colour that a state has in every figure."""
@@ -44,16 +47,23 @@ def state_colour(state: int) -> str:
 
 
 def grid_or_new(
-    ax: Any, n_rows: int, n_columns: int, height: float, **sharing: Any
+    ax: Grid,
+    n_rows: int,
+    n_columns: int,
+    height: float,
+    sharex: bool | Literal["row"] = False,
+    sharey: bool = False,
 ) -> np.ndarray:
     """Return the caller's axes as a grid, or a new one. ``height`` is one row's."""
     if ax is not None:
-        return np.reshape(ax, (n_rows, n_columns))
+        return np.array(ax).reshape(n_rows, n_columns)
     import matplotlib.pyplot as plt  # widgets bring their own axes and never need it
 
     size = (max(7, 0.8 + 2.9 * n_columns), 0.8 + height * n_rows)
     figure = plt.figure(figsize=size, layout="constrained")
-    return figure.subplots(n_rows, n_columns, squeeze=False, **sharing)
+    return figure.subplots(
+        n_rows, n_columns, squeeze=False, sharex=sharex, sharey=sharey
+    )
 
 
 def state_densities(
@@ -95,7 +105,7 @@ def state_densities(
 
 
 def all_densities(
-    model: HMM, movement: pd.DataFrame | None = None, ax: Any = None
+    model: HMM, movement: pd.DataFrame | None = None, ax: Grid = None
 ) -> np.ndarray:
     """Draw `state_densities` for every stream, side by side, with one legend."""
     axes = grid_or_new(ax, 1, len(model.streams_), 2.6)[0]
@@ -153,7 +163,7 @@ def decoded_track(
 def stationary_probabilities(
     model: HMM,
     covariate: str,
-    at: Mapping[str, Any] | None = None,
+    at: Values | None = None,
     values: ArrayLike | None = None,
     ax: Axes | None = None,
     legend: bool = True,
@@ -219,7 +229,7 @@ def residual_acf(
     return ax
 
 
-def residual_checks(model: HMM, movement: pd.DataFrame, ax: Any = None) -> np.ndarray:
+def residual_checks(model: HMM, movement: pd.DataFrame, ax: Grid = None) -> np.ndarray:
     """Draw every stream's QQ plot above its autocorrelation (Figures A7 to A10)."""
     residuals = model.residuals(movement).dropna(axis=1, how="all")
     axes = grid_or_new(ax, 2, residuals.shape[1], 2.4)

@@ -1,7 +1,7 @@
 """Figures for activity profiles: the paper's Figures 2 to 5."""
 
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,9 @@ from rugbylab._core.checks import require_at_most, require_same_rows
 from rugbylab._core.columns import standard_columns
 from rugbylab.hmm import HMM
 from rugbylab.hmm.profiles import Names, cumulative_time
+from rugbylab.hmm.tracks import NO_SESSION, recordings, unit_labels
 from rugbylab.plots.hmm import (
+    Grid,
     axis_label,
     decoded_track,
     grid_or_new,
@@ -58,7 +60,7 @@ def stationary_grid(
     model: HMM,
     held: Mapping[str, Sequence[float]],
     names: Names = None,
-    ax: Any = None,
+    ax: Grid = None,
 ) -> np.ndarray:
     """Draw stationary probabilities along two covariates (the paper's Figure 2).
 
@@ -84,7 +86,7 @@ def stationary_grid(
 
 
 def cumulative_grid(
-    movement: pd.DataFrame, states: ArrayLike, names: Names = None, ax: Any = None
+    movement: pd.DataFrame, states: ArrayLike, names: Names = None, ax: Grid = None
 ) -> np.ndarray:
     """Draw time so far in each state, by session and player (Figures 4a and 5a)."""
     axes, cells = _by_session_and_player(movement, states, ax)
@@ -102,7 +104,7 @@ def track_grid(
     states: ArrayLike,
     names: Names = None,
     seconds: float = 500,
-    ax: Any = None,
+    ax: Grid = None,
 ) -> np.ndarray:
     """Draw decoded paths, by session and player (Figures 4b and 5b).
 
@@ -116,7 +118,7 @@ def track_grid(
     return _with_key(_outer_labels(axes, "x (m)", "y (m)"), names)
 
 
-def state_key(names: Any) -> dict[str, Any]:
+def state_key(names: Iterable[Hashable]) -> dict[str, Any]:
     """Return the arguments of a legend that gives each state's colour, in a row."""
     keys = [
         Line2D([], [], color=state_colour(number), linewidth=6, label=_state_name(name))
@@ -125,35 +127,34 @@ def state_key(names: Any) -> dict[str, Any]:
     return {"handles": keys, "ncols": min(len(keys), 5), "handlelength": 1}
 
 
-def _state_name(name: Any) -> str:
+def _state_name(name: Hashable) -> str:
     return plain(name if isinstance(name, str) else f"State {name}")
 
 
-def _group_name(group: Any) -> str:
+def _group_name(group: Hashable) -> str:
     return plain(", ".join(map(str, group)) if isinstance(group, tuple) else group)
 
 
 def _by_session_and_player(
-    movement: pd.DataFrame, states: ArrayLike, ax: Any
+    movement: pd.DataFrame, states: ArrayLike, ax: Grid
 ) -> tuple[np.ndarray, Iterator[tuple[Axes, pd.DataFrame]]]:
     """Make a grid, and pair each panel with its rows in time order."""
     require_same_rows(movement=movement, states=states)
     table = standard_columns(movement, ["track", "time"], ["player", "session"])
     table = table.assign(state=np.asarray(states))
-    recording = table.get("recording", table["track"])
-    session = table.get("session", pd.Series("", table.index)).astype(str).fillna("")
-    player = table.get("player", recording).astype(str).fillna(recording.astype(str))
+    player, session = (unit_labels(table, n).astype(str) for n in ("player", "session"))
     (down, sessions), (across, players) = pd.factorize(session), pd.factorize(player)
     fix = "Choose some players and sessions."
     require_at_most(len(sessions) * len(players), MOST_PANELS, "panels", fix)
-    if recording.groupby([down, across]).nunique().max() > 1:
+    if recordings(table).groupby([down, across]).nunique().max() > 1:
         raise ValueError(
             "A player has several recordings in one session. Keep one, or give each "
             "its own session label."
         )
     axes = grid_or_new(ax, len(sessions), len(players), 2.3, sharex=True, sharey=True)
     for (i, j), panel in np.ndenumerate(axes):
-        panel.set_title(plain(f"{players[j]}, {sessions[i]}".strip(", ")), size=10)
+        title = f"{players[j]}, {sessions[i]}".removesuffix(f", {NO_SESSION}")
+        panel.set_title(plain(title), size=10)
     cells = table.groupby([down, across])
     return axes, ((axes[at], rows.sort_values("time")) for at, rows in cells)
 
@@ -164,6 +165,6 @@ def _outer_labels(axes: np.ndarray, across: str, up: str) -> np.ndarray:
     return axes
 
 
-def _with_key(axes: np.ndarray, names: Any) -> np.ndarray:
+def _with_key(axes: np.ndarray, names: Iterable[Hashable]) -> np.ndarray:
     axes[0, 0].figure.legend(**state_key(names), loc="outside upper center")
     return axes

@@ -1,6 +1,5 @@
 """What were the players doing, second by second? The page of the GPS template."""
 
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from sklearn.base import clone
 
 from rugbylab import hmm
 from rugbylab._core.checks import as_list, listing, require_count
+from rugbylab._core.notes import quiet_notes
 from rugbylab.data import gps_quality
 from rugbylab.plots import hmm as plots
 from rugbylab.plots import profiles as profile_plots
@@ -77,8 +77,7 @@ def gps_report(
     recorded = recorded_covariates(report, moves, covariates)
     complete = [name for name in recorded if recorded[name].all()]
     model = hmm.HMM(n_states, streams, complete, random_state=random_state)
-    with warnings.catch_warnings():  # the page reports the fit's problems itself
-        warnings.simplefilter("ignore", UserWarning)
+    with quiet_notes():  # the page gives the model's notes and problems itself
         states = model.fit(moves).predict(moves)
         names = _add_states(report, model, moves, states)
         _add_players(report, moves, states, names)

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from rugbylab._core.checks import as_list, listing, require_known
+from rugbylab._core.checks import as_list, listing, require_known, varies
 from rugbylab.data import movement
+from rugbylab.hmm.tracks import LABELS, unit_labels
 from rugbylab.reports.page import Report
 
 COVARIATES = {"heart_rate": "heart rate", "minutes": "time into the recording"}
@@ -42,15 +43,14 @@ def with_labels(
     require_known(labels, quality.index, "recording")
     if any(isinstance(pair, str) or len(pair) != 2 for pair in labels.values()):
         raise ValueError('Give each recording two labels, as in ("P01", "Match").')
-    given = pd.DataFrame(list(labels.values()), list(labels), ["player", "session"])
-    given = given.reindex(moves["recording"]).set_axis(moves.index).astype("str")
-    known = given.fillna(moves.reindex(columns=given.columns).astype("str"))
+    given = pd.DataFrame(list(labels.values()), list(labels), LABELS)
+    given = given.reindex(moves["recording"]).set_axis(moves.index)
+    known = given.where(given.notna(), moves.reindex(columns=LABELS).astype(object))
+    known = known.astype(str).where(known.notna())
     if known["player"].isna().any() and moves["recording"].nunique() > 1:
         report.notes.append("Each unlabelled recording is taken as a different player.")
-    return moves.assign(
-        player=known["player"].fillna(moves["recording"]),
-        session=known["session"].fillna("Unlabelled"),
-    )
+    labelled = moves.assign(**known)
+    return labelled.assign(**{name: unit_labels(labelled, name) for name in LABELS})
 
 
 def shared_streams(report: Report, moves: pd.DataFrame) -> dict[str, str]:
@@ -81,7 +81,7 @@ def recorded_covariates(
     recorded = {}
     for name, values in moves.reindex(columns=names).items():
         has_it = values.groupby(moves["track"]).transform("count") > 0
-        if values.nunique() < 2:
+        if not varies(values):
             why = "never changes" if has_it.any() else "is absent from every recording"
             report.notes.append(
                 f"The effect of {COVARIATES[name]} was skipped, because it {why}."

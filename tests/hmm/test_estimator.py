@@ -2,8 +2,8 @@
 
 import subprocess
 import sys
-import time
 import tracemalloc
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 
 from rugbylab.data import load, movement
-from rugbylab.hmm import HMM, autocorrelation, compare_models, forward
+from rugbylab.hmm import HMM, autocorrelation, compare_models, forward, steps
 
 STATES = {
     "step": {"mean": [0.5, 3.0], "sd": [0.3, 1.0]},
@@ -45,6 +45,10 @@ def with_cell(column, value):
         return table.assign(**{column: cells.infer_objects()})
 
     return change
+
+
+def spy_on(step):
+    return patch.object(steps, step, wraps=getattr(steps, step))
 
 
 def at_boundary(model):
@@ -124,6 +128,22 @@ def test_the_estimator_is_made_of_the_public_steps(table):
     assert plain.score(one) == pytest.approx(forward(densities, MATRIX).log_likelihood)
 
 
+@pytest.mark.parametrize(
+    "step", ["gamma_density", "vonmises_density", "transition_matrix", "forward"]
+)
+def test_fit_calls_the_taught_step(table, model, step):
+    with spy_on(step) as spy:
+        clone(model).fit(table, start=model)
+    assert spy.called
+
+
+@pytest.mark.parametrize("step", ["viterbi", "dwell_times", "stationary_distribution"])
+def test_a_fitted_model_calls_the_taught_step(table, model, step):
+    with spy_on(step) as spy:
+        model.predict(table), model.dwell_times(), model.stationary()
+    assert spy.called
+
+
 def test_residuals_of_the_true_model_are_independent_normals():
     table = planted(4, 4000)
     for _, z in TRUTH.residuals(table).items():
@@ -187,7 +207,8 @@ def test_gaps_in_a_covariate_take_their_own_tracks_last_value(table, model):
     assert model.score(gapped) == model.score(table.assign(heart_rate=rates.ravel()))
     assert "16 empty cells of 'heart_rate'" in clone(model).fit(gapped).summary()
     with pytest.warns(UserWarning, match="50% of 'heart_rate' is missing"):
-        model.score(table.assign(heart_rate=table["heart_rate"][::2]))
+        states = model.predict(table.assign(heart_rate=table["heart_rate"][::2]))
+    assert "50% of 'heart_rate' is missing" in states.attrs["notes"][-1]
 
 
 def test_an_absent_covariate_is_refused_unless_it_is_fixed(table, model):
@@ -414,12 +435,11 @@ def test_a_bad_table_is_refused(table, change, message):
         ({"n_restarts": 10**6}, "limit is 1,000"),
     ],
 )
-def test_a_bad_setting_is_refused_at_once(table, settings, message):
+def test_a_bad_setting_is_refused_before_any_fitting(table, settings, message):
     wider = table.assign(twin=2 * table["heart_rate"], name=table["time"] % 9)
-    began = time.process_time()
-    with pytest.raises(ValueError, match=message):
+    with spy_on("forward") as spy, pytest.raises(ValueError, match=message):
         HMM(**settings).fit(wider.astype({"name": "category"}))
-    assert time.process_time() - began < 1
+    assert not spy.called
 
 
 @pytest.mark.parametrize(

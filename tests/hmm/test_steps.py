@@ -1,5 +1,6 @@
 """Each step against something independent: SciPy, every path, finite differences."""
 
+import inspect
 from itertools import product
 
 import numpy as np
@@ -9,11 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import stats
+from scipy.integrate import quad
 from scipy.optimize import approx_fprime
 from statsmodels.tsa.stattools import acf
 
 from rugbylab import hmm
-from rugbylab.hmm.curvature import gradient_and_hessian
+from rugbylab.hmm._intervals.hessian import gradient_and_hessian
 from rugbylab.hmm.distributions import (
     Gamma,
     GammaWithZeros,
@@ -21,13 +23,9 @@ from rugbylab.hmm.distributions import (
     VonMises,
     VonMisesWithMean,
 )
-from rugbylab.hmm.likelihood import (
-    Parameters,
-    Rows,
-    expected_counts,
-    gradient,
-    log_likelihood,
-)
+from rugbylab.hmm.likelihood import expected_counts, gradient, log_likelihood
+from rugbylab.hmm.parameters import Parameters
+from rugbylab.hmm.rows import Rows
 
 quickly = settings(max_examples=25, derandomize=True, deadline=None, database=None)
 seeds = st.integers(0, 10_000)
@@ -46,6 +44,18 @@ def test_densities_and_cdfs_match_scipy():
     assert_allclose(
         hmm.vonmises_density(x, 900, 0.7), stats.vonmises(900, 0.7).pdf(x), atol=1e-9
     )
+
+
+def test_the_von_mises_cdf_counts_from_minus_pi_whatever_the_mean():
+    x = np.array([-np.pi, -2.0, 0.5, np.pi])
+    areas = [quad(hmm.vonmises_density, -np.pi, end, (2, 2.5))[0] for end in x]
+    assert_allclose(VonMisesWithMean([[np.log(2)], [2.5]]).cdf(x)[:, 0], areas)
+
+
+def test_the_source_of_forward_is_the_recursion_and_its_help_is_the_call():
+    assert "for t in range(n_rows)" in inspect.getsource(hmm.forward)
+    arguments = inspect.signature(hmm.forward).parameters
+    assert list(arguments) == ["densities", "transitions", "initial"]
 
 
 def test_a_missing_value_has_density_1_and_an_impossible_one_0():

@@ -1,7 +1,5 @@
 """Join the score, and how far the match has gone, to each second of movement."""
 
-import warnings
-
 import numpy as np
 import pandas as pd
 
@@ -12,6 +10,7 @@ from rugbylab._core.checks import (
     require_complete,
 )
 from rugbylab._core.columns import Columns, standard_columns
+from rugbylab._core.notes import warn_and_note
 from rugbylab.data.files.dates import CLOCK, read_clock
 from rugbylab.data.tracks.times import DAY, unwrapped
 
@@ -35,7 +34,7 @@ def join_match_events(
     - for several matches, ``session`` or ``recording``, as in the movement table.
 
     Seconds before, after and between the halves are left out, and counted in a
-    warning. Each half is a track of its own.
+    warning and in ``attrs["notes"]``. Each half is a track of its own.
 
     Examples
     --------
@@ -125,13 +124,14 @@ def _in_play(moves: pd.DataFrame, covariates: pd.DataFrame) -> pd.DataFrame:
             "that the events are on the same clock as the GPS units."
         )
     kept = moves.loc[covariates.index].assign(**covariates.drop(columns="period"))
+    notes = list(moves.attrs.get("notes", []))
     if len(kept) < len(moves):
         absent = pd.Index(moves["track"].unique()).drop(kept["track"].unique())
-        warnings.warn(
+        warn_and_note(
+            notes,
             f"Left out {len(moves) - len(kept):,} of {len(moves):,} rows for being "
             "before the first event, after the last or in half-time."
             + (f" That includes all of {listing(absent)}." if len(absent) else ""),
-            stacklevel=3,
         )
     period = covariates["period"]
     is_split = period.groupby(kept["track"]).transform("nunique") > 1
@@ -139,4 +139,5 @@ def _in_play(moves: pd.DataFrame, covariates: pd.DataFrame) -> pd.DataFrame:
         track = kept["track"].astype(str)
         halves = track + " (period " + (period + 1).astype(str) + ")"
         kept["track"] = track.mask(is_split, halves)
+    kept.attrs["notes"] = notes
     return kept.reset_index(drop=True)

@@ -1,12 +1,12 @@
 """What was found in each recording, and whether it is fit to analyse."""
 
-import warnings
-
 import numpy as np
 import pandas as pd
 
 from rugbylab._core.checks import listing
 from rugbylab._core.columns import Columns, standard_columns
+from rugbylab._core.notes import warn_and_note
+from rugbylab._core.runs import starts_run
 from rugbylab.data.tracks.faults import (
     MAX_SPEED,
     MOST_MISSING,
@@ -50,7 +50,7 @@ def gps_quality(
             "seconds": time[-1] - time[0],
             "gaps": (ticks > max_gap).sum(),
             "gap_seconds": ticks[ticks > max_gap].sum(),
-            "jumps": (np.diff(is_false, prepend=False) & is_false).sum(),
+            "jumps": (starts_run(is_false) & is_false).sum(),
             "distance": np.nansum(moves["step"]),
             "top_speed": np.fmax.reduce(moves["step"], initial=np.nan) * hz,
             **{f"missing_{key}": share for key, share in missing_shares(moves).items()},
@@ -69,7 +69,7 @@ def usable_fixes(
     max_gap: float = MAX_GAP,
     columns: Columns = None,
 ) -> pd.DataFrame:
-    """Keep the tracks that pass `gps_quality`, and name the others in a warning."""
+    """Keep the tracks that pass `gps_quality`, and name the others in a note."""
     quality = gps_quality(
         fixes,
         most_missing,
@@ -82,11 +82,14 @@ def usable_fixes(
     failed = listing(f"{track}: {reason}" for track, reason in reasons.items())
     if len(reasons) == len(quality):
         raise ValueError(f"No recording is fit to analyse: {failed}.")
+    notes = list(fixes.attrs.get("notes", []))
     if len(reasons):
-        warnings.warn(
+        warn_and_note(
+            notes,
             f"Left out {len(reasons)} of {len(quality)} recordings: {failed}.",
-            stacklevel=2,
         )
     own = {"track": (columns or {}).get("track", "track")}
     tracks = standard_columns(fixes, ["track"], columns=own)["track"]
-    return fixes[~tracks.isin(reasons.index).to_numpy()]
+    kept = fixes[~tracks.isin(reasons.index).to_numpy()]
+    kept.attrs["notes"] = notes
+    return kept

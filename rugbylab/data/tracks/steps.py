@@ -1,8 +1,6 @@
 """From fixes to movement: the step, the turning angle and the load of each second."""
 
-import warnings
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Hashable, Iterator
 
 import numpy as np
 import pandas as pd
@@ -13,6 +11,7 @@ from rugbylab._core.checks import (
     require_labels,
 )
 from rugbylab._core.columns import Columns, standard_columns
+from rugbylab._core.notes import warn_and_note
 from rugbylab.data.tracks.faults import (
     MAX_SPEED,
     RARE,
@@ -70,14 +69,14 @@ def movement(
     A row has the position at the start of its second, the ``step`` (m) and ``load``
     during it, and the ``angle`` (radians) turned since the step before. Dropouts and
     impossible speeds are missing. Tracks that fail `gps_quality` are kept, and named
-    in a warning. Other columns are carried along.
+    in a warning and in ``attrs["notes"]``. Other columns are carried along.
 
     Parameters
     ----------
     hz : float
         Rows per second. Step and load are always per row.
     max_speed : float
-        Anything faster, in m/s, is an error of the unit.
+        Hashablething faster, in m/s, is an error of the unit.
     max_gap : float
         After more seconds than this without a sample, such as half-time, a new track
         starts: "match" becomes "match (1)" and "match (2)". ``recording`` keeps the
@@ -94,12 +93,13 @@ def movement(
         if reason := why_unusable(stack(own)):
             unusable.append(f"{name!r}: {reason}")
     recordings, titles, tracks = zip(*pieces, strict=True)
+    notes: list[str] = []
     if unusable:
-        warnings.warn(
+        warn_and_note(
+            notes,
             f"{len(unusable)} of {len(set(recordings))} recordings fail the quality "
             f"check ({'; '.join(unusable[:5])}). See gps_quality(fixes), and leave "
             "them out with usable_fixes(fixes).",
-            stacklevel=2,
         )
     moves, sizes = stack(tracks), [len(track["time"]) for track in tracks]
     # Labels and the user's own covariates take their latest value.
@@ -111,9 +111,11 @@ def movement(
     names = pd.Index(titles)
     names = names.astype(str) if names.dtype == object else names
     recording = pd.Index(recordings).repeat(sizes)
-    return pd.DataFrame(
+    result = pd.DataFrame(
         {"track": names.repeat(sizes), **moves, **others, "recording": recording}
     )
+    result.attrs["notes"] = notes
+    return result
 
 
 def fixes_table(fixes: pd.DataFrame, columns: Columns) -> pd.DataFrame:
@@ -128,7 +130,7 @@ def fixes_table(fixes: pd.DataFrame, columns: Columns) -> pd.DataFrame:
     return table
 
 
-def each_track(table: pd.DataFrame) -> Iterator[tuple[Any, Track]]:
+def each_track(table: pd.DataFrame) -> Iterator[tuple[Hashable, Track]]:
     """Give each track's name and its measures in time order, with their ``row``."""
     numbers = numeric_table(table.filter(MEASURES), "fixes")
     measures = {name: column.to_numpy() for name, column in numbers.items()}
@@ -150,7 +152,7 @@ def each_track(table: pd.DataFrame) -> Iterator[tuple[Any, Track]]:
 
 
 def track_movement(
-    name: Any, track: Track, hz: float, max_speed: float, max_gap: float
+    name: Hashable, track: Track, hz: float, max_speed: float, max_gap: float
 ) -> list[Track]:
     """Split one recording at its gaps, and resample each piece."""
     for key, value in {"hz": hz, "max_speed": max_speed, "max_gap": max_gap}.items():

@@ -1,10 +1,7 @@
 """What every distribution provides.
 
-Each log-density is a sum of a few statistics of the value (such as x and log x),
-times coefficients that depend only on the state. So the statistics are worked out
-once, and a whole table's log-densities are one matrix product. The gradient needs
-only the ``totals``: each statistic summed over the rows, weighted by the
-probability that the row is in the state.
+The gradient needs only the ``totals``: each sufficient statistic summed over the rows,
+weighted by the probability that the row is in the state.
 """
 
 from abc import ABC, abstractmethod
@@ -13,11 +10,11 @@ from typing import ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rugbylab.hmm.statistics import Statistics
+
 # A state that narrows onto one repeated value has an endless likelihood. This cap,
 # on a gamma's shape and a von Mises concentration, allows an SD of 1% or 0.6°.
-SHARPEST = 1e4
-FARTHEST = 25.0  # how far a log or a logit may go: exp(-25) is as good as 0
-TINY = 1e-12
+MAX_PRECISION = 1e4
 
 
 class Distribution(ABC):
@@ -29,29 +26,20 @@ class Distribution(ABC):
 
     name: ClassVar[str]
     parameters: ClassVar[tuple[str, ...]]
-    sharp_end: ClassVar[tuple[int, int]]  # which of the limits is the narrowest state
+    narrow_bound: ClassVar[tuple[int, int]]  # where a collapsed state is in `bounds`
 
     def __init__(self, working: ArrayLike) -> None:
         self.working = np.asarray(working, dtype=float)
 
-    def log_density(self, x: ArrayLike) -> np.ndarray:
-        """Return rows by states. A missing value gives 0, which is a factor of 1."""
-        statistics = self.statistics(np.asarray(x, dtype=float))
-        return np.moveaxis(statistics, 0, -1) @ self.coefficients()
-
-    def density(self, x: ArrayLike) -> np.ndarray:
+    @abstractmethod
+    def density(self, x: ArrayLike | Statistics, log: bool = False) -> np.ndarray:
         """Return rows by states: 1 for a missing value, 0 for an impossible one."""
-        x = np.asarray(x, dtype=float)
-        is_impossible = ~np.isnan(x) & ~self.statistics(x).any(axis=0)
-        density = np.asarray(np.exp(self.log_density(x)))
-        density[is_impossible] = 0
-        return density
 
-    def level(self) -> np.ndarray:
+    def sort_key(self) -> np.ndarray:
         """Return the number by which states are ordered: usually the mean."""
         return self.natural()[0]
 
-    def spread(self) -> np.ndarray:
+    def working_sd(self) -> np.ndarray:
         """Return roughly one SD, on the scale of the first working parameter."""
         return np.ones(self.working.shape[1])
 
@@ -61,19 +49,15 @@ class Distribution(ABC):
         """Return statistics by rows, all 0 where x is missing."""
 
     @abstractmethod
-    def coefficients(self) -> np.ndarray:
-        """Return statistics by states: what multiplies each in the log-density."""
-
-    @abstractmethod
     def gradient(self, totals: np.ndarray) -> ArrayLike:
-        """Return the log-likelihood's slope in each working parameter."""
+        """Return the log-likelihood's derivative in each working parameter."""
 
     @abstractmethod
     def information(self, totals: np.ndarray) -> ArrayLike:
-        """Return roughly its curvature, which sets the optimiser's step sizes."""
+        """Return a rough Fisher information, to scale the optimiser's steps."""
 
     @abstractmethod
-    def limits(self) -> list[tuple[float, float]]:
+    def bounds(self) -> list[tuple[float, float]]:
         """Return each working parameter's range, given this fit to all the rows."""
 
     @classmethod
@@ -97,11 +81,3 @@ class Distribution(ABC):
     @abstractmethod
     def sample(self, states: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """Draw one value for each of a sequence of states."""
-
-
-def density_of(
-    family: type[Distribution], x: ArrayLike, *given: ArrayLike
-) -> np.ndarray:
-    """Return a density from parameters that are each one number, or one per state."""
-    natural = np.array(np.broadcast_arrays(*given), dtype=float)
-    return family.of(*natural).density(x)

@@ -6,41 +6,42 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
-from rugbylab.hmm.distributions.base import SHARPEST, Distribution, density_of
+from rugbylab.hmm.distributions.base import MAX_PRECISION, Distribution
+from rugbylab.hmm.statistics import Statistics, log_density, normal_statistics
 
 
-def normal_density(x: ArrayLike, mean: ArrayLike, sd: ArrayLike) -> np.ndarray:
+def normal_density(
+    x: ArrayLike | Statistics, mean: ArrayLike, sd: ArrayLike, *, log: bool = False
+) -> np.ndarray:
     """Return the normal density, with a column per state if several.
+
+    log f(x) = −log(sd √(2π)) − (mean² − 2 mean x + x²) / (2 sd²)
 
     Examples
     --------
     >>> normal_density([0.0, 1.0], mean=0, sd=1).round(3)
     array([0.399, 0.242])
     """
-    return density_of(Normal, x, mean, sd)
+    mean, sd = np.asarray(mean, dtype=float), np.asarray(sd, dtype=float)
+    constant = -np.log(sd * np.sqrt(2 * np.pi)) - mean**2 / (2 * sd**2)
+    # These multiply the statistics 1, x and x².
+    logs = log_density(x, normal_statistics, [constant, mean / sd**2, -0.5 / sd**2])
+    return logs if log else np.exp(logs, out=logs)
 
 
 class Normal(Distribution):
-    """Any values. Works in the mean and log sd.
-
-    log f(x) = −log(sd √(2π)) − (mean² − 2 mean x + x²) / (2 sd²)
-    """
+    """Any values. Works in the mean and log sd."""
 
     name = "normal"
     parameters = ("mean", "sd")
-    sharp_end = (1, 0)
+    narrow_bound = (1, 0)
+    statistics = staticmethod(normal_statistics)
 
-    def spread(self) -> np.ndarray:
+    def working_sd(self) -> np.ndarray:
         return np.exp(self.working[1])
 
-    @staticmethod
-    def statistics(x: np.ndarray) -> np.ndarray:
-        return np.nan_to_num(np.array([~np.isnan(x), x, x**2]), copy=False)
-
-    def coefficients(self) -> np.ndarray:
-        mean, sd = self.natural()
-        constant = -np.log(sd * np.sqrt(2 * np.pi)) - mean**2 / (2 * sd**2)
-        return np.array([constant, mean / sd**2, -1 / (2 * sd**2)])
+    def density(self, x: ArrayLike | Statistics, log: bool = False) -> np.ndarray:
+        return normal_density(x, *self.natural(), log=log)
 
     def gradient(self, totals: np.ndarray) -> ArrayLike:
         (n, x, x2), (mean, sd) = totals, self.natural()
@@ -49,10 +50,13 @@ class Normal(Distribution):
     def information(self, totals: np.ndarray) -> ArrayLike:
         return [totals[0] / self.natural()[1] ** 2, 2 * totals[0]]
 
-    def limits(self) -> list[tuple[float, float]]:
+    def bounds(self) -> list[tuple[float, float]]:
         mean, sd = self.natural()[:, 0]
-        reach = SHARPEST * sd
-        return [(mean - reach, mean + reach), (np.log(sd / SHARPEST), np.log(reach))]
+        widest = MAX_PRECISION * sd
+        return [
+            (mean - widest, mean + widest),
+            (np.log(sd / MAX_PRECISION), np.log(widest)),
+        ]
 
     @classmethod
     def estimate(cls, totals: np.ndarray) -> Self:

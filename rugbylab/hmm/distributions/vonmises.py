@@ -5,38 +5,20 @@ from typing import ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import i0e, i1e
+from scipy.stats import vonmises
 
-from rugbylab.hmm.distributions.base import (
-    FARTHEST,
-    SHARPEST,
-    TINY,
-    Distribution,
-    density_of,
-)
-
-
-def vonmises_density(
-    x: ArrayLike, concentration: ArrayLike, mean: ArrayLike = 0.0
-) -> np.ndarray:
-    """Return the density of turning angles, with a column per state if several.
-
-    Examples
-    --------
-    >>> vonmises_density([0.0], concentration=[0, 4]).round(3)  # 0 is flat: 1 / 2π
-    array([[0.159, 0.769]])
-    """
-    return density_of(VonMisesWithMean, x, concentration, mean)
+from rugbylab.hmm import steps
+from rugbylab.hmm.distributions.base import MAX_PRECISION, Distribution
+from rugbylab.hmm.statistics import MAX_LOG, TINY, Statistics, vonmises_statistics
 
 
 class VonMises(Distribution):
-    """Angles about straight ahead, with concentration κ. Works in log κ.
-
-    log f(x) = −log(2π I₀(κ)) + κ cos(x − mean), where the mean is 0
-    """
+    """Angles about straight ahead, with concentration κ. Works in log κ."""
 
     name = "vonmises"
     parameters: ClassVar[tuple[str, ...]] = ("concentration",)
-    sharp_end = (0, 1)
+    narrow_bound = (0, 1)
+    statistics = staticmethod(vonmises_statistics)
 
     @property
     def kappa(self) -> np.ndarray:
@@ -46,16 +28,8 @@ class VonMises(Distribution):
     def mean(self) -> np.ndarray:
         return np.zeros_like(self.kappa)
 
-    @staticmethod
-    def statistics(x: np.ndarray) -> np.ndarray:
-        return np.nan_to_num(np.array([~np.isnan(x), np.cos(x), np.sin(x)]), copy=False)
-
-    def coefficients(self) -> np.ndarray:
-        kappa = self.kappa
-        constant = -np.log(2 * np.pi * i0e(kappa)) - kappa  # i0e is I₀ exp(−κ)
-        return np.array(
-            [constant, kappa * np.cos(self.mean), kappa * np.sin(self.mean)]
-        )
+    def density(self, x: ArrayLike | Statistics, log: bool = False) -> np.ndarray:
+        return steps.vonmises_density(x, *self.natural(), log=log)
 
     def gradient(self, totals: np.ndarray) -> ArrayLike:
         (n, cos, sin), kappa = totals, self.kappa
@@ -65,8 +39,8 @@ class VonMises(Distribution):
     def information(self, totals: np.ndarray) -> ArrayLike:
         return [totals[0] * np.clip(self.kappa**2 / 2, 1e-3, 0.6)]
 
-    def limits(self) -> list[tuple[float, float]]:
-        return [(-FARTHEST, np.log(SHARPEST))]
+    def bounds(self) -> list[tuple[float, float]]:
+        return [(-MAX_LOG, np.log(MAX_PRECISION))]
 
     @classmethod
     def estimate(cls, totals: np.ndarray) -> Self:
@@ -80,12 +54,10 @@ class VonMises(Distribution):
         return np.array([self.kappa])
 
     def cdf(self, x: np.ndarray) -> np.ndarray:
-        # There is no formula, so add up the density in thin slices from −π.
-        edges, width = np.linspace(-np.pi, np.pi, 50_001, retstep=True)
-        slices = np.exp(self.log_density(edges[1:] - width / 2)) * width
-        areas = [np.append(0, state.cumsum()) for state in slices.T]
         x = np.where(np.abs(x) > np.pi, wrap(x), x)
-        return np.column_stack([np.interp(x, edges, area) for area in areas])
+        # SciPy counts from opposite the mean, and momentuHMM from −π.
+        states = vonmises(self.kappa, loc=self.mean)
+        return states.cdf(x[:, None]) - states.cdf(-np.pi)
 
     def sample(self, states: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         return rng.vonmises(self.mean[states], self.kappa[states])
@@ -109,8 +81,8 @@ class VonMisesWithMean(VonMises):
         by_mean = totals[0] * self.kappa * i1e(self.kappa) / i0e(self.kappa)
         return np.vstack([super().information(totals), by_mean])
 
-    def limits(self) -> list[tuple[float, float]]:
-        return [*super().limits(), (-FARTHEST, FARTHEST)]
+    def bounds(self) -> list[tuple[float, float]]:
+        return [*super().bounds(), (-MAX_LOG, MAX_LOG)]
 
     @classmethod
     def estimate(cls, totals: np.ndarray) -> Self:
@@ -128,4 +100,4 @@ def wrap(angle: np.ndarray) -> np.ndarray:
 
 def _log_concentration(mean_cosine: np.ndarray) -> np.ndarray:
     r = np.clip(mean_cosine, 0.01, 1 - TINY)
-    return np.log(r * (2 - r**2) / (1 - r**2))  # within 7%
+    return np.log(r * (2 - r**2) / (1 - r**2))  # Banerjee et al. (2005), within 7%

@@ -7,35 +7,35 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit
 
+from rugbylab.hmm._intervals.covariance import Covariance, delta_method, log_odds_limits
 from rugbylab.hmm.covariates import Covariate, in_own_units
-from rugbylab.hmm.likelihood import Parameters, off_diagonal, pack
-from rugbylab.hmm.transitions import stationary_distribution, transitions_at
-from rugbylab.hmm.uncertainty import Spread, delta_method, log_odds_limits
+from rugbylab.hmm.parameters import Parameters, off_diagonal, pack
+from rugbylab.hmm.steps import stationary_distribution
 
 # A log or logit with this standard error rests on a tenth of one event. It is on its
 # way to infinity, and only the optimiser's tolerance stopped it.
-ADRIFT = 3
+BOUNDARY_SE = 3
 
 
 def parameter_intervals(
     terms: Sequence[Covariate],
     parameters: Parameters,
-    spreads: Mapping[str, Spread],
+    covariances: Mapping[str, Covariance],
     index: pd.MultiIndex,
     level: float,
     symmetric: bool,
 ) -> pd.DataFrame:
     """Return each estimate in the user's units, and its interval if it has one."""
     values = partial(_values, terms)
-    table = delta_method(values, parameters, spreads, level).set_axis(index)
+    table = delta_method(values, parameters, covariances, level).set_axis(index)
     if not symmetric:  # a symmetric interval is too low for a rare event
         is_share = index.isin(["zero_mass"], "parameter")
         z, upper = table.loc[is_share, ["estimate", "upper"]].to_numpy().T
         table.loc[is_share, ["lower", "upper"]] = np.c_[log_odds_limits(z, upper - z)]
     # Whatever is worked out from an unknown parameter is unknown too.
-    is_lost = _at_boundary(terms, parameters, spreads["rows"].covariance)
+    is_boundary = _at_boundary(terms, parameters, covariances["rows"].matrix)
     unknown = np.isnan(
-        values(parameters.at(np.where(is_lost, np.nan, parameters.vector())))
+        values(parameters.at(np.where(is_boundary, np.nan, parameters.vector())))
     )
     table.loc[unknown, ["se", "lower", "upper"]] = np.nan
     table.loc[unknown, "by"] = "boundary"
@@ -44,7 +44,7 @@ def parameter_intervals(
 
 def stationary_log_odds(design: np.ndarray, parameters: Parameters) -> np.ndarray:
     """Return rows by states. Bands that are made on this scale stay between 0 and 1."""
-    shares = stationary_distribution(transitions_at(design, parameters.beta))
+    shares = stationary_distribution(parameters.matrices(design))
     return logit(shares.clip(1e-12, 1 - 1e-12))
 
 
@@ -57,12 +57,12 @@ def _values(terms: Sequence[Covariate], parameters: Parameters) -> np.ndarray:
 def _at_boundary(
     terms: Sequence[Covariate], parameters: Parameters, covariance: np.ndarray
 ) -> np.ndarray:
-    """Mark the working parameters that were held at a limit, or are adrift."""
-    # The yardstick is 1, except for a normal mean and for a level's standardised dummy.
+    """Mark the working parameters that stopped at a bound, or tend to infinity."""
+    # The scale is 1, except for a normal mean and for a level's standardised dummy.
     streams = [np.ones(stream.working.shape) for stream in parameters.streams.values()]
-    for yardstick, stream in zip(streams, parameters.streams.values(), strict=True):
-        yardstick[0] = stream.spread() if stream.name == "normal" else 1
+    for scale, stream in zip(streams, parameters.streams.values(), strict=True):
+        scale[0] = stream.working_sd() if stream.name == "normal" else 1
     per_term = [1, *(s if each.levels else 1 for each in terms for s in each.scale)]
     beta = np.multiply.outer(per_term, np.ones(parameters.beta.shape[1:]))
     se = np.sqrt(np.diag(covariance)) / pack(streams, beta, beta[0, 0])
-    return (se == 0) | (se > ADRIFT)
+    return (se == 0) | (se > BOUNDARY_SE)

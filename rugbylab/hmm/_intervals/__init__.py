@@ -1,0 +1,1 @@
+"""Standard errors and confidence intervals. `HMM.intervals` uses these."""
