@@ -1,9 +1,8 @@
-"""The HMM against hmmlearn, side by side, and against momentuHMM's stated times.
+"""The HMM's fits, against momentuHMM's stated times.
 
 TENFOLD=1 adds a fit at ten times the paper's size, which takes several minutes.
 """
 
-import importlib.util
 import json
 import os
 import subprocess
@@ -11,13 +10,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 from timing import peak_megabytes, report, seconds
 
 from rugbylab.data.simulate.tracks import simulate_match_tracks
 from rugbylab.hmm import HMM
-from rugbylab.hmm.likelihood import expected_counts, gradient, log_likelihood
 
 REFERENCE = Path(__file__).parents[1] / "tests" / "reference" / "hmm" / "data.csv"
 COVARIATES = ["score_difference", "elapsed"]
@@ -61,49 +58,13 @@ def whole_fit(table, copies, folder):
     )
 
 
-def prepared(table, covariates):
-    """Return fitted parameters, and all the rows in the form that a fit reads."""
-    early = table[table["time"] < 60]
-    model = HMM(5, covariates=covariates, n_restarts=0).fit(early)
-    return model._parameters, model._prepare(table, None).rows
-
-
-def against_hmmlearn(table):
-    job = "Likelihood and gradient, no covariates"
-    parameters, rows = prepared(table, [])
-
-    def ours():
-        gradient(parameters, expected_counts(parameters, rows))
-
-    if not importlib.util.find_spec("hmmlearn"):
-        return report(job, *seconds(ours), note="hmmlearn is not installed")
-    from hmmlearn.hmm import GaussianHMM
-
-    X, lengths = (
-        table[["step", "angle", "load"]].fillna(0),
-        table.groupby("track").size(),
-    )
-    by_state = X.groupby(table["true_state"])
-    peer = GaussianHMM(
-        5, implementation="scaling", n_iter=3, tol=-np.inf, init_params=""
-    )
-    peer.startprob_, peer.transmat_ = np.full(5, 0.2), 0.75 * np.eye(5) + 0.05
-    peer.means_, peer.covars_ = by_state.mean().to_numpy(), by_state.var().to_numpy()
-    X, lengths = X.to_numpy(), lengths.to_numpy()
-    one_pass, three_iterations = seconds(ours, lambda: peer.fit(X, lengths))
-    return report(job, one_pass, "hmmlearn, one iteration", three_iterations / 3)
-
-
 reference = pd.read_csv(REFERENCE)
 model = HMM(3, covariates=["heart_rate"])
 (took,) = seconds(lambda: model.fit(reference).intervals())
 report("The reference fit, with its intervals", took, STATED, 100)
 
 matches = simulate_match_tracks(n_players=6, n_matches=35)
-against_hmmlearn(matches)
-parameters, rows = prepared(matches, COVARIATES)
-(took,) = seconds(lambda: log_likelihood(parameters, rows))
-report("One likelihood, 2 covariates", took, STATED, 6)
+
 
 with tempfile.TemporaryDirectory() as folder:
     for copies in [1, 10] if os.environ.get("TENFOLD") else [1]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from itertools import combinations
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import pandas as pd
 
@@ -56,7 +56,7 @@ def compare_models(
     number by what the states mean, and by the residuals.
     """
     counts = list(n_states) if isinstance(n_states, Iterable) else [n_states]
-    names = as_list(covariates)
+    names = cast(list[str], as_list(covariates))
     for count in counts or [0]:
         require_count(count, "n_states")
     require_at_most(len(counts) * 2 ** len(names), MOST_MODELS, "models", "Try fewer.")

@@ -1,6 +1,7 @@
 """Parameters from the numbers that a person would write down."""
 
 from collections.abc import Mapping
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,7 @@ from rugbylab.hmm.distributions import Distribution, family_of
 from rugbylab.hmm.parameters import Parameters
 from rugbylab.hmm.statistics import TINY
 
-States = Mapping[str, Mapping[str, ArrayLike]] | pd.DataFrame
+States: TypeAlias = Mapping[str, Mapping[str, ArrayLike]] | pd.DataFrame
 
 
 def given_parameters(

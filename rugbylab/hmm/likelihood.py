@@ -83,7 +83,7 @@ def expected_counts(parameters: Parameters, rows: Rows) -> Counts:
     parts = [_block_counts(parameters, block) for block in rows.blocks]
     return Counts(
         sum(part.log_likelihood for part in parts),
-        {name: sum(part.totals[name] for part in parts) for name in rows.families},
+        {n: np.sum([part.totals[n] for part in parts], axis=0) for n in rows.families},
         np.sum([part.moves for part in parts], axis=0),
         np.sum([part.predicted_moves for part in parts], axis=0),
         np.sum([part.initial for part in parts], axis=0),

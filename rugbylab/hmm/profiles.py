@@ -142,8 +142,8 @@ def training_against_matches(
     """
     in_training = model.predict(training)
     recorded = standard_columns(matches, [], list(model.typical_)).notna().any()
-    held = {k: value for k, value in model.typical_.items() if not recorded.get(k)}
-    held |= fixed or {}
+    absent = {k: value for k, value in model.typical_.items() if not recorded.get(k)}
+    held = {**absent, **(fixed or {})}
     in_matches = model.predict(matches, fixed=held)
     names = model.states_.index.tolist() if names is None else names
     pooled = matches.assign(pooled="Predicted match")
@@ -189,7 +189,7 @@ def _runs(
     return runs, pd.DataFrame(counts.reshape(-1, n_states))
 
 
-def _column(movement: pd.DataFrame, name: str) -> Hashable:
+def _column(movement: pd.DataFrame, name: Hashable) -> Hashable:
     """Find a column of labels, and refuse empty ones."""
     found = find_column(movement, name)
     if movement[found].hasnans:

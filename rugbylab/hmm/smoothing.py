@@ -46,9 +46,9 @@ def backward(forward: steps.Forward, chain: Chain) -> Backward:
         # Unsigned numbers spare numba from asking if they count from the end.
         m, t, previous = which[row], np.uint64(row), np.uint64(max(row - 1, 0))
         is_first = starts[t]
-        for j in range(n_states):
+        for j in range(n_states):  # dividing 1, not p, lets the division start early
             smoothed[t, j] = p[j]
-            ratio[j] = p[j] * (1 / max(predicted[t, j], 1e-300))  # needn't wait for p
+            ratio[j] = p[j] * (1 / max(predicted[t, j], 1e-300))
         for i in range(n_states):
             before = initial[i] if is_first else filtered[previous, i]
             total = 0.0

@@ -1,6 +1,6 @@
 """What were the players doing, second by second? The page of the GPS template."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -184,7 +184,7 @@ def _add_sessions(
     moves: pd.DataFrame,
     states: pd.Series,
     names: list[str],
-    matches: list[str],
+    matches: list[Hashable],
 ) -> None:
     profiles = hmm.time_in_state(moves, states, "session", names=names)
     if unknown := [name for name in matches if name not in profiles.index]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 import pandas as pd
 
 from rugbylab._core.checks import as_list, listing, require_known, varies
@@ -44,13 +45,13 @@ def with_labels(
     if any(isinstance(pair, str) or len(pair) != 2 for pair in labels.values()):
         raise ValueError('Give each recording two labels, as in ("P01", "Match").')
     given = pd.DataFrame(list(labels.values()), list(labels), LABELS)
-    given = given.reindex(moves["recording"]).set_axis(moves.index)
-    known = given.where(given.notna(), moves.reindex(columns=LABELS).astype(object))
-    known = known.astype(str).where(known.notna())
-    if known["player"].isna().any() and moves["recording"].nunique() > 1:
+    given = given.reindex(moves["recording"]).to_numpy(dtype=object)
+    in_file = moves.reindex(columns=LABELS).to_numpy(dtype=object)
+    player, session = np.where(pd.isna(given), in_file, given).T
+    if pd.isna(player).any() and moves["recording"].nunique() > 1:
         report.notes.append("Each unlabelled recording is taken as a different player.")
-    labelled = moves.assign(**known)
-    return labelled.assign(**{name: unit_labels(labelled, name) for name in LABELS})
+    known = moves.assign(player=player, session=session)
+    return known.assign(**{n: unit_labels(known, n).astype(str) for n in LABELS})
 
 
 def shared_streams(report: Report, moves: pd.DataFrame) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """Check a movement table against a model's settings, before any fitting starts."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 import pandas as pd
@@ -55,7 +55,8 @@ def prepare(
     require_at_most(n_states, MOST_STATES, "states", "Use fewer.")
     if streams is not None and not (isinstance(streams, Mapping) and streams):
         raise ValueError(f"streams must be a dict, such as {USUAL_STREAMS}.")
-    chosen, names = dict(streams or USUAL_STREAMS), as_list(covariates or [])
+    chosen = dict(streams or USUAL_STREAMS)
+    names = cast(list[str], as_list(covariates or []))
     if both := [name for name in names if name in chosen]:
         raise ValueError(
             f"{listing(both)} is both a stream and a covariate, so it would "
