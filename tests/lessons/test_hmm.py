@@ -157,3 +157,10 @@ def test_the_labs_usual_slips_are_recognised(forwards):
     ]:
         verdict = exercise.check(attempt)
         assert not verdict and words in verdict.message
+
+
+def test_the_next_second_can_be_found_by_copying_the_lessons_cell():
+    dx, dy = np.diff([0, 3, 3, 8]), np.diff([0, 4, 6, 6])
+    step, turn = np.hypot(dx, dy), np.diff(np.arctan2(dy, dx))
+    assert exercises.step_and_turn.check([step, np.degrees(turn)])
+    assert "in degrees this time" in exercises.step_and_turn.check([step, turn]).message

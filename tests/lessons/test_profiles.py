@@ -146,3 +146,9 @@ def test_the_lab_recognises_a_second_ruler(club):
     assert "fitted to the matches" in exercises.lab_1_fit.check(model).message
     shares = model.predict(club[1]).value_counts(normalize=True)
     assert "two rulers" in exercises.lab_2_target.check(shares).message
+
+
+def test_the_lab_recognises_the_lessons_matches(club):
+    model = hmm.HMM(5, covariates=["heart_rate"]).fit(club[0])
+    profiles = hmm.training_against_matches(model, club[0], load("squad_matches"))
+    assert "lesson's matches" in exercises.lab_2_target.check(profiles).message

@@ -222,7 +222,7 @@ def shuffle_a_column() -> Explorer:
         update,
         "Each performance's share of votes before and after one column is shuffled. "
         "A line joins the two.",
-        name=choice("Shuffle", names, "turnovers_conceded"),
+        name=choice("Shuffle", names, "metres_made"),
         presses=Button("Shuffle again"),
     )
 

@@ -22,6 +22,8 @@ step_and_turn = Exercise(
             -90,
         ],
     },
+    # Copying the lesson's cell gives two arrays, each ending with the new second.
+    read=lambda pair: [np.ravel(part)[-1] for part in pair],
 )
 
 two_seconds = Exercise(

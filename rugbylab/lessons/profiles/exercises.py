@@ -159,8 +159,8 @@ lab_2_target = Exercise(
         "That used the lesson's model. Use the one that you fitted.": (
             [0.378, 0.188, 0.244, 0.175, 0.015]
         ),
-        "That is the lesson's squad. Use club_matches.": (
-            [0.348, 0.159, 0.274, 0.207, 0.012]
+        "Those are the lesson's matches. Decode club_matches.": (
+            [0.348, 0.159, 0.271, 0.206, 0.016]  # near enough, by either model
         ),
         "That is training's profile. Decode club_matches.": (
             [0.457, 0.144, 0.236, 0.091, 0.071]

@@ -9,14 +9,19 @@ from matplotlib.container import BarContainer
 from matplotlib.patches import Rectangle
 
 from rugbylab import hmm
-from rugbylab.data import load
-from rugbylab.data.simulate.tracks import DRILL_STATES, STATE_NAMES, planted_transitions
+from rugbylab.data import load, planted_transitions
 from rugbylab.lessons.controls import choice, slider
 from rugbylab.lessons.explorer import Explorer, panels, set_heights
 from rugbylab.plots.hmm import state_colour, stationary_probabilities
 from rugbylab.plots.profiles import state_key
 from rugbylab.plots.theme import BLUE, INK, ORANGE, RED
 
+STATE_NAMES = ["walk", "contact", "jog", "run", "sprint"]
+ROUGH_STATES = {
+    "step": {"mean": [0.7, 1.2, 2.2, 4.0, 6.5], "sd": [0.5, 0.7, 0.6, 0.8, 0.9]},
+    "angle": {"concentration": [0.8, 0.3, 4, 8, 40]},
+    "load": {"mean": [0.05, 0.35, 0.2, 0.35, 0.7], "sd": [0.03, 0.15, 0.06, 0.1, 0.15]},
+}
 COLOURS = [state_colour(state) for state in range(len(STATE_NAMES))]
 SESSION = {
     "Attack 13v13": 10,
@@ -29,8 +34,8 @@ SESSION = {
 
 @functools.cache
 def _model(table: str, *covariates: str) -> hmm.HMM:
-    """The lesson's fit. Starting from the planted states only gets there sooner."""
-    start = hmm.HMM.from_parameters(DRILL_STATES, planted_transitions("Match"))
+    """The lesson's fit. Starting near the planted states only gets there sooner."""
+    start = hmm.HMM.from_parameters(ROUGH_STATES, planted_transitions("Match"))
     return hmm.HMM(5, covariates=covariates).fit(load(table), start=start)
 
 
