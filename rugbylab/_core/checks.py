@@ -222,7 +222,7 @@ def varying_columns(table: pd.DataFrame, name: str, notes: list[str]) -> pd.Data
 
 def group_labels(groups: Labels, index: pd.Index, name: str = "groups") -> pd.Series:
     """Return one label for each row, such as its player. Refuse a missing label."""
-    column = {"matches": "match", "teams": "team"}.get(name, "player")
+    column = {"matches": "match", "teams": "team", "y": "level"}.get(name, "player")
     example = f"as in {name}=table[{column!r}]"
     if np.ndim(groups) != 1:
         raise ValueError(f"{name} must hold one label for each row, {example}.")

@@ -84,14 +84,14 @@ class MixedModel(BaseEstimator):
         """Fit the model to a table that has one row for each observation."""
         self._formula = formula = Formula(self.formula)
         self.notes_: list[str] = []
-        frame = self._complete_rows(table)
-        y = self._outcome(frame)
-        self._fixed = columns_of(formula.fixed, frame)
-        self._random = [columns_of(each.effects, frame) for each in formula.brackets]
-        X = as_frame(self._fixed)
+        self._frame = frame = self._complete_rows(table)
+        y, fixed = self._outcome(frame), columns_of(formula.fixed, frame)
+        X = as_frame(fixed)
         terms = [
-            random_term(":".join(each.group), each.labels(frame), as_frame(effects))
-            for each, effects in zip(formula.brackets, self._random, strict=True)
+            random_term(
+                each.name, each.labels(frame), as_frame(columns_of(each.effects, frame))
+            )
+            for each in formula.brackets
         ]
         fit = Design(X, terms).fit(y.to_numpy())
 
@@ -99,7 +99,7 @@ class MixedModel(BaseEstimator):
         self.coefficients_ = pd.DataFrame(
             fit.fixed.t_tests(np.eye(X.shape[1])), X.columns.rename("term")
         )
-        weights = type_three_weights(self._fixed)
+        weights = type_three_weights(fixed)
         self.f_tests_ = pd.DataFrame(
             map(fit.fixed.f_test, weights.values()),
             pd.Index(weights, name="term"),
@@ -131,12 +131,14 @@ class MixedModel(BaseEstimator):
         check_is_fitted(self)
         frame = self._formula.frame(table, with_outcome=False)
         require_complete(frame, "The table")
-        prediction = (
-            as_frame(self._fixed.evaluate_new_data(frame)) @ self._estimates.beta
-        )
-        for bracket, columns in zip(self._formula.brackets, self._random, strict=True):
-            values = as_frame(columns.evaluate_new_data(frame))
-            effects = self.effects_[":".join(bracket.group)][values.columns]
+
+        def new_rows(part: str) -> pd.DataFrame:
+            return as_frame(columns_of(part, self._frame).evaluate_new_data(frame))
+
+        prediction = new_rows(self._formula.fixed) @ self._estimates.beta
+        for bracket in self._formula.brackets:
+            values = new_rows(bracket.effects)
+            effects = self.effects_[bracket.name][values.columns]
             own = effects.reindex(bracket.labels(frame), fill_value=0.0)
             prediction += (values * own.to_numpy()).sum(axis=1)
         return prediction.set_axis(table.index).rename("prediction")

@@ -32,6 +32,10 @@ class Bracket:
     effects: str
     group: list[str]
 
+    @property
+    def name(self) -> str:
+        return ":".join(self.group)
+
     def labels(self, table: pd.DataFrame) -> pd.Series:
         first, *others = (table[find_column(table, name)] for name in self.group)
         if not others:
@@ -64,6 +68,11 @@ class Formula:
 
     def frame(self, table: pd.DataFrame, with_outcome: bool = True) -> pd.DataFrame:
         """Return the columns that it names, spelled as it does, and checked."""
+        # The players may be the rows' labels, and not a column.
+        levels = [name for name in table.index.names if name and name not in table]
+        table = table.assign(
+            **{name: table.index.get_level_values(name) for name in levels}
+        )
         names = dict.fromkeys(self.variables + self.groups)
         unneeded = set() if with_outcome else _variables(self.outcome)
         frame = {n: table[find_column(table, n)] for n in names if n not in unneeded}

@@ -30,6 +30,8 @@ def players_needed(study: Study, power: float = 0.8) -> int:
     >>> players_needed(TwoSquads(d=0.8, n_matches=1, player_share=0, match_share=0))
     26
     """
+    if not hasattr(study, "power"):
+        raise ValueError("Describe the study, as in players_needed(TwoSquads(d=0.8)).")
     if not 0 < power < 1:
         raise ValueError(f"power must be between 0 and 1, such as 0.8, not {power!r}.")
     enough = FEWEST_PLAYERS

@@ -1,6 +1,7 @@
 """MixedModel against lmerTest, and against the textbook's dense formulas."""
 
 import json
+import pickle
 from pathlib import Path
 
 import numpy as np
@@ -187,3 +188,11 @@ def test_plots_draw_what_the_model_holds():
     np.testing.assert_allclose(points[:, 1], np.sort(model.residuals_))
     top = plots.level_effects(model, "player", "load").get_yticklabels()[0].get_text()
     assert top == model.effects_["player"]["load"].idxmax()
+
+
+def test_a_model_of_rows_labelled_by_player_can_be_pickled():
+    table = table_of("three").set_index("player")
+    model = MixedModel("tackles ~ position + (1 | player)").fit(table)
+    np.testing.assert_allclose(
+        pickle.loads(pickle.dumps(model)).predict(table), model.fitted_
+    )
