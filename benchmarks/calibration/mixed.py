@@ -63,6 +63,15 @@ def three_positions(rng, has_effect):
     )
 
 
+def two_conditions(rng, has_effect, slope_sd):
+    player, condition, _ = np.indices((16, 2, 5)).reshape(3, -1)
+    truth = np.array([0.35 * has_effect])
+    x = noise(rng, 0.35, player, 1) + rng.normal(0, 0.8, (160, 1))
+    x += condition[:, None] * (truth + noise(rng, slope_sd**2, player, 1))
+    p = stats.ttest_rel(*x.reshape(16, 2, 5).mean(axis=2).T).pvalue
+    return outcome(differences(x, condition, groups=player, matches=None), truth, [p])
+
+
 def monitoring(rng, has_effect, together):
     player, week = np.indices((25, 20)).reshape(2, -1)
     fitness = noise(rng, 1, player, 1)[:, 0]
@@ -105,6 +114,19 @@ CASES = [
         "ANOVA of players' means",
         three_positions,
         1000,
+    ),
+    *(
+        Case(
+            "`differences`",
+            f"16 players, 5 rows in each of 2 conditions, {how}",
+            "Paired t-test of players' means",
+            partial(two_conditions, slope_sd=sd),
+            600,
+        )
+        for how, sd in {
+            "all affected alike": 0,
+            "each affected differently": 0.4,
+        }.items()
     ),
     Case(
         "`within_player`",
