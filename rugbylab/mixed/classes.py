@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, stats
 from scipy.linalg import helmert
-from scipy.special import chdtrc
 
 from rugbylab._core.checks import (
     Labels,
@@ -26,7 +25,6 @@ from rugbylab.mixed.tables import Rows, finish
 from rugbylab.mixed.terms import INTERCEPT, RandomTerm, orthogonal_columns, random_term
 
 MOST_CLASSES = 30
-KEEP_SLOPES_BELOW = 0.2  # the p-value that Matuschek et al. advise
 
 
 def differences(
@@ -43,7 +41,7 @@ def differences(
 
     Each column gets the model ``x ~ class + covariates + (1 | player) + (1 | match)``.
     Where the classes meet within players or matches, the gap between them may vary by
-    player or match too, if the data suggest so. Where a match has one row of each
+    player or match too. Where a match has one row of each
     class, as with a winner and a loser, only the differences within matches are
     analysed.
 
@@ -149,44 +147,29 @@ class _Model:
         if any(labels.is_unique for labels in groupings):  # one row for each is left
             groupings = []
         blocks = next((g for g in groupings[::-1] if _is_blocks(g, codes)), None)
-        groupings = [g for g in groupings if g is not blocks]
-        self.contrasts = None if blocks is None else _within_blocks(blocks)
-        self.plain = self._design(
-            X, [_intercepts(g, codes, classes) for g in groupings]
-        )
-        self.sloped = None
-        if any(_classes_meet(g, codes) for g in groupings):
-            self.sloped = self._design(
-                X, [t for g in groupings for t in _slopes(g, codes)]
-            )
+        for labels in groupings:
+            _require_repeats(labels, codes, classes)
+        self.contrasts = None
+        if blocks is None:
+            terms = [term for labels in groupings for term in _terms(labels, codes)]
+        else:
+            self.contrasts = H = _within_blocks(blocks)
+            X = pd.DataFrame(H @ X.to_numpy(), columns=X.columns)
+            X = X.loc[:, (X.abs() > 1e-9).any()]  # what a block's rows share has gone
+            terms = [random_term(g.name, g) for g in groupings if g is not blocks]
+            terms = [replace(term, Z=H @ term.Z) for term in terms]
+            terms = [term for term in terms if (np.abs(term.Z.data) > 1e-9).any()]
+        self.design = Design(X, terms)
 
     def fit(self, values: np.ndarray) -> tuple[Fit, float]:
         """Return the fit, and the SD of rows about their class's mean."""
         y = values[self.usable]
-        outcome = y if self.contrasts is None else self.contrasts @ y
-        fit = self.plain.fit(outcome)
-        if self.sloped is not None:
-            # Slopes that aren't there cost power, so test them (Matuschek et al.,
-            # 2017).
-            other = self.sloped.fit(outcome)
-            extra = self.sloped.n_parameters - self.plain.n_parameters
-            if (
-                chdtrc(extra, max(fit.criterion - other.criterion, 0))
-                < KEEP_SLOPES_BELOW
-            ):
-                fit = other
         if self.contrasts is None:
+            fit = self.design.fit(y)
             return fit, np.sqrt(fit.total_variance)
         gaps = y - self.Q @ (self.Q.T @ y)
-        return fit, np.sqrt(gaps @ gaps / (len(y) - self.Q.shape[1]))
-
-    def _design(self, X: pd.DataFrame, terms: list[RandomTerm]) -> Design:
-        if (H := self.contrasts) is not None:
-            X = pd.DataFrame(H @ X.to_numpy(), columns=X.columns)
-            X = X.loc[:, (X.abs() > 1e-9).any()]  # what a block's rows share has gone
-            terms = [replace(term, Z=H @ term.Z) for term in terms]
-            terms = [term for term in terms if (np.abs(term.Z.data) > 1e-9).any()]
-        return Design(X, terms)
+        sd = np.sqrt(gaps @ gaps / (len(y) - self.Q.shape[1]))
+        return self.design.fit(self.contrasts @ y), sd
 
 
 def _classes(
@@ -206,21 +189,22 @@ def _classes(
     return classes, codes
 
 
-def _intercepts(
+def _require_repeats(
     labels: pd.Series, codes: np.ndarray, classes: list[Hashable]
-) -> RandomTerm:
+) -> None:
     has = _counts(labels, codes) > 0
     if has.sum(axis=0).min() < 2 and has.sum(axis=1).max() == 1:
         raise ValueError(
             f"The class {classes[has.sum(axis=0).argmin()]!r} has only one "
             f"{labels.name!r}, so the two can't be told apart. Collect more."
         )
-    return random_term(labels.name, labels)
 
 
-def _slopes(labels: pd.Series, codes: np.ndarray) -> list[RandomTerm]:
-    """Let the gap between classes vary by player or match, if the rows can show that."""
-    if not _classes_meet(labels, codes):
+def _terms(labels: pd.Series, codes: np.ndarray) -> list[RandomTerm]:
+    """Choose all the random effects that a grouping supports (Barr et al., 2013)."""
+    counts = _counts(labels, codes)
+    classes_meet = np.mean((counts > 0).sum(axis=1) > 1) >= 0.5
+    if not classes_meet or len(codes) <= counts.size:
         return [random_term(labels.name, labels)]
     if codes.max() == 1:
         effects = pd.DataFrame({INTERCEPT: 1.0, "class": codes})
@@ -230,14 +214,6 @@ def _slopes(labels: pd.Series, codes: np.ndarray) -> list[RandomTerm]:
         random_term(labels.name, labels),
         random_term(f"{labels.name}:class", cells),
     ]
-
-
-def _classes_meet(labels: pd.Series, codes: np.ndarray) -> bool:
-    """Say whether most levels have several classes, with rows to spare."""
-    counts = _counts(labels, codes)
-    return len(codes) > counts.size and bool(
-        np.mean((counts > 0).sum(axis=1) > 1) >= 0.5
-    )
 
 
 def _is_blocks(labels: pd.Series, codes: np.ndarray) -> bool:

@@ -91,7 +91,6 @@ class Design:
             self.ZtW = (Z.T @ self.W).toarray().reshape(-1, k, self.W.shape[1])
             self.ZtZ = (Z.T @ Z.data.reshape(-1, k)).reshape(-1, k, k)
         self.triangles = [np.tril_indices(term.size) for term in terms]
-        self.n_parameters = sum(len(rows) for rows, _ in self.triangles)
 
     def fit(self, y: np.ndarray) -> Fit:
         """Find the θ with the lowest REML criterion."""
