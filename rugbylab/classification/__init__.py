@@ -9,6 +9,7 @@ from rugbylab.classification.comparison.estimator import Comparison, compare
 from rugbylab.classification.folds import assign_folds
 from rugbylab.classification.forest.estimator import Forest, partial_dependence
 from rugbylab.classification.forest.steps import draw_bag, gini, split_impurity
+from rugbylab.classification.forest.tree import impurity
 from rugbylab.classification.forest.tuning import TunedForest
 from rugbylab.classification.outcomes.analysis import MatchAnalysis, analyse_matches
 from rugbylab.classification.outcomes.matches import (
@@ -52,6 +53,7 @@ __all__ = [
     "effect_sizes",
     "from_club_sheet",
     "gini",
+    "impurity",
     "kappa",
     "mcnemar",
     "partial_dependence",
