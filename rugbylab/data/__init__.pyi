@@ -3,6 +3,7 @@ from .files.gps import read_gps
 from .files.tables import read_table
 from .simulate.league import simulate_league
 from .simulate.matches import simulate_club, simulate_matches
+from .simulate.monitoring import simulate_monitoring
 from .simulate.players import planted_truth, simulate_players
 from .simulate.tracks import (
     planted_transitions,
@@ -30,6 +31,7 @@ __all__ = [
     "simulate_league",
     "simulate_match_tracks",
     "simulate_matches",
+    "simulate_monitoring",
     "simulate_players",
     "simulate_training",
     "step_lengths",
