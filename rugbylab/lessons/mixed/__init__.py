@@ -1,0 +1,1 @@
+"""Widgets and exercises for lesson 11, on mixed models."""
