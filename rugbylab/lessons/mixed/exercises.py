@@ -51,6 +51,8 @@ shrink_function = Exercise(
     hint="Work out w = between / (between + within / m), and return w times the gap.",
     slips={
         "That is w, the share to keep. Multiply it by the gap.": 9 / 11,
+        "The 3 was for our four players. Use m.": 5 * 9 / (9 + 4 / 3),
+        "That is the four players' w. Work it out inside your function.": 5 * 12 / 14,
         "That is right for one test only. Divide within by m.": 5 * 9 / 13,
         "That is the part to throw away. Put between on top.": 5 * 2 / 11,
         "Only within is divided by m, not the whole sum.": 5 * 9 / (13 / 2),
@@ -148,6 +150,7 @@ players = Exercise(
 )
 
 _club = _centred(simulate_monitoring(18, 14, within=-0.6, home=1.0, random_state=5))
+_squad = _centred(load("monitoring"))
 _SPLIT = ["usual", "gap"]
 
 
@@ -160,7 +163,7 @@ lab_1_icc = Exercise(
     praise="A player's rows are much alike, so they can't be treated as independent.",
     hint='Fit "jump ~ 1 + (1 | player)" to club, and look at its icc_.',
     slips={
-        "That is the lesson's squad. Fit the model to club.": _icc(load("monitoring")),
+        "That is the lesson's squad. Fit the model to club.": _icc(_squad),
         "That is the share within players. Give the share between.": 1 - _icc(_club),
         "That is the ICC of distance. The outcome is jump.": (
             _icc(_club, "distance ~ 1 + (1 | player)")
@@ -178,10 +181,16 @@ lab_2_centre = Exercise(
         "That centres on each week's mean. Group by player.": (
             _centred(_club, by="week")[_SPLIT]
         ),
+        "Those are the lesson's usual and gap. Centre the club's own distance.": (
+            _squad[_SPLIT].head(len(_club))
+        ),
+        "You added the columns to squad. Add them to club.": (
+            _club[_SPLIT].reindex(_squad.index)
+        ),
         "That splits the jump. Split the distance.": (
             _centred(_club.assign(distance=_club["jump"]))[_SPLIT]
         ),
-        "That is the lesson's squad. Use club.": _centred(load("monitoring"))[_SPLIT],
+        "That is the lesson's squad. Use club.": _squad[_SPLIT],
     },
     read=lambda table: table[_SPLIT],
     tolerance=0.051,
@@ -192,7 +201,7 @@ _WHOLE |= {"level by player", "level by week", f"{len(_club)} rows"}
 
 lab_3_fit = Exercise(
     answer=_WHOLE,
-    praise="Print its summary(), and read it from the top.",
+    praise="Read its summary from the top: the counts, the SDs, then the slopes.",
     hint="Start from section 5's formula, add venue, and fit it to your table from "
     "step 2. Give the fitted model itself.",
     slips={
@@ -204,6 +213,9 @@ lab_3_fit = Exercise(
         "Add usual, for the slope between players.": _WHOLE - {"usual"},
         "Two things are missing: a slope for each player, and a level for each week.": (
             _WHOLE - {"gap by player", "level by week"}
+        ),
+        "That is section 5's model. Add venue, and fit it to your own table.": (
+            _WHOLE - {f"{len(_club)} rows", "venueHome"} | {"500 rows"}
         ),
         "That is the lesson's squad. Fit it to your table from step 2.": (
             _WHOLE - {f"{len(_club)} rows"} | {"500 rows"}
