@@ -149,6 +149,8 @@ class MixedModel(BaseEstimator):
         sizes = [
             f"{group}: {len(levels)} levels" for group, levels in self.effects_.items()
         ]
+        fixed = self.coefficients_.rename_axis(None)
+        fixed.insert(3, "t", fixed["estimate"] / fixed["se"])
         parts = [
             f"Linear mixed model, fitted by REML: {self.formula}\n"
             f"REML criterion {self.reml_criterion_:.1f}. "
@@ -159,7 +161,7 @@ class MixedModel(BaseEstimator):
                 for (group, first, second), r in self.correlations_.items()
             ),
             "Fixed effects, with Satterthwaite's degrees of freedom and 95% intervals\n"
-            + self.coefficients_.rename_axis(None).to_string(float_format=_figures),
+            + fixed.to_string(float_format=_figures),
         ]
         return "\n\n".join(parts + self.notes_)
 

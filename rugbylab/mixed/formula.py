@@ -157,6 +157,8 @@ def _brackets(effects: str, bar: str, group: str) -> Iterator[Bracket]:
         quoted = [f"`{name}`" if f"`{name}`" in effects else name for name in names]
         parts = ["1" if name == "Intercept" else f"0 + {name}" for name in quoted]
     for factor in _parse(f"0 + {group}").common_terms:
+        if not hasattr(factor, "components"):
+            raise ValueError(f"The grouping goes after the bar, as in {EXAMPLE}.")
         for part in parts:
             yield Bracket(part, [component.name for component in factor.components])
 

@@ -48,7 +48,7 @@ def level_effects(
     if len(effects) > MOST_NAMED:
         ax.set_yticks([])
     what = "the outcome's units" if term == "(Intercept)" else f"slope on {plain(term)}"
-    ax.set_xlabel(f"Gap from the average {plain(group)} ({what})")
+    ax.set(xlabel=f"Difference from the average ({what})", ylabel=plain(group))
     return ax
 
 

@@ -155,6 +155,7 @@ def test_empty_cells_are_counted_and_new_players_are_average():
         ("one ~ (1 | player)", "never varies"),
         ("distance ~ level + 1 | player", "Can't read"),
         ("distance ~ level + + ) (1 | player)", "Can't read"),
+        ("distance ~ (player | 1)", "goes after the bar"),
         ("distance = level", "needs one ~"),
     ],
 )
