@@ -1,6 +1,7 @@
 """Settings shared by the tests, the docstring examples and the notebooks."""
 
 import functools
+import gc
 import os
 
 import matplotlib
@@ -32,6 +33,10 @@ def pytest_collection_modifyitems(items):
             folder = marker.args[0] if marker else item.path.stem.replace("_", "-")
             if reason := why_unavailable(folder):
                 item.add_marker(pytest.mark.skip(reason=reason))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # everything is imported now, so later collections needn't walk it
 
 
 @functools.cache

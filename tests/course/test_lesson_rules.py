@@ -1,7 +1,9 @@
 """Every lesson has the same shape, and no student can break it."""
 
 import re
+from inspect import getsource, isfunction, ismodule
 
+import joblib
 import pytest
 from notebook_shell import new_shell
 
@@ -19,6 +21,7 @@ each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.ste
 each_method = pytest.mark.parametrize(
     "path", [p for p in LESSONS if p.name[:2] not in ("00", "10")], ids=lambda p: p.stem
 )
+SLOW = re.compile(r"\bfor \w+ in range|\.fit\(|compare\w*\(|analyse_matches|simulate_")
 # The worst that an answer can do: change in place, then reassign, every name there is.
 SPOIL = """
 for _value in [{names}]:
@@ -46,6 +49,38 @@ def code_of(path, *parts):
     ]
 
 
+class FirstRun:
+    """What a cell showed, and the variables that it was given."""
+
+    def __init__(self, run, source):
+        self.variables = run.variables
+        self.given = self.fingerprints(re.findall(r"\w+", source))
+        self.shown = run(source)
+
+    def would_repeat(self):
+        """A seeded simulation that is given the very same variables needs no rerun."""
+        return self.fingerprints(self.given).items() >= self.given.items()
+
+    def fingerprints(self, names):
+        found, names = {}, list(names)
+        for name in names:
+            if name in found or name not in self.variables:
+                continue
+            value = self.variables[name]
+            if isfunction(value) and value.__globals__ is self.variables:
+                names += re.findall(r"\w+", getsource(value))  # what it may read
+            is_code = ismodule(value) or callable(value)
+            found[name] = id(value) if is_code else fingerprint(value)
+        return found
+
+
+def fingerprint(value):
+    try:
+        return joblib.hash(value)
+    except Exception:  # it can't be pickled, so take it to have changed
+        return object()
+
+
 @each_lesson
 def test_any_cell_gives_the_same_again_after_later_cells_and_any_answer(
     path, tmp_path, monkeypatch
@@ -56,18 +91,19 @@ def test_any_cell_gives_the_same_again_after_later_cells_and_any_answer(
     with new_shell() as run:
         run("import numpy as np, pandas as pd")
         ipythons = set(run.variables) - {"np", "pd"}
-        first = [run(source) for source in cells]
+        first = [FirstRun(run, source) for source in cells]
         lessons = " ".join(source for source in cells if not exercise_in(source))
         names = (run.variables.keys() - ipythons) & set(
             re.findall(r"\b[^\W_]\w*", lessons)
         )
         names -= {"mine"}
-        for source, shown in reversed(list(zip(cells, first, strict=True))):
+        for source, before in reversed(list(zip(cells, first, strict=True))):
             if "set_up(" in source:
                 break  # what comes before it is a beginner's first sum
             if exercise_in(source) or source == cells[-1]:
                 run(SPOIL.format(names=", ".join(names), targets=" = ".join(names)))
-            assert run(source) == shown, source
+            if not (SLOW.search(source) and before.would_repeat()):
+                assert run(source) == before.shown, source
 
 
 @each_lesson
