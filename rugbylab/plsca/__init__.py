@@ -9,6 +9,7 @@ from rugbylab.plsca.effects import adjusted_effects
 from rugbylab.plsca.estimator import PLSCA
 from rugbylab.plsca.lovo import leave_one_out
 from rugbylab.plsca.permutation import PermutationTest, permutation_test
+from rugbylab.plsca.planning import Association
 from rugbylab.plsca.regression import Regression, regress, vif
 from rugbylab.plsca.steps import (
     Decomposition,
@@ -22,6 +23,7 @@ from rugbylab.plsca.steps import (
 
 __all__ = [
     "PLSCA",
+    "Association",
     "Correlations",
     "Decomposition",
     "PermutationTest",

@@ -1,5 +1,7 @@
 """Check blocks of columns, and reduce them to one independent row per player."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
@@ -15,6 +17,7 @@ from rugbylab._core.checks import (
     require_same_rows,
     varying_columns,
 )
+from rugbylab._core.notes import warn_and_note
 from rugbylab._core.summary_rows import (
     require_no_summary_labels,
     require_no_summary_rows,
@@ -25,6 +28,16 @@ MOST_ROWS = 100_000
 MOST_COLUMNS = 1_000
 
 
+class Pairs(NamedTuple):
+    """Blocks with two rows a match, split into what differs and what is shared."""
+
+    gaps: list[pd.DataFrame]
+    """Each row less its match's mean, so that the two rows are opposites."""
+    means: list[pd.DataFrame]
+    matches: np.ndarray
+    """Each row's match, numbered from 0."""
+
+
 def prepare_blocks(
     blocks: dict[str, Table], groups: Labels | None, notes: list[str]
 ) -> list[pd.DataFrame]:
@@ -32,6 +45,13 @@ def prepare_blocks(
 
     With ``groups``, each group's rows are replaced by their mean.
     """
+    return group_means(check_blocks(blocks, groups), groups, notes)
+
+
+def check_blocks(
+    blocks: dict[str, Table], groups: Labels | None
+) -> dict[str, pd.DataFrame]:
+    """Return each block as floats, on one index. Refuse what can't be analysed."""
     tables = {name: as_table(block, name) for name, block in blocks.items()}
     for name, table in tables.items():
         require_at_most(len(table), MOST_ROWS, "rows", "Total them by week first.")
@@ -49,16 +69,56 @@ def prepare_blocks(
         labels = group_labels(groups, index)
         require_same_rows(**blocks, groups=groups)
         require_no_summary_labels(labels)
-        by = pd.Index(labels)
-        checked = [table.groupby(by, sort=False).mean() for table in checked]
-    if len(checked[0]) < FEWEST_ROWS:
+    return dict(zip(tables, checked, strict=True))
+
+
+def group_means(
+    blocks: dict[str, pd.DataFrame], groups: Labels | None, notes: list[str]
+) -> list[pd.DataFrame]:
+    """Average each group's rows, and leave out the columns that then don't vary."""
+    if groups is not None:
+        by = pd.Index(pd.Series(groups))
+        blocks = {n: t.groupby(by, sort=False).mean() for n, t in blocks.items()}
+    if (count := len(blocks[next(iter(blocks))])) < FEWEST_ROWS:
         raise ValueError(
-            f"There are only {len(checked[0])} {'rows' if groups is None else 'groups'}"
+            f"There are only {count} {'rows' if groups is None else 'groups'}"
             f", and a correlation needs at least {FEWEST_ROWS}. Add more players."
         )
-    return [
-        varying_columns(t, name, notes) for name, t in zip(tables, checked, strict=True)
-    ]
+    return [varying_columns(table, name, notes) for name, table in blocks.items()]
+
+
+def relative_pairs(
+    blocks: dict[str, pd.DataFrame], groups: Labels | None, notes: list[str]
+) -> Pairs | None:
+    """Split two opponents' rows, if averaging them would erase a column. Else, None.
+
+    A margin, a win or a relative figure has the same mean in every match.
+    """
+    if groups is None:
+        return None
+    codes = pd.factorize(pd.Series(groups))[0]
+    sizes = np.bincount(codes)
+    if sizes.max() != 2 or (sizes == 2).sum() < FEWEST_ROWS:
+        return None
+    is_paired = sizes[codes] == 2
+    matches = pd.factorize(codes[is_paired])[0]
+    rows = [table[is_paired] for table in blocks.values()]
+    means = [table.groupby(matches).transform("mean") for table in rows]
+    gaps = [table - mean for table, mean in zip(rows, means, strict=True)]
+    if not any(
+        (m.std() < 1e-9 * g.std()).any() for m, g in zip(means, gaps, strict=True)
+    ):
+        return None
+    notes.append(
+        "Averaging would erase relative figures, so the difference between each "
+        "group's two rows was analysed."
+    )
+    if count := (~is_paired).sum():
+        warn_and_note(notes, f"Rows left out for having no opponent's row: {count:,}.")
+    gaps = [varying_columns(g, n, notes) for n, g in zip(blocks, gaps, strict=True)]
+    return Pairs(
+        gaps, [m[g.columns] for m, g in zip(means, gaps, strict=True)], matches
+    )
 
 
 def size_classes(groups: Labels) -> np.ndarray:

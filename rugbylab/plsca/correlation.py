@@ -5,11 +5,15 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from scipy.special import betainc
-from scipy.stats import hypergeom
 
-from rugbylab._core.checks import Table
-from rugbylab._core.resampling import holm
+from rugbylab._core.checks import Table, require_count
+from rugbylab._core.resampling import holm, seeded_batches
 from rugbylab.plsca.blocks import prepare_blocks
+from rugbylab.plsca.permutation import NUMBERS_PER_BATCH
+from rugbylab.plsca.steps import standardise
+
+MOST_WORK = 300_000_000  # numbers to shuffle and compare: a few seconds
+FEWEST_SHUFFLES = 199
 
 
 class Correlations(NamedTuple):
@@ -19,12 +23,21 @@ class Correlations(NamedTuple):
     p_value: pd.DataFrame
     """Two-sided, for each pair on its own, as the paper prints them."""
     p_adjusted: pd.DataFrame
-    """The larger of that p-value and the one for ranks (Spearman's), allowing for the
-    number of pairs by Holm's method. Rare events must pass Fisher's test too."""
+    """Allowing for the number of pairs, by Westfall and Young's (1993) max-T."""
+
+    @property
+    def notes_(self) -> list[str]:
+        """What was left out, and why."""
+        return self.r.attrs["notes"]
 
 
-def correlations(table: Table) -> Correlations:
+def correlations(
+    table: Table, n_permutations: int = 10_000, *, random_state: int | None = 0
+) -> Correlations:
     """Correlate every pair of columns. Rows must be independent: one for each player.
+
+    A large table gets fewer shuffles, and a very large one gets Holm's method in their
+    place. ``p_adjusted.attrs["method"]`` says which.
 
     Examples
     --------
@@ -32,35 +45,51 @@ def correlations(table: Table) -> Correlations:
     >>> print(f"{result.r.loc['a', 'b']:.2f}, {result.p_value.loc['a', 'b']:.2f}")
     0.80, 0.20
     """
-    (table,) = prepare_blocks({"table": table}, None, notes=[])
-    r, p = _pearson(table.to_numpy())
-    # One player far out in two skewed columns can give a tiny p by himself. That is
-    # rare for one pair, but likely among many. Ranks are not fooled by him.
-    cautious = np.maximum(p, _pearson(table.rank().to_numpy())[1])
-    cautious = np.maximum(cautious, _chance_overlap(table.to_numpy()))
-    pairs, adjusted = np.triu_indices(len(r), k=1), np.zeros_like(p)
-    adjusted[pairs] = holm(cautious[pairs])
-    names = table.columns
-    squares = (r, p, adjusted + adjusted.T)
-    return Correlations(*(pd.DataFrame(square, names, names) for square in squares))
-
-
-def _chance_overlap(values: np.ndarray) -> np.ndarray:
-    """Return Fisher's exact p for pairs of columns that are mostly one value, else 0.
-
-    Two rare events that fall to one player give r = 1, even in ranks, yet among 16
-    players that happens one time in 16.
-    """
-    is_odd = values != np.median(values, axis=0)
-    rare = np.flatnonzero(is_odd.mean(axis=0) < 0.5)
-    odd, p = is_odd[:, rare].astype(float), np.zeros((values.shape[1],) * 2)
-    both, each = odd.T @ odd, odd.sum(axis=0)
-    p[np.ix_(rare, rare)] = hypergeom.sf(both - 1, len(values), each[:, None], each)
-    return p
-
-
-def _pearson(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    r = np.atleast_2d(np.corrcoef(values, rowvar=False))
+    require_count(n_permutations, "n_permutations")
+    notes: list[str] = []
+    (table,) = prepare_blocks({"table": table}, None, notes)
+    n, k = table.shape
+    Z = standardise(table).to_numpy() / np.sqrt(n - 1)
+    r = (Z.T @ Z).clip(-1, 1)
     np.fill_diagonal(r, 1)
     # The usual t-test with n − 2 degrees of freedom, in a form that allows r = ±1.
-    return r, betainc((len(values) - 2) / 2, 0.5, 1 - r**2)
+    p = betainc((n - 2) / 2, 0.5, 1 - r**2)
+
+    pairs, adjusted = np.triu_indices(k, 1), np.zeros_like(p)
+    if (affordable := MOST_WORK // (k * (n + k))) >= FEWEST_SHUFFLES:
+        n_shuffles = min(n_permutations, affordable)
+        adjusted[pairs] = _max_t(Z, n_shuffles, random_state)
+        method = f"Westfall and Young's (1993) max-T on |r|, {n_shuffles:,} shuffles"
+    else:
+        adjusted[pairs], method = holm(p[pairs]), "Holm's (1979) method"
+    squares = (r, p, adjusted + adjusted.T)
+    result = Correlations(
+        *(pd.DataFrame(s, table.columns, table.columns) for s in squares)
+    )
+    for square in result:
+        square.attrs["notes"] = notes
+    result.p_adjusted.attrs["method"] = method
+    return result
+
+
+def _max_t(Z: np.ndarray, n_shuffles: int, random_state: int | None) -> np.ndarray:
+    """Set each pair's |r| against the largest that shuffling every column gives.
+
+    The test steps down: a pair competes only with those that are no stronger than it.
+    """
+    n, k = Z.shape
+    first, second = np.triu_indices(k, 1)
+    observed = np.abs(Z.T @ Z)[first, second]
+    order = np.argsort(observed, kind="stable")  # the weakest first
+    reached = np.zeros(len(order))
+    size = max(1, NUMBERS_PER_BATCH // (k * (n + k)))
+    for count, seed in seeded_batches(n_shuffles, size, random_state):
+        columns = np.random.default_rng(seed).permuted(
+            np.tile(Z.T, (count, 1, 1)), axis=2
+        )
+        null = np.abs(columns @ columns.mT)[:, first[order], second[order]]
+        largest = np.maximum.accumulate(null, axis=1)
+        reached += (largest >= observed[order] - 1e-9).sum(axis=0)  # ties count
+    p = (reached + 1) / (n_shuffles + 1)
+    # No pair may end up with a smaller p-value than a stronger one.
+    return np.maximum.accumulate(p[::-1])[::-1][np.argsort(order)]

@@ -9,14 +9,19 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from rugbylab._core.checks import (
-    Labels,
     Table,
     as_table,
     require_at_most,
     require_count,
 )
+from rugbylab._core.repeats import UNSTATED, Groups, stated_groups
 from rugbylab._core.resampling import adjusted_p_values, p_value
-from rugbylab.plsca.blocks import prepare_blocks, size_classes
+from rugbylab.plsca.blocks import (
+    check_blocks,
+    group_means,
+    relative_pairs,
+    size_classes,
+)
 from rugbylab.plsca.lovo import (
     Families,
     each_alone,
@@ -79,7 +84,7 @@ class PLSCA(BaseEstimator):
     x_scores_, y_scores_ : DataFrame
         The latent scores of each row, or of each group.
     n_rows_, n_groups_ : int
-        The rows given and, with ``groups``, the means analysed (otherwise None).
+        The rows given and, with ``groups``, the groups analysed (otherwise None).
     left_out_ : list
         Columns that were constant or empty.
     notes_ : list of str
@@ -108,26 +113,38 @@ class PLSCA(BaseEstimator):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Table, Y: Table, groups: Labels | None = None) -> Self:
+    def fit(self, X: Table, Y: Table, groups: Groups = UNSTATED) -> Self:
         """Analyse predictors X against outcomes Y.
 
         If a player has several rows, give each row's player as ``groups``. Those
         rows are not independent, so each player's mean is analysed, and is shuffled
-        only among players with a similar number of rows.
+        only among players with a similar number of rows. With relative figures, give
+        each row's match: a shuffle then swaps the two teams of some matches.
+
+        Rows that plainly repeat are refused until ``groups`` is given. None says that
+        they are independent.
         """
         self.notes_: list[str] = []
-        Zx, Zy = map(standardise, prepare_blocks({"X": X, "Y": Y}, groups, self.notes_))
+        blocks = check_blocks({"X": X, "Y": Y}, None if groups is UNSTATED else groups)
+        groups = stated_groups(groups, X, Y)
+        if pairs := relative_pairs(blocks, groups, self.notes_):
+            Zx, Zy = map(standardise, pairs.gaps)
+            strata, n_groups = pairs.matches, len(Zx) // 2
+        else:
+            Zx, Zy = map(standardise, group_means(blocks, groups, self.notes_))
+            n_groups = len(Zx)
+            strata = np.zeros(n_groups) if groups is None else size_classes(groups)
+        self._is_paired = pairs is not None
         self._check_size(Zx, Zy)
         X, Y = as_table(X, "X"), as_table(Y, "Y")
         self.n_rows_ = len(X)
-        self.n_groups_ = None if groups is None else len(Zx)
+        self.n_groups_ = None if groups is None else n_groups
         self.left_out_ = [*X.columns.drop(Zx.columns), *Y.columns.drop(Zy.columns)]
 
         R = self.cross_product_ = cross_product(Zx, Zy)
         self.y_saliences_, self.singular_values_, self.x_saliences_ = decompose(R)
         self.x_scores_ = latent_scores(Zx, self.x_saliences_)
         self.y_scores_ = latent_scores(Zy, self.y_saliences_)
-        strata = None if groups is None else size_classes(groups)
         self._test(Zx, Zy, self._families_among(Zx.columns, X.columns), strata)
         return self
 
@@ -136,7 +153,8 @@ class PLSCA(BaseEstimator):
         check_is_fitted(self)
         analysed = f"{self.n_rows_} rows"
         if self.n_groups_:
-            analysed = f"the means of {self.n_groups_} groups ({analysed})"
+            what = "differences within" if self._is_paired else "means of"
+            analysed = f"the {what} {self.n_groups_} groups ({analysed})"
         lines = [
             f"PLSCA of {analysed}, with {len(self.null_):,} shuffles.",
             f"All predictors: inertia {self.inertia_:.3f}, p = {self.p_value_:.2g}.",
@@ -173,7 +191,7 @@ class PLSCA(BaseEstimator):
         Zx: pd.DataFrame,
         Zy: pd.DataFrame,
         families: Families,
-        strata: np.ndarray | None,
+        strata: np.ndarray,
     ) -> None:
         """Get every p-value from one set of shuffles."""
         columns, R = Zx.columns, self.cross_product_

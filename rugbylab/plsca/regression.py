@@ -14,8 +14,15 @@ from rugbylab._core.checks import (
     numeric_table,
     require_complete,
 )
-from rugbylab._core.resampling import holm
-from rugbylab.plsca.blocks import is_uneven, only_column, prepare_blocks
+from rugbylab._core.repeats import UNSTATED, Groups, stated_groups
+from rugbylab._core.resampling import holm, t_value
+from rugbylab.plsca.blocks import (
+    check_blocks,
+    group_means,
+    is_uneven,
+    only_column,
+    relative_pairs,
+)
 
 if TYPE_CHECKING:
     from statsmodels.regression.linear_model import RegressionResults
@@ -29,7 +36,8 @@ class Regression:
     """For each predictor: ``coefficient``, its 95% interval (``lower``, ``upper``),
     ``standardised`` (in SDs of y for one SD of x), ``p_value`` and ``vif``."""
     intercept: pd.Series
-    """Its ``coefficient``, ``lower``, ``upper`` and ``p_value``."""
+    """Its ``coefficient``, ``lower``, ``upper`` and ``p_value``. Differences within
+    matches give only the first."""
     adjusted_r2: float
     p_value: float
     """The F-test of the whole model. With HC3 errors that rejects too often, so it is
@@ -42,6 +50,8 @@ class Regression:
     """The statsmodels result, for anything else."""
     notes_: list[str] = field(default_factory=list)
     """What was left out, and why."""
+    _centre: pd.Series | None = field(default=None, repr=False)
+    _match_variance: float = field(default=0.0, repr=False)
 
     def predict(self, X: Table) -> pd.DataFrame:
         """Return each row's ``prediction``, and a 95% interval for one new player."""
@@ -51,12 +61,16 @@ class Regression:
             raise ValueError(f"X has no column {listing(absent)}. The model needs it.")
         table = numeric_table(table[names])
         require_complete(table)
-        result = self.fitted.get_prediction(_with_intercept(table))
-        lower, upper = result.conf_int(obs=True).T
-        return pd.DataFrame(
-            {"prediction": result.predicted_mean, "lower": lower, "upper": upper},
-            index=table.index,
+        prediction = table @ self.coefficients["coefficient"]
+        prediction += self.intercept["coefficient"]
+        design = (
+            _with_intercept(table) if self._centre is None else table - self._centre
         )
+        se = self.fitted.get_prediction(np.asarray(design)).se_obs
+        t = t_value(self.fitted.df_resid + 1)
+        margin = t * np.sqrt(se**2 + self._match_variance)
+        lower, upper = prediction - margin, prediction + margin
+        return pd.DataFrame({"prediction": prediction, "lower": lower, "upper": upper})
 
     def required(self, predictor: str, target: float, given: dict[str, float]) -> float:
         """Solve the equation for the value of one predictor that predicts a target.
@@ -81,15 +95,25 @@ def vif(X: Table, groups: Labels | None = None) -> pd.Series:
     >>> vif(pd.DataFrame({"a": [1, 2, 3, 4], "b": [1, 3, 2, 4]})).round(2).tolist()
     [2.78, 2.78]
     """
-    (X,) = prepare_blocks({"X": X}, groups, notes=[])
-    return _inflation(X)
+    notes: list[str] = []
+    blocks = check_blocks({"X": X}, groups)
+    pairs = relative_pairs(blocks, groups, notes)
+    inflation = _inflation(
+        *(pairs.gaps if pairs else group_means(blocks, groups, notes))
+    )
+    inflation.attrs["notes"] = notes
+    return inflation
 
 
-def regress(X: Table, y: Table, groups: Labels | None = None) -> Regression:
-    """Regress y on the columns of X, with an intercept.
+def regress(X: Table, y: Table, groups: Groups = UNSTATED) -> Regression:
+    """Regress y on the columns of X, with an intercept. Empty cells are refused.
 
     With ``groups``, each group's mean is analysed, with robust (HC3) standard errors
-    if some groups have half as many rows as others. Empty cells are refused.
+    if some groups have half as many rows as others. Where the groups are matches of two
+    rows, and the figures are relative, each match gives one row: the teams' difference.
+
+    Rows that plainly repeat are refused until ``groups`` is given. None says that they
+    are independent.
 
     Examples
     --------
@@ -102,25 +126,42 @@ def regress(X: Table, y: Table, groups: Labels | None = None) -> Regression:
     from statsmodels.regression.linear_model import OLS  # slow, and only needed here
 
     notes: list[str] = []
-    X, outcome = prepare_blocks({"X": X, "y": y}, groups, notes)
-    y, inflation = only_column(outcome, "y"), _inflation(X)
-    is_robust = is_uneven(groups)
-    errors = "HC3" if is_robust else "nonrobust"
-    fitted = OLS(y.to_numpy(), _with_intercept(X)).fit(cov_type=errors, use_t=True)
+    blocks = check_blocks({"X": X, "y": y}, None if groups is UNSTATED else groups)
+    groups = stated_groups(groups, X, y)
+    pairs = relative_pairs(blocks, groups, notes)
+    X, outcome = pairs.gaps if pairs else group_means(blocks, groups, notes)
+    y, is_robust = only_column(outcome, "y"), not pairs and is_uneven(groups)
+    if pairs:  # A line through the origin is the same whichever team's row is kept.
+        first = np.unique(pairs.matches, return_index=True)[1]
+        _require_enough_rows(len(first), X.shape[1])
+        model = OLS(y.to_numpy()[first], X.to_numpy()[first], hasconst=False)
+    else:
+        model = OLS(y.to_numpy(), _with_intercept(X))
+    inflation = _inflation(X)
+    fitted = model.fit(cov_type="HC3" if is_robust else "nonrobust", use_t=True)
+
     lower, upper = fitted.conf_int().T
     terms = pd.DataFrame({"coefficient": fitted.params, "lower": lower, "upper": upper})
     terms["p_value"] = fitted.pvalues
-    slopes = terms.iloc[1:].set_axis(X.columns)
+    slopes = terms.tail(X.shape[1]).set_axis(X.columns)
+    intercept, centre, match_variance = terms.iloc[0], None, 0.0
+    if pairs:  # What the two teams share sets the level, and widens a prediction.
+        centre = pairs.means[0].mean()
+        level = pairs.means[1].iloc[:, 0] - pairs.means[0] @ slopes["coefficient"]
+        intercept = pd.Series({"coefficient": level.mean()}, terms.columns)
+        match_variance = level.iloc[first].var()
     slopes.insert(3, "standardised", slopes["coefficient"] * X.std() / y.std())
     return Regression(
         coefficients=slopes.assign(vif=inflation),
-        intercept=terms.iloc[0].rename("intercept"),
+        intercept=intercept.rename("intercept"),
         adjusted_r2=float(fitted.rsquared_adj),
         p_value=float(holm(slopes.p_value).min() if is_robust else fitted.f_pvalue),
         aic=float(fitted.aic + 2),
-        n=len(X),
+        n=int(fitted.nobs),
         fitted=fitted,
         notes_=notes,
+        _centre=centre,
+        _match_variance=match_variance,
     )
 
 
@@ -128,15 +169,18 @@ def _with_intercept(X: pd.DataFrame) -> np.ndarray:
     return np.column_stack([np.ones(len(X)), X])
 
 
-def _inflation(X: pd.DataFrame) -> pd.Series:
-    """Every VIF at once: they are the diagonal of the inverse correlation matrix."""
-    rows, columns = X.shape
+def _require_enough_rows(rows: int, columns: int) -> None:
     if rows < columns + 2:
         raise ValueError(
             f"Regression and VIF need more rows than columns: at least {columns + 2} "
             f"rows for {columns} predictors, and there are {rows}. Use fewer "
             "predictors, or PLSCA, which has no such limit."
         )
+
+
+def _inflation(X: pd.DataFrame) -> pd.Series:
+    """Every VIF at once: they are the diagonal of the inverse correlation matrix."""
+    _require_enough_rows(*X.shape)
     sizes, directions = np.linalg.eigh(np.atleast_2d(np.corrcoef(X, rowvar=False)))
     is_flat = sizes < 1e-12 * sizes.max()
     if is_flat.any():

@@ -1,6 +1,7 @@
 """Which training load goes with fitness? The page of the PLSCA template."""
 
 from collections.abc import Hashable, Sequence
+from functools import partial
 
 import pandas as pd
 
@@ -8,9 +9,12 @@ from rugbylab._core.checks import as_list, listing, numeric_table, row_name
 from rugbylab._core.columns import find_column
 from rugbylab._core.notes import quiet_notes
 from rugbylab.plots import plsca as plots
-from rugbylab.plsca import PLSCA, adjusted_effects
-from rugbylab.plsca.blocks import is_uneven
+from rugbylab.plsca import PLSCA
+from rugbylab.plsca.blocks import is_uneven, prepare_blocks
+from rugbylab.plsca.effects import count_tests
 from rugbylab.plsca.lovo import Families
+from rugbylab.reports import load_effects
+from rugbylab.reports.load_effects import Answer
 from rugbylab.reports.page import Report, p_text
 from rugbylab.reports.sources import reading_notes
 
@@ -31,39 +35,138 @@ def plsca_report(
     outcomes: Sequence[str],
     baseline: str | None = None,
     reliability: float | None = None,
+    typical_error: float | None = None,
+    week: str | None = None,
     families: Families | None = None,
     random_state: int = 0,
 ) -> Report:
-    """Relate loads to outcomes by player and, given a baseline, to improvement."""
+    """Give each load's effect on each outcome, then the PLSCA of the players' means.
+
+    An outcome that is measured repeatedly is first analysed within players, allowing
+    for the ``week``. By default that is any column of dates or weeks that they share.
+    A ``baseline`` adds the question of who improved, as `adjusted_effects` asks it.
+    """
     report = Report("Which training load goes with the outcome?", source)
     report.notes = reading_notes(table)
     loads = _own_names(table, loads)
     outcomes = _own_names(table, outcomes)
     baselines = _own_names(table, [baseline] if baseline else [])
     families = {k: _own_names(table, names) for k, names in (families or {}).items()}
-    rows, players = _complete_rows(report, table, player, loads, baselines + outcomes)
+    tests = baselines + outcomes
+    if repeated := {name for name in loads + tests if (loads + tests).count(name) > 1}:
+        raise ValueError(f"{listing(repeated)} is named twice. Give it one job only.")
+    numbers = numeric_table(table[loads + tests])
+    labels = table[find_column(table, player)]
+    weeks = _weeks(table.drop(columns=[*numbers, labels.name]), labels, week)
 
     with quiet_notes():
-        model = PLSCA(families=families, random_state=random_state)
-        model.fit(rows[loads], rows[baselines + outcomes], groups=players)
-    _describe_data(report, model)
-    _add_association(report, model)
-    for outcome in outcomes if baselines else []:
-        if not {outcome, *baselines} & set(model.left_out_):
-            X = rows[model.lovo_.index]
-            y, start = rows[outcome], rows[baselines]
-            effects = adjusted_effects(X, y, start, players, reliability)
-            effects["p_adjusted"] = (len(outcomes) * effects["p_adjusted"]).clip(0, 1)
-            _add_improvement(report, effects, outcome, baselines[0])
-    if not baselines:
+        answers = _within(report, numbers, labels, weeks, outcomes, baselines)
+        rows, players = _complete_rows(report, numbers, labels, tests)
+        X, Y = _comparable(report, rows[loads], rows[tests], players, not answers)
+        ends = [Y[name] for name in outcomes if name in Y]
+        if baselines and baselines[0] in Y:
+            improvement = partial(
+                load_effects.from_a_level_start,
+                reliability=reliability,
+                typical_error=typical_error,
+                n_tests=count_tests(numbers[baselines], pd.factorize(labels)[0]),
+            )
+            answers += [improvement(X, y, Y[baselines[0]], players) for y in ends]
+        answers += [load_effects.between_players(X, y, players) for y in ends]
+        left_out = set(loads) - set(X)
+        families = {k: [n for n in v if n not in left_out] for k, v in families.items()}
+        plsca = PLSCA(families=families, random_state=random_state)
+        model = None if X.empty else plsca.fit(X, Y, groups=players)
+
+    for answer in answers:
+        report.notes += answer.effects.attrs["notes"]
+    answers = [answer for answer in answers if _add(report, answer, len(outcomes))]
+    if model:
+        _add_association(report, model)
+    if not baselines and not any("between" in a.effects for a in answers):
         report.summary.append(
             "With no baseline test, this says nothing of improvement."
         )
     report.summary.append(
         "Loads were not given out at random, so none of this shows what causes what."
     )
-    report.methods = _methods(model, bool(baselines), is_uneven(players), reliability)
+    n_loads = X.shape[1] or len(loads)
+    size = f"The analysis has {players.nunique()} players and {n_loads} loads."
+    if len(rows) > players.nunique():
+        size += f" To compare players, their {len(rows)} rows were averaged."
+    report.notes = list(dict.fromkeys([size, *report.notes]))
+    report.methods = _methods(answers, len(outcomes), model, is_uneven(players))
     return report
+
+
+def _weeks(
+    rest: pd.DataFrame, players: pd.Series, name: str | None
+) -> pd.Series | None:
+    found = find_column(rest, name) if name else load_effects.find_week(rest, players)
+    return None if found is None else load_effects.week_labels(rest[found])
+
+
+def _within(
+    report: Report,
+    numbers: pd.DataFrame,
+    players: pd.Series,
+    weeks: pd.Series | None,
+    outcomes: list[str],
+    baselines: list[str],
+) -> list[Answer]:
+    """Answer the question within players, for each outcome that was measured often."""
+    repeated = [y for y in outcomes if load_effects.is_repeated(numbers[y], players)]
+    if not repeated:
+        return []
+    is_labelled = players.notna()
+    if weeks is not None:
+        report.notes.append(
+            f"Within players, rows with the same {weeks.name!r} were taken to share "
+            "their conditions."
+        )
+        if count := (is_labelled & weeks.isna()).sum():
+            report.notes.append(f"Rows left out of that for having none: {count:,}.")
+        is_labelled &= weeks.notna()
+        weeks = weeks[is_labelled]
+    numbers, players = numbers[is_labelled], players[is_labelled]
+    loads, held = numbers.drop(columns=outcomes + baselines), None
+    if baselines and load_effects.is_repeated(numbers[baselines[0]], players):
+        held = numbers[baselines[0]]
+    answers = []
+    for name in repeated:
+        try:
+            answers.append(
+                load_effects.within_players(loads, numbers[name], players, weeks, held)
+            )
+        except ValueError as reason:
+            report.notes.append(f"{name!r} wasn't analysed within players. {reason}")
+    return answers
+
+
+def _comparable(
+    report: Report, X: pd.DataFrame, Y: pd.DataFrame, players: pd.Series, needed: bool
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Keep the columns in which the players' means differ."""
+    try:
+        means = prepare_blocks(
+            {"the loads": X, "the outcomes": Y}, players, report.notes
+        )
+    except ValueError as reason:
+        if needed:
+            raise
+        report.notes.append(f"The players' means couldn't be compared. {reason}")
+        return X[[]], Y[[]]
+    return X[means[0].columns], Y[means[1].columns]
+
+
+def _add(report: Report, answer: Answer, n_outcomes: int) -> bool:
+    """Put an answer on the page, and say whether it had any interval to give."""
+    if answer.effects["p_value"].isna().all():
+        why = answer.effects.attrs["notes"][-1]
+        report.summary.append(f"{answer.question} That can't be answered yet. {why}")
+        return False
+    load_effects.add_answer(report, answer, n_outcomes)
+    return True
 
 
 def _own_names(table: pd.DataFrame, names: Sequence[Hashable]) -> list[str]:
@@ -71,14 +174,9 @@ def _own_names(table: pd.DataFrame, names: Sequence[Hashable]) -> list[str]:
 
 
 def _complete_rows(
-    report: Report, table: pd.DataFrame, player: str, loads: list[str], tests: list[str]
+    report: Report, numbers: pd.DataFrame, players: pd.Series, tests: list[str]
 ) -> tuple[pd.DataFrame, pd.Series]:
     """Leave out rows with an empty cell, and say which they were."""
-    columns = loads + tests
-    repeated = {name for name in columns if columns.count(name) > 1}
-    if repeated:
-        raise ValueError(f"{listing(repeated)} is named twice. Give it one job only.")
-    numbers, players = numeric_table(table[columns]), table[find_column(table, player)]
     # A test is often written beside one week only. The other weeks' loads still count.
     shared = numbers[tests].fillna(numbers[tests].groupby(players).transform("mean"))
     if spread := [x for x in tests if shared[x].count() > numbers[x].count()]:
@@ -86,7 +184,7 @@ def _complete_rows(
             f"Some rows had no {listing(spread)}, so each player's figure comes from "
             "the rows that have one."
         )
-    numbers[tests] = shared
+    numbers = numbers.assign(**shared)
     gaps = numbers.dropna(axis=1, how="all").isna().any(axis=1) | players.isna()
     if gaps.all():
         raise ValueError(
@@ -94,40 +192,32 @@ def _complete_rows(
             "that players' names are spelt alike in every row, or name fewer columns."
         )
     if gaps.any():
-        where = ", ".join(row_name(table, i) for i in gaps.to_numpy().nonzero()[0][:10])
+        where = ", ".join(
+            row_name(numbers, i) for i in gaps.to_numpy().nonzero()[0][:10]
+        )
         report.notes.append(
-            f"Rows left out for an empty cell: {gaps.sum()} ({where}"
-            f"{', ...' if gaps.sum() > 10 else ''})."
+            f"Rows left out of the players' means for an empty cell: {gaps.sum()} "
+            f"({where}{', ...' if gaps.sum() > 10 else ''})."
         )
     return numbers[~gaps], players[~gaps]
-
-
-def _describe_data(report: Report, model: PLSCA) -> None:
-    size = f"The analysis has {model.n_groups_} players and {len(model.lovo_)} loads."
-    if model.n_groups_ != model.n_rows_:
-        size += f" Their {model.n_rows_} rows were averaged by player."
-    report.notes.insert(0, size)
-    report.notes += model.notes_
 
 
 def _add_association(report: Report, model: PLSCA) -> None:
     outcomes = " and ".join(model.y_saliences_.index)
     verdict = "evidence" if model.p_value_ <= 0.05 else "no evidence"
-    report.summary.append(
-        f"Taking all the loads together, there is {verdict} of a link with {outcomes} "
-        f"({p_text(model.p_value_)})."
-    )
     best, p = model.best_variable_, p_text(model.best_p_value_)
     r = model.cross_product_.T / (len(model.x_scores_) - 1)
     closest = r.loc[best].abs().idxmax()
     direction = "higher" if r.loc[best, closest] > 0 else "lower"
     report.summary.append(
-        f"{best} comes top, and its link is stronger than luck would explain ({p}, "
-        f"allowing for the number tried). More of it went with {direction} {closest} "
-        f"(r = {r.loc[best, closest]:.2f})."
-        if model.best_p_value_ <= 0.05
-        else f"There is no evidence for any one load. {best} comes top, but one of "
-        f"them had to ({p}). A small squad can hide a real link."
+        f"Comparing players on all the loads together (PLSCA), there is {verdict} of a "
+        f"link with {outcomes} ({p_text(model.p_value_)}). {best} comes top, "
+        + (
+            f"and by more than luck would explain ({p}). More of it went with "
+            f"{direction} {closest} (r = {r.loc[best, closest]:.2f})."
+            if model.best_p_value_ <= 0.05
+            else f"but one of them had to ({p})."
+        )
     )
     if model.family_lovo_ is not None:
         for family, chance in model.family_lovo_["p_adjusted"].items():
@@ -137,12 +227,13 @@ def _add_association(report: Report, model: PLSCA) -> None:
                 f"({p_text(chance)})."
             )
     report.add_section(
-        "Which loads matter?",
-        "Each bar is how much the link weakens when that load is left out. A bar "
-        "counts for something only if it reaches well past its diamond, which marks "
-        "what luck alone would give. Loads that overlap cover for one another, so "
-        "the top load can have a real link, as tested above, and yet a large p in "
-        "this table, which tests only what is lost without it.",
+        "Which loads set players apart?",
+        "This compares players on all the loads together. Each bar is how much the "
+        "link with the outcomes weakens when that load is left out. A bar counts for "
+        "something only if it reaches well past its diamond, which marks what luck "
+        "alone would give. Loads that overlap cover for one another, so the top load "
+        "can have a real link, as tested above, and yet a large p in this table, "
+        "which tests only what is lost without it.",
     )
     ax = plots.lovo_importance(model.lovo_)
     ax.set_xlabel("How much the link weakens without it (decrease in inertia)")
@@ -166,69 +257,38 @@ def _add_association(report: Report, model: PLSCA) -> None:
     report.add_table("Correlations with the outcomes", r, decimals=2)
 
 
-def _add_improvement(
-    report: Report, effects: pd.DataFrame, outcome: str, baseline: str
-) -> None:
-    effects = effects.sort_values("p_value")
-    level = f"Among players who started level on {baseline}"
-    findings = [
-        f"{level}, more {load} went with "
-        f"{'higher' if row.coefficient > 0 else 'lower'} {outcome} "
-        f"({p_text(row.p_adjusted)})."
-        for load, row in effects[effects["p_adjusted"] <= 0.05].iterrows()
-    ]
-    report.summary += findings or [
-        f"{level}, there is no evidence that any load went with {outcome}. The nearest "
-        f"is {effects.index[0]} ({p_text(effects['p_adjusted'].iloc[0])})."
-    ]
-    report.add_section(
-        f"Who improved in {outcome}?",
-        f"Each row compares players with the same {baseline}. The effect is in "
-        "standard deviations (SD) of the outcome, for one SD more of the load. A "
-        "noisy first test makes fitter players seem to improve more, so the limits "
-        "and p allow for that, and may be lopsided. Unless you gave its reliability, "
-        "the first test is taken to be no noisier than a later one.",
-    )
-    scale = effects["standardised"] / effects["coefficient"]
-    table = effects[["coefficient", "lower", "upper"]].mul(scale, axis=0)
-    table.columns = ["Effect", "95% from", "95% to"]
-    number = sum(name.startswith("Improvement") for name in report.tables) + 1
-    report.add_table(
-        "Improvement" if number == 1 else f"Improvement {number}",
-        table.assign(**{"p (adjusted)": effects["p_adjusted"]}),
-    )
-
-
 def _methods(
-    model: PLSCA, adjusted: bool, uneven: bool, reliability: float | None
+    answers: list[Answer], n_outcomes: int, model: PLSCA | None, uneven: bool
 ) -> str:
-    text = (
-        "Loads were related to outcomes by partial least squares correlation analysis "
-        f"of z-scores, leaving one variable out at a time, after {CITATION}. The "
-        f"inertia ({model.inertia_:.3f}) was tested with {model.n_permutations:,} "
-        f"permutations of players (seed {model.random_state}). Each decrease in "
-        "inertia was tested against its own permutation distribution, adjusted by the "
-        "max-T method, and the choice of the leading load was repeated in every "
-        "permutation."
+    purposes = {
+        "Within players": "Effects within players",
+        "Improvement": "Effects adjusted for the baseline",
+        "Between players": "Differences between players",
+    }
+    sentences = [
+        f"{purposes[a.table_name]} were estimated by {a.effects.attrs['method']}."
+        for a in answers
+    ]
+    if n_outcomes > 1:
+        sentences.append("P-values also have Bonferroni's correction across outcomes.")
+    sentences.append(
+        "Intervals are for one load at a time, and detectable effects are for 80% "
+        "power (Bloom, 1995)."
     )
-    if uneven:
-        text += (
-            " Players had very different numbers of rows, so each was permuted only "
-            "among players with a similar number"
-            + (", and regressions had HC3 standard errors." if adjusted else ".")
+    if model:
+        sentences.append(
+            "All the loads were related to the outcomes by partial least squares "
+            "correlation analysis of z-scores, leaving one variable out at a time, "
+            f"after {CITATION}. The inertia ({model.inertia_:.3f}) was tested with "
+            f"{model.n_permutations:,} permutations of players (seed "
+            f"{model.random_state}). Each decrease in inertia was tested against its "
+            "own permutation distribution, adjusted by max-T (Westfall and Young, "
+            "1993), and the choice of the leading load was repeated in every "
+            "permutation."
         )
-    if adjusted:
-        steeper = (
-            f"corrected for a reliability of {reliability:g}"
-            if reliability
-            else "raised to that of the reduced major axis (or, for an outcome "
-            "averaged against one baseline, of the reverse regression)"
+    if model and uneven:
+        sentences.append(
+            "Players had very different numbers of rows, so each was permuted only "
+            "among players with a similar number."
         )
-        text += (
-            " Each outcome was then regressed on each load and the baseline. To allow "
-            "for error in the baseline, each effect was estimated again with the "
-            f"baseline's slope {steeper}, and the outer 95% limits and larger p-value "
-            "were kept. The p-values, but not the limits, have Holm's correction "
-            "across loads and Bonferroni's across outcomes."
-        )
-    return f"{text} The significance level was 0.05."
+    return " ".join([*dict.fromkeys(sentences), "The significance level was 0.05."])

@@ -4,7 +4,14 @@ import pandas as pd
 import pytest
 
 from rugbylab.plots import plsca as plots
-from rugbylab.plsca import PLSCA, adjusted_effects, correlations, regress, vif
+from rugbylab.plsca import (
+    PLSCA,
+    Association,
+    adjusted_effects,
+    correlations,
+    regress,
+    vif,
+)
 
 
 def plsca(X, Y):
@@ -91,7 +98,7 @@ def test_a_player_with_the_initials_sd_is_a_player(squad):
 def test_ordinary_small_counts_are_not_taken_for_summaries():
     for seed in range(50):
         table = np.random.default_rng(seed).poisson(2 + seed, size=(12, 3))
-        assert correlations(table).r.shape == (3, 3)
+        assert correlations(table, 1).r.shape == (3, 3)
 
 
 @pytest.mark.parametrize(
@@ -148,3 +155,44 @@ def test_plots_draw_the_results_and_keep_awkward_names_as_text(X, Y):
     assert sum(bar.get_height() for bar in axes[1].patches) == 99
     assert axes[2].patches[0].get_width() == model.lovo_["decrease"].max()
     assert axes[2].get_yticklabels()[0].get_text() == r"\$x_{\$"
+
+
+@pytest.mark.parametrize("method", [PLSCA(9).fit, regress])
+def test_rows_that_plainly_repeat_are_refused_until_groups_is_given(method, X, Y):
+    X, y, player = (
+        X[["TD", "SZ4"]],
+        Y["end_fitness"] + X["TD"] / 1e6,
+        np.repeat(X.index, 3),
+    )
+    weeks = X.loc[player] + np.arange(48)[:, None], y.loc[player]
+    copied = [block.reset_index(drop=True) for block in weeks]
+    mirrored = [pd.concat([b, -b], ignore_index=True) for b in (X, y)]
+    for blocks, sign in [
+        (weeks, "player labels"),
+        (copied, "copied"),
+        (mirrored, "mirrors"),
+    ]:
+        with pytest.raises(ValueError, match=f"{sign}.*groups=None"):
+            method(*blocks)
+        assert method(*blocks, groups=None).notes_ == []
+
+
+def test_every_result_names_what_was_left_out(X, Y):
+    X = X[["TD", "SZ4"]].assign(same=1)
+    with pytest.warns(UserWarning, match="'same'"):
+        notes = [
+            correlations(X, 9).notes_,
+            vif(X).attrs["notes"],
+            regress(X, Y.end_fitness).notes_,
+            adjusted_effects(X, Y.end_fitness, Y.start_fitness).attrs["notes"],
+        ]
+    assert all("'same'" in sentence for (sentence,) in notes)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"r": 50}, {"r": np.nan}, {"n_loads": 0}, {"n_linked": 13}, {"overlap": -1}],
+)
+def test_a_bad_plan_is_refused(settings):
+    with pytest.raises(ValueError, match=next(iter(settings)).removeprefix("n_")):
+        Association(**{"r": 0.5} | settings)

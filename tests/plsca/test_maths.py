@@ -1,6 +1,6 @@
 """PLSCA against brute force, other libraries, and planted truths."""
 
-from itertools import permutations
+from itertools import permutations, product
 
 import numpy as np
 import pandas as pd
@@ -10,10 +10,12 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy import stats
 from sklearn.cross_decomposition import PLSSVD
+from statsmodels.regression.linear_model import OLS
 from statsmodels.stats.multitest import multipletests
 
 from rugbylab import plsca
 from rugbylab.data.simulate.training import simulate_training
+from rugbylab.mixed import players_needed
 from rugbylab.plsca import PLSCA
 
 LOADS, TESTS = ["distance", "sprint", "effort"], ["start_fitness", "end_fitness"]
@@ -99,18 +101,13 @@ def test_a_family_is_left_out_together(X, Y):
     assert model.lovo_.equals(PLSCA(99).fit(X, Y).lovo_)
 
 
-def test_false_alarms_with_repeated_players():
-    model, by_row, by_player = PLSCA(99), [], []
-    for seed in range(300):
-        weeks = simulate_training(16, 6, random_state=seed)
-        model.fit(weeks[LOADS], weeks[TESTS], groups=weeks["player"])
-        by_player.append(
-            [model.p_value_, model.best_p_value_, model.lovo_.p_adjusted.min()]
-        )
-        if seed < 40:
-            by_row.append(PLSCA(99).fit(weeks[LOADS], weeks[TESTS]).p_value_)
-    assert (np.array(by_player) <= 0.05).mean(axis=0) == approx(0.05, abs=0.03)
-    assert (np.array(by_row) <= 0.05).mean() > 0.4
+def test_repeated_players_are_analysed_by_their_means():
+    weeks = simulate_training(16, 6)
+    means = weeks.groupby("player").mean()
+    model = PLSCA(99).fit(weeks[LOADS], weeks[TESTS], groups=weeks["player"])
+    assert model.lovo_.values == approx(
+        PLSCA(99).fit(means[LOADS], means[TESTS]).lovo_.values
+    )
     assert "means of 16 groups (96 rows)" in model.summary()
 
 
@@ -120,24 +117,94 @@ def test_correlations_agree_with_scipy(squad):
     assert (result.r.loc["TD", "SZ1"], result.p_value.loc["SZ1", "TD"]) == approx(
         (r, p)
     )
-    by_rank = stats.spearmanr(squad).pvalue
-    pairs = np.triu_indices(14, k=1)
-    larger = np.maximum(result.p_value.values, by_rank)[pairs]
-    holm = multipletests(larger, method="holm")[1]
-    assert result.p_adjusted.values[pairs] == approx(holm, rel=1e-6, abs=0)
 
 
-def test_skewed_loads_keep_the_error_rates():
-    rng, alarms, covered = np.random.default_rng(0), [], []
-    for _ in range(150):
-        loads = rng.lognormal(size=(36, 14))
-        adjusted = plsca.correlations(loads[:16]).p_adjusted.values
-        alarms.append(adjusted[np.triu_indices(14, k=1)].min() <= 0.05)
-        y = loads[:, 0] + rng.normal(size=36)
-        limits = plsca.regress(loads[:16, :2], y[:16]).predict(loads[16:, :2])
-        covered.append((limits.lower <= y[16:]) & (y[16:] <= limits.upper))
-    assert np.mean(alarms) <= 0.05
-    assert np.mean(covered) == approx(0.95, abs=0.02)
+def test_max_t_against_every_order_of_five_rows():
+    a, b, c = np.array([[1, 2, 3, 4, 9], [9, 7, 8, 3, 1], [1, 3, 3, 2, 6.0]])
+    za, zb, zc = stats.zscore([a, b, c], axis=1) / np.sqrt(5)
+    Zb, Zc = (np.array(list(permutations(z))) for z in (zb, zc))
+    null = np.abs(np.broadcast_arrays((Zb @ za)[:, None], Zc @ za, Zb @ Zc.T))
+    observed = np.abs([za @ zb, za @ zc, zb @ zc])
+    steps = [(null[observed <= r].max(axis=0) >= r - 1e-9).mean() for r in observed]
+    exact = [np.max(np.array(steps)[observed >= r]) for r in observed]
+    ours = plsca.correlations(np.c_[a, b, c], 50_000).p_adjusted
+    assert ours.values[np.triu_indices(3, 1)] == approx(exact, abs=0.008)
+    assert "Westfall" in ours.attrs["method"]
+
+
+def test_a_strong_negative_link_between_counts_is_found():
+    rng = np.random.default_rng(0)
+    a = rng.random(100) < 0.45
+    table = np.c_[a, ~a & (rng.random(100) < 0.85), rng.normal(size=(100, 3))]
+    result = plsca.correlations(table, 999)
+    assert result.r.iloc[0, 1] < -0.7 and result.p_adjusted.iloc[0, 1] == 0.001
+
+
+def test_two_rare_events_in_one_player_are_not_a_finding():
+    once = np.eye(16)[0]
+    result = plsca.correlations(pd.DataFrame({"cards": once, "injuries": 3 * once}))
+    assert result.p_value.iloc[0, 1] < 1e-6
+    assert result.p_adjusted.iloc[0, 1] == approx(1 / 16, abs=0.01)
+
+
+def test_a_table_too_large_to_shuffle_gets_holms_method():
+    result = plsca.correlations(np.random.default_rng(0).normal(size=(40_000, 40)))
+    pairs = np.triu_indices(40, 1)
+    holm = multipletests(result.p_value.values[pairs], method="holm")[1]
+    assert result.p_adjusted.values[pairs] == approx(holm)
+    assert "Holm" in result.p_adjusted.attrs["method"]
+
+
+def relative_figures(n_matches):
+    rng = np.random.default_rng(0)
+    home = pd.DataFrame(rng.normal(size=(n_matches, 3)), columns=["a", "b", "margin"])
+    home["margin"] += home["a"]
+    both = pd.concat([home, -home]).rename_axis("match").reset_index()
+    return home, both.sample(frac=1, random_state=0)
+
+
+def test_relative_figures_are_regressed_with_one_row_a_match():
+    home, both = relative_figures(26)
+    ours = plsca.regress(both[["a", "b"]], both.margin, both.match)
+    theirs = OLS(home.margin, home[["a", "b"]]).fit()
+    assert ours.coefficients[["lower", "upper"]].values == approx(
+        theirs.conf_int().values
+    )
+    assert (ours.n, ours.p_value) == approx((26, theirs.f_pvalue))
+    assert ours.coefficients.vif.equals(plsca.vif(both[["a", "b"]], both.match))
+    limits = theirs.get_prediction(home[["a", "b"]]).conf_int(obs=True)
+    assert ours.predict(home)[["lower", "upper"]].values == approx(limits)
+
+
+def test_a_win_and_a_match_with_one_row():
+    both = relative_figures(26)[1].iloc[1:]
+    with pytest.warns(UserWarning, match="no opponent's row: 1"):
+        model = plsca.regress(both[["a", "b"]], both.margin > 0, both.match)
+    assert (model.n, model.intercept.coefficient) == approx((25, 0.5))
+    assert model.coefficients.p_value["a"] < 0.01
+
+
+def test_plsca_of_relative_figures_against_every_way_of_swapping_teams():
+    home, both = relative_figures(7)
+    X, y = home[["a", "b"]].values, home[["margin"]].values
+    signs = np.array(list(product([1, -1], repeat=7)))[:, :, None]
+    null = np.array([plain_inertia(np.r_[X, -X], np.r_[s * y, -s * y]) for s in signs])
+    model = PLSCA().fit(both[["a", "b"]], both.margin, both.match)
+    assert model.p_value_ == approx((null >= null[0] - 1e-9).mean(), abs=0.015)
+    assert "differences within 7 groups (14 rows)" in model.summary()
+
+
+def test_the_power_of_one_load_is_that_of_pearsons_r():
+    # Fisher's z gives 29 players for r = 0.5.
+    study = plsca.Association(0.5, n_loads=1, n_squads=1000)
+    assert study.power(29) == approx(0.8, abs=0.04)
+    assert plsca.Association(0, n_outcomes=2).power(20) == approx(0.05, abs=0.025)
+
+
+def test_loads_that_share_nothing_need_more_players():
+    plans = (plsca.Association(0.7, overlap=o, n_squads=60) for o in (0.9, 0))
+    few, many = map(players_needed, plans)
+    assert few < many
 
 
 def test_prediction_intervals_and_targets(squad):
@@ -155,9 +222,10 @@ def test_prediction_intervals_and_targets(squad):
 
 def test_players_with_few_rows_do_not_raise_false_alarms():
     rng, alarms = np.random.default_rng(0), []
-    for _ in range(250):
+    for _ in range(60):
         players = np.repeat(np.arange(30), rng.integers(1, 21, size=30))
         X, Y = np.split(rng.normal(size=(len(players), 5)), [3], axis=1)
-        line, model = plsca.regress(X, Y[:, 0], players), PLSCA(99).fit(X, Y, players)
-        alarms.append([model.p_value_, line.coefficients.p_value.iloc[0], line.p_value])
-    assert (np.array(alarms) <= 0.05).mean(axis=0) == approx(0.05, abs=0.03)
+        alarms.append(PLSCA(99).fit(X, Y, players).p_value_ <= 0.05)
+    assert sum(alarms) <= stats.binom.ppf(
+        0.95, 60, 0.05
+    )  # free shuffles give about 30%

@@ -2,11 +2,13 @@
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 import pytest
 
 from rugbylab.data.simulate.training import simulate_training
+from rugbylab.mixed import within_player
 from rugbylab.plots.plsca import latent_scores
-from rugbylab.plsca import PLSCA
+from rugbylab.plsca import PLSCA, adjusted_effects
 from rugbylab.reports.plsca import plsca_report
 from rugbylab.reports.sources import describe_source, open_table
 
@@ -21,35 +23,99 @@ def page_for(table, **changes):
     return plsca_report(table, "Simulated", **settings | changes)
 
 
-def test_a_planted_effect_is_reported():
-    report = page_for(simulate_training(30, 6, effect=0.8))
-    assert "more sprint went with higher end_fitness" in " ".join(report.summary)
-    assert report.tables["Improvement"].index[0] == "sprint"
-    assert "30 players" in report.notes[0] and "180 rows" in report.notes[0]
+def monitoring(effect=-1.1):
+    """A hard week lowers the jump, but the players who do more jump no lower."""
+    rng, (player, week) = np.random.default_rng(0), np.indices((25, 20)).reshape(2, -1)
+    gap = rng.normal(size=500) + rng.normal(0, 0.5, 20)[week]
+    return pd.DataFrame(
+        {
+            "Player": player,
+            "Born": pd.Timestamp("2001-01-01") + pd.to_timedelta(player // 2, "D"),
+            "Tested": pd.Timestamp("2025-01-06")
+            + pd.to_timedelta(168 * week + player % 9, "h"),
+            "km": 20 + rng.normal(0, 2, 25)[player] + gap,
+            "jump": rng.normal(40, 4, 25)[player] + effect * gap + rng.normal(size=500),
+        }
+    )
 
 
-def test_noise_is_reported_as_no_evidence():
+def monitoring_page(table, **changes):
+    return page_for(table, loads=["km"], outcomes=["jump"], baseline=None, **changes)
+
+
+def test_a_repeated_outcome_leads_with_the_effect_within_players():
+    table = monitoring()
+    table.loc[::7, "jump"] = np.nan
+    report = monitoring_page(table)
+    weeks = table["Tested"].dt.date
+    km = within_player(
+        table["km"], table["jump"], groups=table["Player"], matches=weeks
+    )
+    shown = report.tables["Within players"][["Effect", "95% from", "95% to"]]
+    assert shown.values == pytest.approx(km[["difference", "lower", "upper"]].values)
+    assert report.summary[0].startswith("When a player does more than usual")
+    assert f"changed by −{-km.difference.item():.2f} (95%" in report.summary[0]
+    assert "no evidence" in report.summary[1]
+    assert "Curran" in report.methods and "each Tested" in report.methods
+
+
+def test_a_squad_that_all_does_the_same_is_still_analysed_within_players():
+    table = monitoring().assign(block=np.tile(range(20), 25), km=np.tile(range(20), 25))
+    table.loc[0, "block"] = np.nan
+    report = monitoring_page(table, week="Block")
+    assert list(report.tables) == ["Within players"]
+    notes = " ".join(report.notes)
+    assert "'block'" in notes and "none: 1" in notes and "couldn't be compared" in notes
+
+
+def test_a_planted_gain_is_reported_in_the_coachs_units():
+    report = page_for(simulate_training(30, effect=0.8))
+    assert "From a level start, 10 more sprint went with" in report.summary[0]
+    sprint = report.tables["Improvement"].iloc[0]
+    assert sprint["95% from"] < 0.8 * 10 / 25 < sprint["95% to"]
+    assert "Ding and Li" in report.methods
+
+
+def test_noise_is_reported_with_its_interval_and_what_could_have_been_found():
     summary = page_for(simulate_training(30, 6)).summary
-    assert all("no evidence" in line for line in summary[:3])
+    assert all("no evidence" in line for line in summary[:4])
+    assert all("95% interval" in line and "detected" in line for line in summary[:3])
 
 
 def test_being_fit_is_not_reported_as_improving():
-    squads = [simulate_training(30, head_start=0.9, random_state=s) for s in range(12)]
-    summaries = [page_for(squad).summary for squad in squads]
-    assert all("there is evidence" in summary[0] for summary in summaries)
-    # A 5% test gives more than two false alarms in twelve only 2% of the time.
-    assert sum("no evidence" not in summary[2] for summary in summaries) <= 2
+    squads = [simulate_training(30, head_start=0.9, random_state=s) for s in range(6)]
+    level, between, together = np.transpose([page_for(s).summary[:3] for s in squads])
+    assert all("Between players, 10 more sprint" in line for line in between)
+    assert all("there is evidence" in line for line in together)
+    # A 5% test gives more than one false alarm in six only 3% of the time.
+    assert sum("no evidence" not in line for line in level) <= 1
 
 
-def test_a_known_reliability_and_a_second_outcome_reach_the_p_values():
-    table = simulate_training(30, effect=0.3, head_start=0.5).assign(jump=range(30))
+def test_a_typical_error_counts_only_the_tests_that_were_done():
+    table = simulate_training(30, 6, effect=0.3, head_start=0.5)
+    table["start_fitness"] = table["start_fitness"].where(table["week"] <= 4)
+    report = page_for(table, loads=["sprint"], typical_error=0.6)
+    means = table.groupby("player").mean()
+    expected = adjusted_effects(
+        means.sprint, means.end_fitness, means.start_fitness, typical_error=0.3
+    )
+    assert report.tables["Improvement"]["Effect"].item() == pytest.approx(
+        10 * expected.coefficient.item()
+    )
+    assert "Fuller" in report.methods and "typical error of 0.6" in report.methods
 
-    def p(**changes):
-        report = page_for(table, **changes)
-        return report.tables["Improvement"].loc["sprint", "p (adjusted)"]
 
-    assert p(reliability=1) < p()
-    assert p(outcomes=["end_fitness", "jump"]) == pytest.approx(2 * p())
+def test_a_second_outcome_from_another_test_needs_the_reliability():
+    table = simulate_training(30, effect=0.5).assign(jump=np.arange(30) + 25)
+    report = page_for(table, outcomes=["end_fitness", "jump"])
+    assert (
+        "can't be answered" in report.summary[1] and "reliability" in report.summary[1]
+    )
+    p = [
+        r.tables["Improvement"]["p (adjusted)"].iloc[0]
+        for r in (page_for(table), report)
+    ]
+    assert p[1] == pytest.approx(2 * p[0])
 
 
 def test_what_is_left_out_is_named():
@@ -82,8 +148,8 @@ def test_the_summary_gives_the_direction_and_each_family():
     table = simulate_training(30, effect=0.8, head_start=0.8)
     table["sprint"] *= -1
     summary = page_for(table, families={"running": ["distance", "sprint"]}).summary
-    assert "sprint comes top" in summary[1] and "went with lower" in summary[1]
-    assert "family 'running'" in summary[2]
+    assert "sprint comes top" in summary[2] and "went with lower" in summary[2]
+    assert "family 'running'" in summary[3]
 
 
 def test_players_names_never_overlap():
