@@ -209,7 +209,8 @@ def _findings(opening: str, table: pd.DataFrame) -> Sequence[str]:
     first = sentence(opening, load, clearest)
     if clearest.p > 0.05:
         return [
-            f"There is no evidence for any one load. The nearest is {load}.",
+            "Allowing for the number tried, there is no evidence for any one load. "
+            f"The nearest is {load}.",
             first,
             f"An effect of about {size(clearest.detectable, '')} or more, either way, "
             "would probably have been detected.",

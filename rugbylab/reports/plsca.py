@@ -79,7 +79,8 @@ def plsca_report(
         model = None if X.empty else plsca.fit(X, Y, groups=players)
 
     for answer in answers:
-        report.notes += answer.effects.attrs["notes"]
+        notes = answer.effects.attrs["notes"]
+        report.notes += [note.replace(" of X ", " of the loads ", 1) for note in notes]
     answers = [answer for answer in answers if _add(report, answer, len(outcomes))]
     if model:
         _add_association(report, model)

@@ -18,8 +18,12 @@ from rugbylab.lessons.plsca import exercises, widgets
         ("from 5.93 to 4.39", "SZ4 alone: 4.39"),
         ("still below 0.05", "best of twelve: p = 0.034"),
         ("most squads give a false alarm", "63 by row, 4 by player"),
-        ("allowing for that gives 0.796", "SZ4 0.457 0.066 0.796"),
-        ("false alarms creep back", "regression 15, adjusted_effects 0"),
+        ("so PLSCA sees nothing", "players' means: p = 0.44"),
+        ("1.8 cm (95% interval 1.0 to 2.7)", "sprint -1.8 -2.7 -1.0"),
+        ("false alarms creep back", "'taken as 0': 36, 'given': 7, 'unknown': 4"),
+        ("run from −0.07 to 0.32", "SZ4 0.08 0.19 -0.07 0.32"),
+        ("most of the time", "16 players: 28%"),
+        ("about 50 players", "power of 80%: 51"),
     ],
 )
 def test_prose_agrees_with_output(pinned, prose, output):
