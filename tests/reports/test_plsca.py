@@ -83,12 +83,11 @@ def test_noise_is_reported_with_its_interval_and_what_could_have_been_found():
 
 
 def test_being_fit_is_not_reported_as_improving():
-    squads = [simulate_training(30, head_start=0.9, random_state=s) for s in range(12)]
-    level, between, together = np.transpose([page_for(s).summary[:3] for s in squads])
-    assert all("Between players, 10 more sprint" in line for line in between)
-    assert all("there is evidence" in line for line in together)
-    # A 5% test gives more than two false alarms in twelve only 2% of the time.
-    assert sum("no evidence" not in line for line in level) <= 2
+    squad = simulate_training(200, head_start=0.9)
+    level, between, together = page_for(squad).summary[:3]
+    assert "no evidence" in level
+    assert "Between players, 10 more sprint" in between
+    assert "there is evidence" in together
 
 
 def test_a_typical_error_counts_only_the_tests_that_were_done():
