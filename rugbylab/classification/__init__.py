@@ -11,6 +11,7 @@ from rugbylab.classification.forest.estimator import Forest, partial_dependence
 from rugbylab.classification.forest.steps import draw_bag, gini, split_impurity
 from rugbylab.classification.forest.tuning import TunedForest
 from rugbylab.classification.outcomes.analysis import MatchAnalysis, analyse_matches
+from rugbylab.classification.outcomes.effects import match_effects
 from rugbylab.classification.outcomes.matches import (
     from_club_sheet,
     prepare_matches,
@@ -53,6 +54,7 @@ __all__ = [
     "from_club_sheet",
     "gini",
     "kappa",
+    "match_effects",
     "mcnemar",
     "partial_dependence",
     "prepare_matches",

@@ -86,15 +86,22 @@ def dependence(
 
 
 def accuracies(
-    table: pd.DataFrame, baseline: float = 0.5, ax: Axes | None = None
+    table: pd.DataFrame,
+    baseline: float = 0.5,
+    ax: Axes | None = None,
+    *,
+    rule: str = "Without the indicators",
 ) -> Axes:
-    """Draw each model's accuracy and interval, from ``MatchAnalysis.accuracy``."""
+    """Draw each model's accuracy and interval, from ``MatchAnalysis.accuracy``.
+
+    The dashes are its ``baseline``, and are named by its ``baseline_rule``.
+    """
     ax = axes_or_new(ax, (7.5, 0.4 + height_for(len(table))))
     for row, ((data, _), score) in enumerate(table.iterrows()):
         colour = BLUE if data == "relative" else ORANGE
         ax.plot([score["lower"], score["upper"]], [row, row], color=colour)
         ax.plot(score["accuracy"], row, "o", color=colour, markersize=9)
-    ax.axvline(baseline, color=GREY, ls="--", label="Always naming the commoner result")
+    ax.axvline(baseline, color=GREY, ls="--", label=plain(rule))
     label_rows(ax, [", ".join(key).capitalize() for key in table.index])
     ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     ax.set(xlim=(0, 1), xlabel="Accuracy on unseen matches, with 95% interval")

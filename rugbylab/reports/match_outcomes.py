@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 import matplotlib.pyplot as plt
 import pandas as pd
 
-from rugbylab._core.checks import listing, require_count, varies
+from rugbylab._core.checks import listing, require_count
 from rugbylab._core.columns import Columns
 from rugbylab.classification.forest.estimator import (
     Forest,
@@ -14,13 +14,22 @@ from rugbylab.classification.forest.estimator import (
     partial_dependence,
 )
 from rugbylab.classification.outcomes.analysis import MatchAnalysis, analyse_matches
+from rugbylab.classification.outcomes.matches import Matches
 from rugbylab.plots import forest as plots
+from rugbylab.plots.mixed import effects as plot_effects
 from rugbylab.reports.page import Report, p_text
 from rugbylab.reports.sources import reading_notes
-from rugbylab.selection import somers_d
 
 CITATION = "Scott et al. (2023), Journal of Science and Medicine in Sport 26(1), 63-68"
 FEWEST_PERMUTATIONS = 19  # with fewer, p can't reach 0.05
+MOST_SENTENCES = 6
+EFFECT_HEADINGS = {
+    "difference": "Wins minus losses",
+    "lower": "95% from",
+    "upper": "95% to",
+    "detectable": "Could detect",
+    "p_adjusted": "p (adjusted)",
+}
 ACCURACY_HEADINGS = {
     "accuracy": "Right (%)",
     "lower": "95% from",
@@ -62,7 +71,7 @@ def match_outcomes_report(
     X, y = matches.data[kind], matches.labels["result"]
     tested = Forest(
         n_trees, n_permutations=n_permutations, random_state=random_state, n_jobs=n_jobs
-    ).fit(X, y, matches.groups, matches.teams)
+    ).fit(X, y, matches.groups, matches.teams, matches.home)
 
     report = Report("Which indicators go with winning?", source)
     report.notes = [
@@ -71,13 +80,11 @@ def match_outcomes_report(
         f"{(y == 'loss').sum()} losses.",
         *reading_notes(table),
         *study.notes_,
+        *study.effects.attrs["notes"],
     ]
-    if len(flat := X.columns[~varies(X)]):
-        report.notes.append(
-            f"The same in every row, so of no use: {listing(flat, 50)}."
-        )
+    _add_effects(report, study, kind)
     _add_accuracy(report, study, kind)
-    _add_indicators(report, tested, X, y, kind)
+    _add_importance(report, tested, X, y, kind)
     _add_comparisons(report, study, kind)
     report.summary.append(
         "These figures describe matches that are over. They don't forecast results "
@@ -87,58 +94,133 @@ def match_outcomes_report(
     return report
 
 
+def _add_effects(report: Report, study: MatchAnalysis, kind: str) -> None:
+    effects, matches = (
+        study.effects.sort_values("p_value", kind="stable"),
+        study.matches,
+    )
+    if effects.empty:
+        report.summary.append(
+            "These matches can't show how wins differ from losses. The reason is under "
+            "About the data."
+        )
+        return
+    is_paired = matches.groups.duplicated().any()
+    question = (
+        "how do winners' figures differ from those of the teams that they beat"
+        if is_paired
+        else "how do the figures in wins differ from those in losses"
+    )
+    if allowed := _allowed_for(matches):
+        question += f", allowing for {allowed}"
+    report.summary.append(f"The question: {question}?")
+
+    def sentence(name: Hashable) -> str:
+        row, own = effects.loc[name], matches.data["isolated"][name]
+        size, way = (
+            abs(row["difference"]),
+            "higher" if row["difference"] > 0 else "lower",
+        )
+        low, high = sorted(
+            row[["lower", "upper"]] * math.copysign(1, row["difference"])
+        )
+        places = _places(row["se"])
+        is_own = is_paired or own.equals(matches.data[kind][name])
+        what = name if is_own else f"{name} (own minus opponent's)"
+        return (
+            f"{what} is {size:,.{places}f} {way} "
+            f"{'for winners' if is_paired else 'in wins'} (95% interval "
+            f"{low:z,.{places}f} to {high:z,.{places}f}; adjusted "
+            f"{p_text(row['p_adjusted'])})."
+        )
+
+    clear = effects.index[effects["p_adjusted"] < 0.05]
+    report.summary += map(sentence, clear[:MOST_SENTENCES])
+    if len(more := clear[MOST_SENTENCES:]):
+        report.summary.append(
+            f"These differ too, as the table shows: {listing(more, 30)}."
+        )
+    if len(unclear := effects.drop(clear)):
+        nearest = unclear.iloc[0]
+        report.summary.append(
+            f"No {'other ' * bool(len(clear))}indicator differs by more than luck "
+            f"would explain, with {len(effects)} looked at. The nearest: "
+            f"{sentence(nearest.name)} These matches would usually show a true gap of "
+            f"{nearest['detectable']:,.{_places(nearest['se'])}f} in it, and could "
+            "miss a smaller one."
+        )
+    report.add_section(
+        "How do wins differ from losses?",
+        "Each line is the range of gaps that fit these matches. Blue ones are more "
+        "than luck would explain, allowing for the number of indicators. The figure "
+        "is in standard deviations, and the table in your own units. Could detect is "
+        "the true gap that so many matches would show four times in five.",
+    )
+    report.add_figure(plot_effects(effects), "Wins minus losses, for each indicator.")
+    table = effects[list(EFFECT_HEADINGS)].rename(columns=EFFECT_HEADINGS)
+    decimals = dict.fromkeys(table.columns[:-1], 2)
+    report.add_table("Wins and losses", table.rename_axis(None), decimals)
+
+
+def _allowed_for(matches: Matches) -> str:
+    n_teams, n_seasons = matches.labels[["team", "season"]].nunique()
+    held = {
+        "the teams": n_teams > 1,
+        "the season": n_teams == 1 and n_seasons > 1,
+        "the venue": matches.home is not None and matches.home.nunique() > 1,
+    }
+    return " and ".join(name for name, is_held in held.items() if is_held)
+
+
+def _places(error: float) -> int:
+    """Give enough decimal places to show a standard error's first figure."""
+    return max(0, -math.floor(math.log10(error)))
+
+
+def _gap(row: pd.Series, p: str) -> str:
+    """Write a gap in accuracy, with its interval if it has one."""
+    gap, low, high = 100 * row[["difference", "lower", "upper"]]
+    interval = "" if math.isnan(low) else f"95% interval {low:+z.0f} to {high:+z.0f}; "
+    return f"{gap:+z.0f} percentage points ({interval}{p})"
+
+
 def _add_accuracy(report: Report, study: MatchAnalysis, kind: str) -> None:
     score = study.accuracy.loc[kind, "full"]
-    verdict = "evidence" if score["lower"] > study.baseline else "no firm evidence"
+    gap = study.against_baseline.loc[kind, "full"]
+    verdict = (
+        "is more than luck would explain" if gap["p_value"] <= 0.05 else "could be luck"
+    )
     report.summary.append(
-        f"From the indicators alone, the model named {score['accuracy']:.0%} of "
+        f"From all the indicators together, a model named {score['accuracy']:.0%} of "
         f"results that it had not seen (95% interval {score['lower']:.0%} to "
-        f"{score['upper']:.0%}). That is {verdict} that it beats always naming the "
-        f"commoner result, which gets {study.baseline:.0%}."
+        f"{score['upper']:.0%}). {study.baseline_rule} gets {study.baseline:.0%}. The "
+        f"model's gap of {_gap(gap, p_text(gap['p_value']))} {verdict}."
     )
     report.add_section(
         "Can the figures tell who won?",
         "Isolated means a team's own figures, and relative means its own minus the "
         "opponent's. A full model has every indicator, and a reduced one has a short "
-        "list. Trust a model only if its whole line is right of the dashes.",
+        "list. The dashes are what you would get with no figures at all.",
     )
-    figure = plots.accuracies(study.accuracy, study.baseline)
+    figure = plots.accuracies(study.accuracy, study.baseline, rule=study.baseline_rule)
     report.add_figure(figure, "Each model's accuracy, with its interval.")
     table = 100 * study.accuracy[list(ACCURACY_HEADINGS)]
     table.index = [", ".join(key).capitalize() for key in table.index]
     report.add_table("Accuracy", table.rename(columns=ACCURACY_HEADINGS), decimals=0)
 
 
-def _add_indicators(
+def _add_importance(
     report: Report, tested: Forest, X: pd.DataFrame, y: pd.Series, kind: str
 ) -> None:
     ranked = tested.importance_.sort_values("decrease", ascending=False, kind="stable")
     clear, won = ranked[ranked["p_adjusted"] <= 0.05], y == "win"
     figures = "own minus opponent's" if kind == "relative" else "own figures"
-    for name, p in clear["p_adjusted"].items():
-        d = float(somers_d(X[name], won))
-        # A forest can also find a sweet spot, which has no one direction.
-        way = "higher in wins" if d > 0 else "lower in wins"
-        way = (
-            way
-            if abs(d) >= 0.1
-            else "linked with the result, though not in one direction"
-        )
-        report.summary.append(
-            f"{name} is {way}, by more than luck would explain ({p_text(p)}). "
-            + _averages(X[name], won, figures)
-        )
-    if clear.empty:
-        report.summary.append(
-            f"There is no evidence for any one indicator. {ranked.index[0]} comes top, "
-            f"but one of them had to ({p_text(ranked['p_adjusted'].iloc[0])}). A short "
-            "run of matches can hide a real link."
-        )
     report.add_section(
-        "Which indicators does it rely on?",
+        "Which indicators does the model rely on?",
         f"Each bar is the accuracy lost when that indicator ({figures}) is shuffled. "
-        "A grey bar could be luck, or just a habit of the stronger sides. That is not "
-        "proof that it doesn't matter. Indicators that overlap share the credit.",
+        "Indicators that overlap share the credit, so one that differs between wins "
+        "and losses can still have a grey bar. A blue bar for one that doesn't "
+        "differ may mean a sweet spot, with too much as bad as too little.",
     )
     report.add_figure(plots.importance(ranked, most=15), "Each indicator's importance.")
     table = {
@@ -163,14 +245,6 @@ def _add_indicators(
         report.add_figure(axes[0], "Votes for a win against each leading indicator.")
 
 
-def _averages(column: pd.Series, won: pd.Series, figures: str) -> str:
-    wins, losses = column[won].mean(), column[~won].mean()
-    if column.min() < 0 and math.isclose(wins, -losses):  # a league's mirrored rows
-        way = "more" if wins > 0 else "less"
-        return f"Winners average {abs(wins):,.1f} {way} than their opponents."
-    return f"It averages {wins:z,.1f} in wins and {losses:z,.1f} in losses ({figures})."
-
-
 def _add_comparisons(report: Report, study: MatchAnalysis, kind: str) -> None:
     if kind == "relative":
         gap = study.comparisons.loc["relative − isolated, full"]
@@ -182,9 +256,8 @@ def _add_comparisons(report: Report, study: MatchAnalysis, kind: str) -> None:
             else "There is no firm evidence that measuring against the opponent helps"
         )
         report.summary.append(
-            f"{verdict}: it changed the accuracy by {100 * gap['difference']:+z.0f} "
-            f"percentage points{'' if is_clear else ', which could be luck'} "
-            f"({p_text(gap['p_adjusted'])})."
+            f"{verdict}: it changed the accuracy by "
+            f"{_gap(gap, 'adjusted ' + p_text(gap['p_adjusted']))}."
         )
     else:
         report.summary.append(
@@ -203,31 +276,40 @@ def _add_comparisons(report: Report, study: MatchAnalysis, kind: str) -> None:
         "a place on it is not evidence. In the table, each gap is the first model's "
         "accuracy minus the second's.",
     )
-    table = {
-        "Gap (percentage points)": 100 * study.comparisons["difference"],
-        "p (adjusted)": study.comparisons["p_adjusted"],
-    }
-    report.add_table("Comparisons", pd.DataFrame(table), {"Gap (percentage points)": 0})
+    headings = EFFECT_HEADINGS | {"difference": "Gap (percentage points)"}
+    gaps = 100 * study.comparisons[["difference", "lower", "upper"]]
+    table = gaps.join(study.comparisons["p_adjusted"]).rename(columns=headings)
+    report.add_table("Comparisons", table, dict.fromkeys(table.columns[:-1], 0))
 
 
 def _methods(study: MatchAnalysis, tested: Forest, kind: str) -> str:
-    is_paired = study.matches.groups.duplicated().any()
-    shuffle = (
-        "swapped within matches so that each team kept its number of wins in a season"
-        if is_paired
-        else "shuffled between the matches of a season"
-    )
+    matches, effects = study.matches, ""
+    is_paired = matches.groups.duplicated().any()
+    if len(study.effects):
+        allowed = _allowed_for(matches)
+        effects = (
+            f"Wins were compared with losses{' within each match' * int(is_paired)}"
+            f"{f', allowing for {allowed},' if allowed else ''} by "
+            f"{study.effects.attrs['method']}. "
+        )
+    widened = ", widened for overlapping folds" if study.n_folds else ""
+    kept = "each team's wins in each season"
+    if matches.home is not None:
+        kept += " and the number of home wins"
     return (
-        f"Wins and losses were classified by random forests of {5 * tested.n_trees:,} "
+        f"{effects}Wins and losses were classified by random forests of "
+        f"{5 * tested.n_trees:,} "
         f"trees, with whole matches drawn into each bag, after {CITATION}. Reduced "
         "models took indicators in mRMR's order, keeping the fewest within one "
         "standard error of the best out-of-bag accuracy, and then tuned the "
         f"indicators per split ({tested.n_trees} trees for each candidate). Accuracy "
-        "has Korn-Graubard intervals by match. Models were compared by sign-flip tests "
-        "over matches, with Holm's correction. "
-        + ("Both allowed for the overlap of folds. " if study.is_training.all() else "")
-        + f"The mean decrease in accuracy of each {kind} indicator, in a forest of "
-        f"{tested.n_trees} trees on all the matches, was tested against "
-        f"{tested.n_permutations:,} forests with results {shuffle}, adjusted by the "
-        f"max-T method (seed {tested.random_state}). The significance level was 0.05."
+        f"has Korn and Graubard's (1998) intervals by match{widened}. Models were "
+        f"compared with each other by {study.comparisons.attrs['method']}. The full "
+        f"{kind} model was compared in the same way with "
+        f"{study.baseline_rule.lower()}, as one test. The mean decrease in accuracy "
+        f"of each {kind} indicator, in a forest of {tested.n_trees} trees on all the "
+        f"matches, was tested against {tested.n_permutations:,} forests on shuffled "
+        f"results that kept {kept} (a conditional Monte Carlo test; Besag and "
+        "Clifford, 1989), adjusted by Westfall and Young's (1993) max-T method (seed "
+        f"{tested.random_state}). The significance level was 0.05."
     )

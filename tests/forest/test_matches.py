@@ -157,3 +157,26 @@ def test_the_urc_join():
     relative = prepare_matches(urc).data["relative"]
     assert relative.shape == (498, 21)
     assert relative["defenders_beaten"].corr(relative["missed_tackles"]) < -0.99
+
+
+@pytest.mark.parametrize(
+    ("name", "words", "columns"),
+    [
+        ("Home", [False, True], None),
+        ("Venue", ["Away", " home"], None),
+        ("H/A", ["A", "H"], None),
+        ("Where", ["neutral", "Home"], {"home": "where"}),
+    ],
+)
+def test_the_venue_is_found_whatever_the_indicators(name, words, columns):
+    sheet = SHEET.drop(columns="home")
+    sheet[name] = np.take(words, SHEET["home"])
+    matches = prepare_matches(sheet, ["carries"], columns)
+    assert matches.home.tolist() == SHEET["home"].tolist()
+
+
+def test_a_venue_that_cannot_be_read_is_named():
+    grounds = prepare_matches(SHEET.assign(home="Rodney Parade"))
+    assert grounds.home is None and "venue is not allowed for" in grounds.notes[-1]
+    gap = prepare_matches(changed(SHEET, 3, home=None), ["carries"])
+    assert gap.home.iloc[3] == 0 and "'home' doesn't say: 1." in gap.notes[-1]

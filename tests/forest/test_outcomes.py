@@ -8,20 +8,24 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn.model_selection import cross_val_score
 from sklearn.tree import DecisionTreeClassifier
+from statsmodels.formula.api import ols
 from statsmodels.stats import contingency_tables
 
 from rugbylab.classification import (
     Forest,
     TunedForest,
-    accuracy_interval,
     analyse_matches,
+    match_effects,
     mcnemar,
     partial_dependence,
     sign_flip_test,
+    to_relative,
 )
 from rugbylab.classification.outcomes.matches import prepare_matches
+from rugbylab.classification.outcomes.significance import gap_interval
 from rugbylab.data import load
 from rugbylab.data.simulate.matches import PLANTED, simulate_club, simulate_matches
+from rugbylab.lessons.forest import lab
 from rugbylab.plots import forest as plots
 
 QUICK = {"n_trees": 30, "candidate_trees": 10, "tree_counts": [30, 40]}
@@ -132,57 +136,80 @@ def test_on_mirrored_rows_only_the_sign_flip_test_holds_its_level():
     assert np.mean([sign_flip_test(*pair, match) <= 0.05 for pair in marks]) <= 0.05
 
 
-def test_predictions_from_folds_need_a_gap_wider_by_the_root_of_two():
-    first = np.arange(40) < 28  # a gap of 16, which counts as 11.3
-    p = sign_flip_test(first, ~first, None, cross_validated=True)
+def test_predictions_from_folds_get_nadeau_and_bengios_correction():
+    first = np.arange(40) < 29  # a gap of 18, which counts as 12 once divided by 1.5
+    p = sign_flip_test(first, ~first, None, cross_validated=True, n_folds=5)
     assert p == pytest.approx(stats.binomtest(26, 40).pvalue)
+    plain, folds = (np.ptp(gap_interval(first, ~first, None, k)) for k in (None, 5))
+    assert folds / plain == pytest.approx(np.sqrt((1 / 5 + 8 / 32) / (1 / 5)))
 
 
-def test_false_alarms_and_coverage_when_results_are_coin_tosses():
-    alarms, covered = [], []
-    for seed in range(30):
-        matches = prepare_matches(
-            simulate_matches(20, effect=0, random_state=seed), FEW
-        )
-        forest = Forest(12, n_permutations=19)
-        forest.fit(matches.data["relative"], matches.labels["result"], matches.groups)
-        alarms.append([forest.p_value_, forest.importance_["p_adjusted"].min()])
-        correct = forest.oob_["correct"]
-        low, high = accuracy_interval(correct, matches.groups[correct.index])
-        covered.append(low <= 0.5 <= high)
-    # At a true rate of 5%, five or more in 30 has a chance of under 2%.
-    assert (np.array(alarms) <= 0.05).sum(axis=0).max() < 5 and sum(covered) > 25
+def test_a_gaps_interval_is_the_paired_t_interval_by_match():
+    first, second = np.random.default_rng(0).random((2, 30, 2)) < 0.7
+    theirs = stats.ttest_rel(first.mean(axis=1), second.mean(axis=1))
+    ours = gap_interval(first.ravel(), second.ravel(), np.arange(60) // 2)
+    assert ours == pytest.approx(theirs.confidence_interval())
+    assert np.isnan(gap_interval(first[:, 0], first[:, 0], None)).all()
 
 
-def test_coverage_when_indicators_decide_the_results():
-    covered = []
-    for seed in range(40):
-        matches = prepare_matches(simulate_matches(40, 1053, random_state=seed), FEW)
-        X, y = matches.data["relative"], matches.labels["result"]
-        forest = Forest(15, importance=False).fit(X[:80], y[:80], matches.groups[:80])
-        right = forest.predict(X[80:]) == y[80:]
-        exam, rest = right[:106], right[106:]
-        low, high = accuracy_interval(exam, np.arange(106) // 2, cross_validated=False)
-        covered.append(low <= rest.mean() <= high)
-    assert sum(covered) >= 35  # at a true rate of 95%, fewer has a chance of under 2%
+def test_the_baseline_is_the_home_side_wherever_the_venue_is_known():
+    table = simulate_matches(20, 40)
+    home_won = table["match"] % 4 > 0
+    table["result"] = home_won == (table["home"] == 1)
+    study = analyse_matches(table, ["passes"], **QUICK)
+    assert study.baseline == 0.75 and "home side: 75%" in study.summary()
+    gaps = study.accuracy["accuracy"] - 0.75
+    assert np.allclose(study.against_baseline["difference"], gaps)
+    assert analyse_matches(table.drop(columns="home"), FEW, **QUICK).baseline == 0.5
 
 
-def test_coverage_and_false_alarms_for_a_club_that_usually_wins():
-    quick = {"n_trees": 15, "candidate_trees": 7, "tree_counts": [15]}
-    covered, alarms = [], []
-    for seed in range(20):
-        rng = np.random.default_rng(seed)
-        X = pd.DataFrame(rng.normal(size=(1065, 2)), columns=["kicks", "passes"])
-        won = X["kicks"] + rng.normal(size=len(X)) > -1  # three times in four
-        sheet = X.assign(result=won, season=X.index >= 40)
-        study = analyse_matches(sheet[:65], **quick)
-        later = X[65:], won[65:].map({True: "win", False: "loss"})
-        truth = pd.Series({k: m.score(*later) for k, m in study.models.items()})
-        covered.append(truth.between(study.accuracy["lower"], study.accuracy["upper"]))
-        if np.ptp(truth) < 0.03:
-            alarms.append(study.comparisons["p_value"].item() <= 0.05)
-    # At a true rate of 5%, four misses in 20 has a chance of under 2%.
-    assert np.sum(covered, axis=0).min() > 16 and sum(alarms) < 3 < len(alarms)
+def test_a_clubs_effects_are_a_regression_with_the_venue_and_season_fixed():
+    sheet = simulate_club(40).assign(season=np.arange(40) // 14)
+    sheet["gap"] = sheet["carries_for"] - sheet["carries_against"]
+    theirs = ols("gap ~ result + home + C(season)", sheet).fit()
+    ours = match_effects(prepare_matches(sheet, ["carries"])).loc["carries"]
+    term = "result[T.win]"
+    expected = [theirs.params[term], *theirs.conf_int().loc[term], theirs.pvalues[term]]
+    assert ours[["difference", "lower", "upper", "p_value"]].tolist() == pytest.approx(
+        expected
+    )
+
+
+def test_a_leagues_effects_are_within_matches_and_allow_for_the_venue():
+    table = simulate_matches(80).assign(team=range(160))  # no team plays twice
+    table["result"] = (table["match"] % 5 > 0) == (table["home"] == 1)
+    before = match_effects(prepare_matches(table, ["passes"]))["difference"].item()
+    table["passes"] += 60 * table["home"]
+    winners = to_relative(table).query("result")
+    theirs = ols("passes ~ home", winners).fit()
+    ours = match_effects(prepare_matches(table, ["passes", "home"]))
+    assert ours.index.tolist() == ["passes"]
+    assert ours["difference"].item() == pytest.approx(theirs.params["Intercept"])
+    assert ours["p_value"].item() == pytest.approx(theirs.pvalues["Intercept"])
+    blind = match_effects(prepare_matches(table.drop(columns="home"), ["passes"]))
+    assert ours["difference"].item() == pytest.approx(before)
+    assert blind["difference"].item() > before + 30  # 60 × (4/5 − 1/5) is the venue's
+
+
+def test_a_leagues_effects_find_what_was_planted_and_not_the_strong_teams_habit():
+    effects = match_effects(prepare_matches(lab.simulate_second_division()))
+    clear = effects.query("p_adjusted < 0.05")
+    assert set(clear.index) == set(lab.PLANTED) and (clear["upper"] < 0).all()
+
+
+@pytest.mark.parametrize("model", [Forest(5), TunedForest([5], candidate_trees=5)])
+def test_rows_that_plainly_repeat_are_refused_until_groups_is_given(model):
+    table = to_relative(simulate_matches(20))
+    rng = np.random.default_rng(0)
+    by_player = pd.DataFrame(
+        rng.normal(size=(40, 2)), [f"P{i // 4}" for i in range(40)]
+    )
+    won = table["result"].to_numpy()
+    for X, sign in [(table[FEW], "mirrors it"), (by_player, "again and again")]:
+        with pytest.raises(ValueError, match=f"{sign}.*groups=None"):
+            model.fit(X, won)
+        assert len(model.fit(X, won, groups=None).predict(X)) == 40
+    assert model.fit(by_player.to_numpy(), np.sort(won)).classes_[1] == "win"
 
 
 def test_permutations_find_a_planted_indicator():

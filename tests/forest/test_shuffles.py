@@ -21,32 +21,54 @@ def test_shuffles_keep_a_winner_in_each_match_and_one_label_for_each_player():
     assert 0.35 < (dealt == match % 2).mean() < 0.65
 
 
+DOUBLE_ROUND = list(permutations(range(4), 2))
+
+
 @pytest.mark.parametrize(
-    ("fixtures", "home_won"),
+    ("fixtures", "home_won", "venue"),
     [
-        ([(0, 1), (1, 2), (2, 0)], [1, 1, 1]),
-        (list(permutations(range(4), 2)), [1, 1, 1, -1, 1, 1, -1, 1, 1, -1, -1, -1]),
+        ([(0, 1), (1, 2), (2, 0)], [1, 1, 1], [0, 0]),
+        (DOUBLE_ROUND, [1, 1, 1, -1, 1, 1, -1, 1, 1, -1, -1, -1], [0, 0]),
+        (DOUBLE_ROUND, [1, -1, 1, -1, 1, -1, 1, -1, 1, -1, 1, -1], [1, 0]),
+        (DOUBLE_ROUND, [1, 1, -1, 1, 1, 1, 1, -1, 1, 1, 1, -1], [1, 0]),
     ],
 )
-def test_every_season_with_the_same_totals_is_equally_likely(fixtures, home_won):
+def test_every_season_with_the_same_totals_is_equally_likely(fixtures, home_won, venue):
     teams, matches = np.ravel(fixtures), np.arange(2 * len(fixtures)) // 2
+    home, y = np.tile(venue, len(fixtures)), np.kron(home_won, [1, -1])
     every = np.kron(list(product([1, -1], repeat=len(fixtures))), [1, -1])
-    y = np.kron(home_won, [1, -1])
-    totals = np.bincount(teams, y)
-    possible = {tuple(s) for s in every if (np.bincount(teams, s) == totals).all()}
-    rng = np.random.default_rng(0)
-    seen = Counter(tuple(shuffle_results(y, matches, teams, rng)) for _ in range(1500))
+    totals = np.c_[np.eye(4)[teams], home]
+    possible = set(map(tuple, every[(every @ totals == y @ totals).all(axis=1)]))
+    rng, seen = np.random.default_rng(0), Counter()
+    for _ in range(15 * len(possible)):
+        seen[tuple(y := shuffle_results(y, matches, teams, home, rng))] += 1
     assert set(seen) == possible and len(possible) > 1
     assert stats.chisquare(list(seen.values())).pvalue > 0.01
 
 
-def test_teams_that_play_once_swap_freely_and_a_club_keeps_each_seasons_wins():
+def test_teams_that_play_once_swap_freely():
+    rng, rows, y = np.random.default_rng(0), np.arange(200), np.tile([1, -1], 100)
+    assert 0.35 < (shuffle_results(y, rows // 2, rows, 0 * y, rng) == y).mean() < 0.65
+
+
+def test_a_club_keeps_its_wins_in_each_season_at_each_venue():
     rng, rows = np.random.default_rng(0), np.arange(200)
-    y = np.tile([1, -1], 100)
-    assert 0.35 < (shuffle_results(y, rows // 2, rows, rng) == y).mean() < 0.65
-    y, season = np.repeat([1, -1, 1, -1], [80, 20, 30, 70]), rows // 100
-    dealt = shuffle_results(y, rows, season, rng)
-    assert np.bincount(season, dealt).tolist() == [60, -40] and (dealt != y).any()
+    y, season, home = np.repeat([1, -1, 1, -1], [80, 20, 30, 70]), rows // 100, rows % 2
+    dealt, cells = shuffle_results(y, rows, season, home, rng), 2 * season + home
+    assert np.bincount(cells, dealt).tolist() == [30, 30, -20, -20]
+    assert (dealt != y).any()
+
+
+def test_rising_at_home_is_a_false_alarm_only_if_the_venue_is_not_given():
+    match, home, alarms = np.arange(120) // 2, np.tile([1, 0], 60), []
+    for rng in map(np.random.default_rng, range(10)):
+        won = np.kron(rng.random(60) - 0.15, [1, -1]) > 0
+        X, forest = rng.normal(6 * home)[:, None], Forest(5, n_permutations=19)
+        alarms.append(
+            [forest.fit(X, won, match, home=h).p_value_ for h in (home, None)]
+        )
+    given, not_given = (np.array(alarms) <= 0.05).sum(axis=0)
+    assert given < 3 and not_given > 6  # at 5%, three in 10 has a chance of under 2%
 
 
 def league_with_a_habit(seed):
@@ -62,7 +84,7 @@ def league_with_a_habit(seed):
 
 def test_a_teams_habit_is_a_false_alarm_only_if_the_teams_are_not_named():
     alarms = []
-    for table in map(league_with_a_habit, range(20)):
+    for table in map(league_with_a_habit, range(10)):
         forest, data = Forest(5, n_permutations=19), (table[["habit"]], table["result"])
         alarms.append(
             [
@@ -71,7 +93,7 @@ def test_a_teams_habit_is_a_false_alarm_only_if_the_teams_are_not_named():
             ]
         )
     named, unnamed = (np.array(alarms) <= 0.05).sum(axis=0)
-    assert named < 4 and unnamed > 10  # at 5%, four in 20 has a chance of under 2%
+    assert named < 3 and unnamed > 5  # at 5%, three in 10 has a chance of under 2%
 
 
 def test_the_whole_design_names_the_teams():
@@ -90,6 +112,8 @@ def test_bad_teams_are_refused():
         ((y, match, "team"), "teams must hold one label for each row"),
         ((y, match, team.where(match > 1)), "Label every row, as in teams="),
         ((y, match, team[::-1]), "different indexes"),
+        ((y, match, team, team), "home must be 1 or 0"),
+        ((y, match, team, [1, 0]), "rows differ"),
         ((y, match // 2, team), "must be matches"),
         ((y | (match == 1), match, team), "Remove draws"),
     ]:

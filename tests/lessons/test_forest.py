@@ -161,7 +161,7 @@ def test_the_labs_usual_slips_are_recognised():
         (exercises.lab_1_table, BOTH[SEVEN], "both seasons"),
         (exercises.lab_1_table, OWN.loc[X.index, SEVEN], "own figures"),
         (exercises.lab_2_forest, Forest(), "hasn't seen"),
-        (exercises.lab_2_forest, Forest(100).fit(X, y), "as groups"),
+        (exercises.lab_2_forest, Forest(100).fit(X, y, groups=None), "as groups"),
         (exercises.lab_3_exam, no_teams.score(X, y), "learnt from"),
         (exercises.lab_3_exam, no_teams.oob_accuracy_, "out-of-bag"),
         (exercises.lab_3_exam, no_teams.score(BOTH[SEVEN], BOTH["result"]), "includes"),

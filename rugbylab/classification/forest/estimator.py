@@ -21,6 +21,7 @@ from rugbylab._core.checks import (
 )
 from rugbylab._core.columns import find_column
 from rugbylab._core.parallel import parallel_map
+from rugbylab._core.repeats import UNSTATED, Groups, stated_groups
 from rugbylab._core.resampling import adjusted_p_values, p_value, spawn_seeds
 from rugbylab.classification.forest.shuffles import (
     is_paired,
@@ -65,8 +66,8 @@ class Forest(ClassifierMixin, BaseEstimator):
     importance : bool
         False saves time by not working out ``importance_``.
     n_permutations : int
-        How many times to regrow the forest on shuffled labels, for p-values. In a
-        league, give `fit` the ``teams`` too.
+        How many times to regrow the forest on shuffled labels, for p-values. For
+        matches, give `fit` the ``teams`` and ``home`` too.
     random_state : int or None
     n_jobs : int, optional
         How many workers share the trees. It does not change the result.
@@ -126,14 +127,19 @@ class Forest(ClassifierMixin, BaseEstimator):
         self,
         X: Table,
         y: Labels,
-        groups: Labels | None = None,
+        groups: Groups = UNSTATED,
         teams: Labels | None = None,
+        home: Labels | None = None,
     ) -> Self:
         """Grow the trees. The rows of a group, such as a match, share a bag.
 
-        ``teams`` names each row's team, and changes only the p-values. Every shuffle
-        then leaves each team its number of wins, so that a habit which the strong
-        teams happen to share is not taken for a key to winning.
+        ``groups=None`` says that the rows are independent. Until one or the other is
+        given, rows that plainly share players or matches are refused.
+
+        ``teams`` names each row's team, and ``home`` is 1 where it played at home and
+        otherwise 0. They change only the p-values. Every shuffle then keeps each
+        team's wins, and the home sides' wins: a conditional Monte Carlo test (Besag
+        and Clifford, 1989) under Bradley and Terry's (1952) model.
         """
         table, labels = training_data(self, zero_empty_columns(X), y)
         self.classes_, codes = two_classes(labels)
@@ -146,9 +152,14 @@ class Forest(ClassifierMixin, BaseEstimator):
         classes, self._order = pd.factorize(codes)
         values = _as_float32(table)
         shuffle = partial(shuffle_labels, classes, units)
-        if teams is not None:
-            sides = _checked_teams(teams, X, codes, units)
-            shuffle = partial(shuffle_results, classes, units, sides)
+        if teams is not None or home is not None:
+            fixtures = units, *_checked_fixtures(teams, home, X, codes, units)
+            # Shuffles that all start from one other shuffle make the test exact,
+            # however far each of them gets (Besag and Clifford's parallel method).
+            start, rng = classes, np.random.default_rng(self.random_state)
+            if self.n_permutations:
+                start = shuffle_results(classes, *fixtures, rng)
+            shuffle = partial(shuffle_results, start, *fixtures)
 
         settings = self.n_trees, self.features_per_split_, self.importance
         forest = grow(values, classes, units, *settings, self.random_state, self.n_jobs)
@@ -266,9 +277,10 @@ def check_size(
 
 
 def checked_groups(
-    groups: Labels | None, table: pd.DataFrame, X: Table, y: Labels
+    groups: Groups, table: pd.DataFrame, X: Table, y: Labels
 ) -> np.ndarray:
     """Number the groups of a checked table, if they line up with X and y as given."""
+    groups = stated_groups(groups, table, np.asarray(y))
     units = group_codes(groups, table.index)
     if isinstance(groups, pd.Series):
         require_same_rows(X=X, y=y, groups=groups)
@@ -280,18 +292,29 @@ def checked_groups(
     return units
 
 
-def _checked_teams(
-    teams: Labels | None, X: Table, won: np.ndarray, units: np.ndarray
-) -> np.ndarray:
-    sides = group_codes(teams, as_table(X).index, "teams")
-    require_same_rows(X=X, teams=teams)
+def _checked_fixtures(
+    teams: Labels | None,
+    home: Labels | None,
+    X: Table,
+    won: np.ndarray,
+    units: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Number the teams and the venues. Where one isn't given, all rows share it."""
+    same = np.zeros(len(units), dtype=int)
+    sides = same if teams is None else group_codes(teams, as_table(X).index, "teams")
+    at_home = same if home is None else np.asarray(home)
+    if at_home.ndim != 1 or not pd.Series(at_home).isin([0, 1]).all():
+        raise ValueError(
+            "home must be 1 or 0 in every row, as in home=table['venue'] == 'Home'."
+        )
+    require_same_rows(X=X, teams=teams, home=home)
     is_league = is_paired(units) and (np.bincount(units, won) == 1).all()
     if not is_league and np.bincount(units).max() > 1:
         raise ValueError(
-            "With teams, groups must be matches: either all with a winner's row and "
+            "With teams or home, groups must be matches: all with a winner's row and "
             "a loser's, or all with one row. Remove draws and half-recorded matches."
         )
-    return sides
+    return sides, at_home.astype(int)
 
 
 def _per_split(given: int | None, n_columns: int) -> int:

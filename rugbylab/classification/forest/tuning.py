@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from rugbylab._core.checks import Labels, Table, require_count, varies
 from rugbylab._core.parallel import parallel_map
+from rugbylab._core.repeats import UNSTATED, Groups
 from rugbylab.classification.forest.estimator import Forest, check_size, checked_groups
 from rugbylab.selection import MRMR
 from rugbylab.selection.inputs import (
@@ -75,8 +76,8 @@ class TunedForest(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Table, y: Labels, groups: Labels | None = None) -> Self:
-        """Run the three stages. ``groups`` reaches every forest that is tried."""
+    def fit(self, X: Table, y: Labels, groups: Groups = UNSTATED) -> Self:
+        """Run the three stages. ``groups`` is as for `Forest`, and reaches each one."""
         table, labels = training_data(self, zero_empty_columns(X), y)
         units = checked_groups(groups, table, X, y)
         self.classes_ = two_classes(labels)[0]

@@ -14,8 +14,14 @@ from rugbylab._core.parallel import parallel_map
 from rugbylab.classification.folds import assign_folds, train_test_rows
 from rugbylab.classification.forest.estimator import Forest, check_size
 from rugbylab.classification.forest.tuning import TREE_COUNTS, TunedForest
+from rugbylab.classification.outcomes.effects import match_effects
 from rugbylab.classification.outcomes.matches import Matches, prepare_matches
-from rugbylab.classification.outcomes.tables import accuracy_table, comparison_table
+from rugbylab.classification.outcomes.tables import (
+    accuracy_table,
+    gap_table,
+    mcnemar_table,
+    model_pairs,
+)
 
 FEWEST_OF_EACH_RESULT = 3
 
@@ -39,6 +45,8 @@ class MatchAnalysis:
         ``correct`` is from nested folds.
     notes_ : list of str
         How the models were tested, and everything that was left out.
+    n_folds : int or None
+        The number of those folds, or None where a season was kept back.
     """
 
     correct: pd.DataFrame
@@ -46,11 +54,17 @@ class MatchAnalysis:
     matches: Matches
     is_training: np.ndarray
     notes_: list[str]
+    n_folds: int | None = None
 
     @property
     def notes(self) -> list[str]:
         """Another name for ``notes_``."""
         return self.notes_
+
+    @cached_property
+    def effects(self) -> pd.DataFrame:
+        """Wins minus losses over all the matches, from `match_effects`."""
+        return match_effects(self.matches)
 
     @cached_property
     def accuracy(self) -> pd.DataFrame:
@@ -60,15 +74,26 @@ class MatchAnalysis:
 
     @cached_property
     def comparisons(self) -> pd.DataFrame:
-        """Gaps in accuracy, with sign-flip p-values and Holm's ``p_adjusted``."""
+        """Gaps in accuracy, with sign-flip p-values, Holm's and 95% intervals."""
         groups = self._tested(self.matches.groups)
-        return comparison_table(self.correct, groups, all(self.is_training))
+        return gap_table(model_pairs(self.correct), groups, self.n_folds)
 
     @property
     def baseline(self) -> float:
-        """The accuracy of always naming the commoner result, on the same matches."""
-        share = self._tested(self._won).mean()
-        return float(max(share, 1 - share))
+        """The accuracy of ``baseline_rule``, on the same matches."""
+        return float(self._baseline[1].mean())
+
+    @property
+    def baseline_rule(self) -> str:
+        """Naming the home side or, if it does better, the commoner result."""
+        return self._baseline[0]
+
+    @cached_property
+    def against_baseline(self) -> pd.DataFrame:
+        """Each model's accuracy minus ``baseline``, in the form of ``comparisons``."""
+        pairs = {key: (right, self._baseline[1]) for key, right in self.correct.items()}
+        table = gap_table(pairs, self._tested(self.matches.groups), self.n_folds)
+        return table.rename_axis(["data", "model"])
 
     @cached_property
     def importance(self) -> pd.DataFrame:
@@ -87,7 +112,9 @@ class MatchAnalysis:
     @cached_property
     def paper_comparisons(self) -> pd.DataFrame:
         """McNemar's tests, which treat rows as independent."""
-        return pd.concat({k: comparison_table(v[0]) for k, v in self._stages().items()})
+        return pd.concat(
+            {k: mcnemar_table(model_pairs(v[0])) for k, v in self._stages().items()}
+        )
 
     def summary(self) -> str:
         """Say in words what was analysed and what was found."""
@@ -96,8 +123,15 @@ class MatchAnalysis:
             f"(95% interval {row['lower']:.0%} to {row['upper']:.0%})."
             for (data, model), row in self.accuracy.iterrows()
         ]
-        always = f"Always naming the commoner result: {self.baseline:.0%}."
-        return "\n".join([*self.notes_, *lines, always])
+        always = f"{self.baseline_rule}: {self.baseline:.0%}."
+        clear = self.effects.query("p_adjusted <= 0.05").sort_values("p_value")
+        effects = [
+            f"{name}, wins minus losses: {row['difference']:+,.2f} "
+            f"(95% interval {row['lower']:,.2f} to {row['upper']:,.2f})."
+            for name, row in clear.iterrows()
+        ] or ["No indicator clearly differs between wins and losses: see effects."]
+        notes = self.notes_ + self.effects.attrs["notes"]
+        return "\n".join([*notes, *effects, *lines, always])
 
     def __repr__(self) -> str:
         return self.summary()
@@ -105,6 +139,16 @@ class MatchAnalysis:
     @property
     def _won(self) -> np.ndarray:
         return (self.matches.labels["result"] == "win").to_numpy()
+
+    @cached_property
+    def _baseline(self) -> tuple[str, pd.Series]:
+        """The better rule that needs no indicators, and the rows it gets right."""
+        won = pd.Series(self._tested(self._won), self.correct.index)
+        rules = {"Always naming the commoner result": won == (won.mean() > 0.5)}
+        if self.matches.home is not None:
+            at_home = self._tested(self.matches.home) == 1
+            rules = {"Always naming the home side": won == at_home} | rules
+        return max(rules.items(), key=lambda rule: rule[1].mean())
 
     def _tested(self, by_row: Labels) -> np.ndarray:
         return np.asarray(by_row)[~self.is_training | self.is_training.all()]
@@ -145,7 +189,8 @@ def analyse_matches(
         The season to keep back. By default it is the one that sorts last. With
         only one season, the whole design is repeated inside each of ``n_folds``.
     n_trees, n_permutations : int
-        For the full models, as in `Forest`. The shuffles allow for the teams.
+        For the full models, as in `Forest`. The shuffles allow for the teams and
+        the venue.
     candidate_trees, tree_counts, tolerance
         For the reduced models, as in `TunedForest`. As in the paper, the number of
         trees is tuned on the isolated data and reused, so that z-scores compare.
@@ -168,10 +213,11 @@ def analyse_matches(
     )
     check_size(n_trees, n_permutations, matches.data["isolated"][~is_test].shape)
     models = _fit_all(matches, ~is_test, full, reduced)
-    if is_test.any():
+    n_used = None if is_test.any() else min(n_folds, fewest)
+    if n_used is None:
         correct = _mark(matches, is_test, models)
     else:
-        folds = assign_folds(result, groups, min(n_folds, fewest), random_state)
+        folds = assign_folds(result, groups, n_used, random_state)
         correct = _nested(matches, folds, full, reduced, n_jobs)
         notes.append(
             f"Tested on {groups.nunique()} matches in {folds.max() + 1} folds, with "
@@ -179,7 +225,9 @@ def analyse_matches(
         )
     if _lacks_out_of_bag(models):
         notes.append("No out-of-bag tables: with so few trees, some rows never were.")
-    return MatchAnalysis(correct, models, matches, ~is_test, matches.notes_ + notes)
+    return MatchAnalysis(
+        correct, models, matches, ~is_test, matches.notes_ + notes, n_used
+    )
 
 
 def _forests(models: Models) -> dict[tuple[str, str], Forest]:
@@ -224,11 +272,12 @@ def _fit_all(
 ) -> Models:
     y, groups = matches.labels["result"].iloc[rows], matches.groups.iloc[rows]
     teams = matches.teams.iloc[rows]
+    home = None if matches.home is None else matches.home.iloc[rows]
     models: Models = {}
     for kind, X in matches.data.items():
         # The reduced model goes first, so that its settings are checked at once.
         tuned = clone(reduced).fit(X.iloc[rows], y, groups)
-        models[kind, "full"] = clone(full).fit(X.iloc[rows], y, groups, teams)
+        models[kind, "full"] = clone(full).fit(X.iloc[rows], y, groups, teams, home)
         models[kind, "reduced"] = tuned
         reduced = clone(reduced).set_params(tree_counts=[tuned.forest_.n_trees])
     return models

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 import pandas as pd
 
 from rugbylab._core.checks import holds_numbers, listing
-from rugbylab._core.columns import find_column
+from rugbylab._core.columns import find_column, name_key
 
 LABELS = ["season", "match", "team", "result"]
 # These are matched against a name written as lower-case words.
@@ -15,6 +15,11 @@ SCORING = (
     r"|^(for|against|pf|pa|pd|diff|won|win|lost|loss|outcome)$"
 )
 BOOKKEEPING = r"\bid$|^(date|round|week|year|game|fixture|attendance|unnamed \d+)$"
+VENUE = r"(at |is )?home|venue|location|home (or )?away|h a"
+AT_HOME = {
+    **dict.fromkeys(["home", "h", "1", "true", "yes", "y"], 1),
+    **dict.fromkeys(["away", "a", "0", "-1", "false", "no", "neutral", "n"], 0),
+}
 
 
 def _words(name: Hashable) -> str:
@@ -63,3 +68,21 @@ def choose_indicators(
         if names
     ]
     return [name for name in others if name not in scores + labels], notes
+
+
+def find_venue(table: pd.DataFrame, notes: list[str]) -> pd.Series | None:
+    """Return 1 for each row that was at home and 0 for the rest, if a column says."""
+    named = [name for name in table if re.fullmatch(VENUE, _words(name))]
+    for name in sorted(named, key=lambda name: name != "home"):
+        at_home = table[name].map(name_key).map(AT_HOME)
+        if 2 * at_home.count() > table[name].count():
+            if unread := at_home.isna().sum():
+                notes.append(
+                    f"Rows taken as not at home, since {name!r} doesn't say: {unread}."
+                )
+            return at_home.fillna(0).astype(int).rename(str(name))
+    if named:
+        notes.append(
+            f"The venue is not allowed for: {listing(named)} doesn't say home or away."
+        )
+    return None

@@ -19,6 +19,7 @@ from rugbylab.classification.forest.shuffles import opposite_rows
 from rugbylab.classification.outcomes.indicators import (
     LABELS,
     choose_indicators,
+    find_venue,
     for_and_against,
     numeric_columns,
 )
@@ -47,12 +48,15 @@ class Matches:
         The indicators as ``"isolated"`` and, if opponents are known, ``"relative"``.
     notes_ : list of str
         Everything that was left out, and why.
+    home : Series or None
+        1 where the team was at home and otherwise 0, if the table gives the venue.
     """
 
     labels: pd.DataFrame
     groups: pd.Series
     data: dict[str, pd.DataFrame]
     notes_: list[str]
+    home: pd.Series | None = None
 
     @property
     def notes(self) -> list[str]:
@@ -145,10 +149,12 @@ def prepare_matches(
     indicators : list, optional
         By default, every column of numbers that isn't named like a score or a label.
     columns : dict, optional
-        Your names for the standard columns, as in ``{"match": "Fixture"}``.
+        Your names for the standard columns, as in ``{"match": "Fixture"}``. A column
+        called ``home`` or ``venue`` may hold 1 and 0, or home and away.
     """
     require_at_most(len(table), MOST_ROWS, "rows", "Use fewer seasons.")
-    table = standard_columns(table, ["result"], ["season", "match", "team"], columns)
+    optional = ["season", "match", "team", *{"home"}.intersection(columns or {})]
+    table = standard_columns(table, ["result"], optional, columns)
     if table.columns.has_duplicates:
         numeric_table(table)  # refuses them, by name
     if _is_club_sheet(table):
@@ -182,7 +188,8 @@ def prepare_matches(
     labels = table.reindex(columns=LABELS)[keep]
     if "season" not in table:
         labels["season"] = 1
-    return Matches(labels, pd.Series(groups[keep], labels.index), data, notes)
+    home = find_venue(table[keep], notes)
+    return Matches(labels, pd.Series(groups[keep], labels.index), data, notes, home)
 
 
 def _is_club_sheet(table: pd.DataFrame) -> bool:

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from rugbylab._core.checks import Labels, group_codes, require_same_rows
-from rugbylab.classification.steps import CROSS_VALIDATION_INFLATION
+from rugbylab._core.checks import Labels, group_codes, require_count, require_same_rows
+from rugbylab._core.resampling import jackknife_variance, t_value
 
 
 class McNemar(NamedTuple):
@@ -41,15 +41,16 @@ def sign_flip_test(
     groups: Labels | None,
     *,
     cross_validated: bool = False,
+    n_folds: int = 5,
 ) -> float:
     """Return a two-sided p-value for the gap in accuracy, counting each match once.
 
     If the models are equally good, each match's gap was as likely to go the other
     way. The p-value is exact: it covers every way of flipping those signs.
 
-    Predictions from folds or out of the bag are linked, because each match helps to
-    judge the others. ``cross_validated=True`` allows for that as
-    `accuracy_interval` does, by doubling the variance of the flips.
+    Predictions from ``n_folds`` folds are linked, because each match helps to judge
+    the others. ``cross_validated=True`` widens the flips by Nadeau and Bengio's (2003)
+    correction, and the p-value is then approximate.
 
     Examples
     --------
@@ -67,8 +68,40 @@ def sign_flip_test(
     chances = 1.0 * (totals == -most)  # start with every gap going the second's way
     for gap in np.abs(gaps[gaps != 0]):  # then, half the time, flip each
         chances = (chances + np.roll(chances, gap)) / 2
-    stretch = CROSS_VALIDATION_INFLATION**0.5 if cross_validated else 1
+    stretch = overlap_correction(n_folds) ** 0.5 if cross_validated else 1
     return min(1.0, float(chances[stretch * np.abs(totals) >= abs(gaps.sum())].sum()))
+
+
+def gap_interval(
+    first: Labels, second: Labels, groups: Labels | None, n_folds: int | None = None
+) -> tuple[float, float]:
+    """Return the 95% paired t interval for a gap in accuracy, with errors by match.
+
+    Give ``n_folds`` if the predictions came from folds. Where the gap is the same in
+    every match, nothing shows how far it might vary, and the limits are NaN.
+    """
+    gain = _gain(first, second)
+    units = group_codes(groups, pd.RangeIndex(len(gain)))
+    variance = jackknife_variance(np.bincount(units, gain), np.bincount(units))
+    variance = variance * (overlap_correction(n_folds) if n_folds else 1)
+    if np.isclose(variance, 0, atol=1e-15):
+        return np.nan, np.nan
+    margin = float(t_value(units.max() + 1) * np.sqrt(variance))
+    return max(-1.0, gain.mean() - margin), min(1.0, gain.mean() + margin)
+
+
+def overlap_correction(n_folds: int) -> float:
+    """Return the factor on a variance for folds that share their training matches.
+
+    Nadeau and Bengio (2003) replace 1/k by 1/k + n_test / n_train, for k folds.
+
+    Examples
+    --------
+    >>> overlap_correction(5)
+    2.25
+    """
+    require_count(n_folds, "n_folds", least=2)
+    return (1 / n_folds + 1 / (n_folds - 1)) * n_folds
 
 
 def _gain(first: Labels, second: Labels) -> np.ndarray:

@@ -1,10 +1,17 @@
 """Turn each model's right and wrong answers into tables of results."""
 
+from collections.abc import Callable, Hashable
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
 from rugbylab._core.resampling import holm
-from rugbylab.classification.outcomes.significance import mcnemar, sign_flip_test
+from rugbylab.classification.outcomes.significance import (
+    gap_interval,
+    mcnemar,
+    sign_flip_test,
+)
 from rugbylab.classification.steps import accuracy_interval, clopper_pearson
 
 COMPARISONS = {
@@ -13,6 +20,13 @@ COMPARISONS = {
     "reduced − full, isolated": (("isolated", "reduced"), ("isolated", "full")),
     "reduced − full, relative": (("relative", "reduced"), ("relative", "full")),
 }
+GAP_METHOD = (
+    "paired t intervals and sign-flip tests (Fisher, 1935) over matches, with Holm's "
+    "(1979) allowance for their number"
+)
+CORRECTION = ", and Nadeau and Bengio's (2003) correction for overlapping folds"
+
+Pairs = dict[Hashable, tuple[pd.Series, pd.Series]]  # whether each got each row right
 
 
 def accuracy_table(
@@ -43,24 +57,39 @@ def accuracy_table(
     return pd.DataFrame(rows, correct.columns.set_names(["data", "model"]))
 
 
-def comparison_table(
-    correct: pd.DataFrame,
-    groups: np.ndarray | None = None,
-    cross_validated: bool = False,
-) -> pd.DataFrame:
-    """Compare the models, by match or, without groups, by the paper's McNemar test."""
-    rows = {}
-    for name, pair in COMPARISONS.items():
-        if all(model in correct for model in pair):
-            first, second = (correct[model] for model in pair)
-            row = rows[name] = {"difference": first.mean() - second.mean()}
-            if groups is None:
-                row |= mcnemar(first, second)._asdict()
-            else:
-                row["p_value"] = sign_flip_test(
-                    first, second, groups, cross_validated=cross_validated
-                )
-    table = pd.DataFrame.from_dict(rows, orient="index")
-    if groups is not None:
-        table["p_adjusted"] = holm(table["p_value"])
+def gap_table(pairs: Pairs, groups: np.ndarray, n_folds: int | None) -> pd.DataFrame:
+    """Compare each pair by match. ``n_folds`` is None for a later season."""
+    test: Callable = sign_flip_test
+    if n_folds:
+        test = partial(sign_flip_test, cross_validated=True, n_folds=n_folds)
+    rows = {
+        name: (
+            first.mean() - second.mean(),
+            test(first, second, groups),
+            *gap_interval(first, second, groups, n_folds),
+        )
+        for name, (first, second) in pairs.items()
+    }
+    table = pd.DataFrame(rows, ["difference", "p_value", "lower", "upper"]).T
+    table.insert(2, "p_adjusted", holm(table["p_value"]))
+    table.attrs["method"] = GAP_METHOD + (CORRECTION if n_folds else "")
     return table
+
+
+def mcnemar_table(pairs: Pairs) -> pd.DataFrame:
+    """Compare each pair's accuracies by row, as the paper does."""
+    rows = {
+        name: {"difference": first.mean() - second.mean()}
+        | mcnemar(first, second)._asdict()
+        for name, (first, second) in pairs.items()
+    }
+    return pd.DataFrame.from_dict(rows, orient="index")
+
+
+def model_pairs(correct: pd.DataFrame) -> Pairs:
+    """Give the marks of each of the paper's comparisons that can be made."""
+    return {
+        name: (correct[first], correct[second])
+        for name, (first, second) in COMPARISONS.items()
+        if first in correct and second in correct
+    }
