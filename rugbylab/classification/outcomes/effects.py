@@ -7,6 +7,11 @@ from rugbylab.classification.outcomes.matches import Matches
 from rugbylab.mixed import differences
 from rugbylab.mixed.tables import COLUMNS
 
+CLUB_METHOD = (
+    "a linear regression for each indicator, with t intervals and Holm's (1979) "
+    "allowance for their number"
+)
+
 
 def match_effects(matches: Matches) -> pd.DataFrame:
     """Return wins minus losses for each indicator, as `mixed.differences` does.
@@ -38,7 +43,7 @@ def match_effects(matches: Matches) -> pd.DataFrame:
         fixed["season"] = pd.Categorical(labels["season"].astype(str))
     try:
         with quiet_notes():
-            return differences(
+            effects = differences(
                 X,
                 labels["result"],
                 groups=None if is_club else matches.teams.rename("team"),
@@ -50,3 +55,6 @@ def match_effects(matches: Matches) -> pd.DataFrame:
         nothing = pd.DataFrame(columns=COLUMNS, dtype=float).rename_axis("indicator")
         nothing.attrs = {"notes": [f"Wins can't be compared with losses. {reason}"]}
         return nothing
+    if is_club:  # with no random effect, the mixed model is an ordinary regression
+        effects.attrs["method"] = CLUB_METHOD
+    return effects
