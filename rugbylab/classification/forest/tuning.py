@@ -79,8 +79,8 @@ class TunedForest(ClassifierMixin, BaseEstimator):
     def fit(self, X: Table, y: Labels, groups: Groups = UNSTATED) -> Self:
         """Run the three stages. ``groups`` is as for `Forest`, and reaches each one."""
         table, labels = training_data(self, zero_empty_columns(X), y)
-        units = checked_groups(groups, table, X, y)
         self.classes_ = two_classes(labels)[0]
+        units = checked_groups(groups, table, X, y)
         self._check_settings(table.shape)
 
         def accuracy(candidate: tuple[int, int | None]) -> float:
