@@ -28,6 +28,7 @@ from rugbylab.classification.steps import (
     chance_agreement,
     clopper_pearson,
     confusion,
+    corrected_variance,
     kappa,
     rates,
 )
@@ -48,6 +49,7 @@ __all__ = [
     "cohens_d",
     "compare",
     "confusion",
+    "corrected_variance",
     "draw_bag",
     "effect_sizes",
     "from_club_sheet",

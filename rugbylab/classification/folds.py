@@ -10,7 +10,7 @@ from sklearn.model_selection import (
 
 from rugbylab._core.checks import (
     Labels,
-    group_codes,
+    group_labels,
     require_count,
     require_same_rows,
 )
@@ -25,7 +25,8 @@ def assign_folds(
     """Return the fold, from 0 to ``n_folds - 1``, in which each row is tested.
 
     The folds are stratified: each has about the same share of each class. All
-    the rows of a group go to one fold. ``groups=None`` deals rows one by one.
+    the rows of a group go to one fold, which depends on the group's name and not
+    on where its rows are. ``groups=None`` deals rows one by one, by position.
 
     Examples
     --------
@@ -34,7 +35,7 @@ def assign_folds(
     """
     require_count(n_folds, "n_folds", least=2)
     classes, codes = class_codes(y)
-    units = group_codes(groups, pd.Series(y).index)
+    units = sorted_codes(groups, pd.Series(y).index)
     require_same_rows(y=y, groups=groups)
     # A fold without one of the classes would tilt every training set against
     # the rows that it is tested on.
@@ -53,10 +54,32 @@ def assign_folds(
         n_folds, shuffle=True, random_state=random_state
     )
     folds = np.empty(len(codes), dtype=int)
-    splits = dealer.split(codes, codes, None if by_row else units)
+    order = np.argsort(units, kind="stable")
+    splits = dealer.split(order, codes[order], None if by_row else units[order])
     for fold, (_, test) in enumerate(splits):
-        folds[test] = fold
+        folds[order[test]] = fold
     return folds
+
+
+def sorted_codes(
+    groups: Labels | None, index: pd.Index, name: str = "groups"
+) -> np.ndarray:
+    """Number the groups in the order of their names. With None, each row is one."""
+    if groups is None:
+        return np.arange(len(index))
+    labels = group_labels(groups, index, name)
+    if labels.dtype.kind == "O":  # names, numbers and dates may be mixed
+        labels = labels.astype(str)
+    return pd.factorize(labels, sort=True)[0]
+
+
+def standard_order(X: pd.DataFrame, *labels: np.ndarray) -> np.ndarray:
+    """Return the rows' positions, sorted by each of the labels and then by X.
+
+    The sum of a row's ranks comes first, so units and column order hardly matter.
+    """
+    by_figures = [*X.to_numpy().T, X.rank().sum(axis=1).to_numpy()]
+    return np.lexsort([*by_figures, *labels[::-1]])
 
 
 def train_test_rows(folds: np.ndarray) -> list[Split]:

@@ -5,13 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from rugbylab._core.checks import Labels, group_codes, listing, require_same_rows
+from rugbylab._core.checks import (
+    Labels,
+    group_codes,
+    listing,
+    require_count,
+    require_same_rows,
+)
 from rugbylab._core.resampling import exact_limits, jackknife_variance, t_value
-
-# In cross-validation each row helps to train the models that judge the others, so
-# their errors move together. With no signal this can double the score's variance.
-CROSS_VALIDATION_INFLATION = 2.0
 
 
 class Confusion(NamedTuple):
@@ -103,6 +106,55 @@ def clopper_pearson(
     return float(low), float(high)
 
 
+def corrected_variance(
+    scores: ArrayLike, n_folds: int, sizes: ArrayLike | None = None
+) -> float:
+    """Return the variance of the mean of J folds' scores (Nadeau and Bengio, 2003).
+
+    It is (1 / J + n_test / n_train) s². The second term allows for the folds' models
+    having learnt from much the same rows. With k folds, it is 1 / (k − 1), and J is
+    k times the number of dealings (Bouckaert and Frank, 2004). ``sizes`` weights
+    unequal folds by their numbers of rows.
+
+    Examples
+    --------
+    >>> round(corrected_variance([0.6, 0.7, 0.8], n_folds=3), 4)  # (1/3 + 1/2) × 0.01
+    0.0083
+    """
+    scores = np.asarray(scores, float)
+    weights = np.ones(len(scores)) if sizes is None else np.asarray(sizes, float)
+    deviations = weights / weights.mean() * (scores - np.average(scores, None, weights))
+    return float((1 / len(scores) + 1 / (n_folds - 1)) * deviations.var(ddof=1))
+
+
+def effective_rows(accuracy: float, variance: float, n_rows: int) -> float:
+    """Return how many independent rows would give this variance, up to ``n_rows``.
+
+    Examples
+    --------
+    >>> effective_rows(0.5, variance=0.01, n_rows=100)
+    25.0
+    """
+    spread = accuracy * (1 - accuracy)
+    return min(n_rows, spread / variance) if spread > 0 and variance > 0 else n_rows
+
+
+def wilson_interval(accuracy: float, n: float, t: float) -> tuple[float, float]:
+    """Return the true accuracies that are within t of their own standard errors.
+
+    That is Wilson's (1927) interval, which stays between 0 and 1.
+
+    Examples
+    --------
+    >>> [round(limit, 2) for limit in wilson_interval(0.9, n=20, t=1.96)]
+    [0.7, 0.97]
+    """
+    middle = accuracy + t**2 / (2 * n)
+    margin = t * np.sqrt(accuracy * (1 - accuracy) / n + t**2 / (4 * n**2))
+    low, high = np.array([middle - margin, middle + margin]) / (1 + t**2 / n)
+    return float(np.clip(low, 0, accuracy)), float(np.clip(high, accuracy, 1))
+
+
 def mean_by_group(
     values: Labels, groups: Labels | None, matches: Labels | None = None
 ) -> tuple[float, float, int]:
@@ -110,7 +162,8 @@ def mean_by_group(
 
     The variance treats groups, not rows, as independent. It is the jackknife's:
     how much the mean moves when each group in turn is left out. Given ``matches``
-    too, it is the sum of the two variances, and the number is the smaller one.
+    too, it is that by group, plus that by match, minus that by the two together
+    (Cameron, Gelbach and Miller, 2011), and the number is the smaller one.
     """
     ways = _groupings(values, groups, matches)
     values = pd.Series(values, dtype=float).to_numpy()
@@ -119,11 +172,14 @@ def mean_by_group(
     n_groups = min(int(units.max(initial=0)) + 1 for units in ways)
     if n_groups < 2:
         raise ValueError("An interval needs at least two groups. Collect more.")
-    variance = sum(
-        jackknife_variance(np.bincount(units, values), np.bincount(units))
-        for units in ways
-    )
-    return float(values.mean()), float(variance), n_groups
+
+    def by(units: np.ndarray) -> float:
+        return float(jackknife_variance(np.bincount(units, values), np.bincount(units)))
+
+    variance = sum(map(by, ways))
+    if len(ways) == 2:
+        variance -= by(np.unique(ways, axis=1, return_inverse=True)[1].ravel())
+    return float(values.mean()), max(variance, 0.0), n_groups
 
 
 def accuracy_interval(
@@ -132,12 +188,13 @@ def accuracy_interval(
     *,
     matches: Labels | None = None,
     cross_validated: bool = True,
+    n_folds: int = 10,
     level: float = 0.95,
 ) -> tuple[float, float]:
     """Return an interval for accuracy, when the rows of a group are alike.
 
-    It is Korn and Graubard's: Clopper-Pearson on the number of independent rows
-    that would be as informative as these.
+    It is Korn and Graubard's (1998): Clopper-Pearson on the number of independent
+    rows that would be as informative as these.
 
     Parameters
     ----------
@@ -148,8 +205,12 @@ def accuracy_interval(
     matches : array, optional
         Each row's match, when ``groups`` are players who share matches.
     cross_validated : bool
-        True for out-of-fold or out-of-bag predictions, whose errors are linked.
-        False for one model tested on rows that it never saw.
+        False is for one model, tested on rows that it never saw. True is for
+        out-of-fold or out-of-bag predictions, whose errors are linked. It applies
+        Nadeau and Bengio's (2003) correction, in which 1 / k becomes
+        1 / k + 1 / (k − 1): with ten folds, the variance is 2.11 times as large.
+    n_folds : int
+        That k. It matters little, so leave it for out-of-bag predictions.
 
     Examples
     --------
@@ -159,19 +220,15 @@ def accuracy_interval(
     >>> np.round(accuracy_interval(correct, match, cross_validated=False), 2)
     array([0.3 , 0.95])
     """
+    require_count(n_folds, "n_folds", least=2)
     accuracy, variance, n_groups = mean_by_group(correct, groups, matches)
-    n, spread = np.size(correct), accuracy * (1 - accuracy)
-    design_effect = max(1, n * variance / spread) if spread else 1
-    # With hardly any mistakes, little shows how alike a group's rows are, so lean
-    # towards the worst case: that each group is worth one row.
-    evidence = n_groups * min(accuracy, 1 - accuracy)
-    design_effect += max(0, n / n_groups - design_effect) / (1 + evidence**2)
-    worth = n / design_effect
+    n_rows = np.size(correct)
+    n = effective_rows(accuracy, variance, n_rows)
     # A variance from few groups is itself uncertain.
-    worth *= (t_value(n, level) / t_value(n_groups, level)) ** 2
+    n *= (t_value(n_rows, level) / t_value(n_groups, level)) ** 2
     if cross_validated:
-        worth /= CROSS_VALIDATION_INFLATION
-    return clopper_pearson(accuracy * worth, worth, level)
+        n /= 1 + n_folds / (n_folds - 1)
+    return clopper_pearson(accuracy * n, n, level)
 
 
 def balanced_accuracy(
@@ -184,7 +241,7 @@ def balanced_accuracy(
     """Return the mean of each class's cross-validated accuracy, and its interval.
 
     Guessing scores a half, however unequal two classes are. The classes' own
-    intervals are combined by Newcombe's method: square the margins, and add.
+    intervals are combined by Newcombe's (1998) method: square the margins, and add.
     """
     require_same_rows(correct=correct, actual=actual, groups=groups, matches=matches)
     ways = np.array(_groupings(correct, groups, matches))

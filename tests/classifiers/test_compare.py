@@ -21,7 +21,7 @@ BAYES = {"Bayes": GaussianNB()}
 
 
 def quick(X=X, y=y, groups=player, classifiers=BAYES, **settings):
-    return Comparison(classifiers, n_folds=3, **settings).fit(X, y, groups=groups)
+    return Comparison(classifiers, **{"n_folds": 3} | settings).fit(X, y, groups=groups)
 
 
 def figures(fit):
@@ -166,6 +166,7 @@ def test_groups_must_be_stated():
         ({"y": y.mask(y == "Academy", "Senior")}, "only one class"),
         ({"y": y.mask(y.index == 0, "academy")}, "3 classes"),
         ({"n_folds": 50}, r"more folds \(50\) than groups of 'Academy' \(44\)"),
+        ({"n_repeats": 0}, "n_repeats must be"),
         ({"n_folds": 1}, "n_folds must be"),
         ({"positive": "Pro"}, "'Pro' is not in y"),
         ({"protocol": "weka"}, "Choose from 'fair', 'paper'"),

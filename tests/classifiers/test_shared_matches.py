@@ -1,4 +1,4 @@
-"""Holding out matches as well as players. test_coverage.py has the error rates."""
+"""Holding out matches as well as players."""
 
 import numpy as np
 import pytest
@@ -16,7 +16,7 @@ X = rng.normal(size=(20, 30))[match] + rng.normal(size=(len(y), 30))
 
 
 def fitted(**units):
-    return Comparison({"Bayes": GaussianNB()}, selector=None, n_folds=3).fit(
+    return Comparison({"Bayes": GaussianNB()}, selector=None, n_folds=5).fit(
         X, y, **units
     )
 
@@ -38,12 +38,13 @@ def test_each_row_is_tested_once_by_strangers():
 
 def test_matches_alone_are_ordinary_groups():
     one, other = fitted(groups=None, matches=match), fitted(groups=match)
-    assert one.folds_.tolist() == assign_folds(y, match, 3).tolist()
+    assert one.folds_.tolist() == assign_folds(y, match, 5).tolist()
     assert one.results_["lower"].item() == other.results_["lower"].item()
 
 
-def test_the_two_way_variance_adds_two_jackknives():
-    values, expected = X[:, 0], 0
+def test_the_two_way_variance_is_by_player_plus_by_match_minus_by_row():
+    values = X[:, 0]
+    expected = -values.var(ddof=1) / len(values)
     for units in (player, match):
         without = [values[units != unit].mean() for unit in np.unique(units)]
         expected += (len(without) - 1) * np.var(without)

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 from rugbylab.data.downloads import fetch
 from rugbylab.reports.classifiers import classifiers_report
@@ -40,16 +41,25 @@ def test_a_planted_effect_is_reported_and_what_is_left_out_is_named():
     table.loc[5, "<b>"] = np.nan
     report = page_for(table, ignore="Age")
     summary, notes = " ".join(report.summary), " ".join(report.notes)
-    assert "better than luck" in summary and "load (higher for Senior)" in summary
+    assert "Yes: the groups clearly differ in 1 of the 3" in report.summary[0]
+    assert "did beat chance" in summary and "Ojala" in report.methods
     assert "118 rows and 3 indicators, from 24 Academy and 6 Senior" in notes
     for note in ["dates: 'venue'", "empty: 'constant'", "neither class: 1", "means: 1"]:
         assert note in notes
-    assert "6 stratified folds" in report.methods
+    for words in ["mixed model", "Holm", "6 stratified folds", "3 times", "Nadeau"]:
+        assert words in report.methods
 
 
-def test_noise_is_reported_as_no_evidence():
-    summary = page_for(club(effect=0)).summary
-    assert "no evidence" in summary[1] and "No indicator" in summary[2]
+def test_noise_gets_intervals_and_the_size_that_could_have_been_found():
+    table = club(effect=0)
+    table.loc[[40, 44], "Level"] = "Senior"
+    report = page_for(table)
+    assert "No clear difference" in report.summary[0]
+    for finding in report.summary[1:4]:
+        assert " lower to " in finding or " higher to " in finding
+        assert "would usually have been found" in finding
+    assert "standard deviations could have been missed" in report.summary[4]
+    assert any("in both groups: 2." in note for note in report.notes)
 
 
 @pytest.mark.parametrize(
@@ -75,19 +85,17 @@ def test_one_real_match_file_as_published():
     assert any("every indicator is 0 or empty: 2" in note for note in report.notes)
 
 
-def test_the_summary_gives_each_group_its_own_score_and_averages_in_their_units():
-    table = club(effect=8)
-    summary = page_for(table).summary
-    assert summary[0].startswith("The groups can be told apart well.")
-    assert "of those from Senior, and" in summary[0]
-    senior, academy = table["load"][:24].mean(), table["load"][24:].mean()
-    assert f"{senior:.3g} against {academy:.3g} on average, a large gap" in summary[2]
-
-
-def test_promoted_players_are_counted():
-    table = club(effect=0)
-    table.loc[[40, 44], "Level"] = "Senior"
-    assert any("in both groups: 2." in note for note in page_for(table).notes)
+def test_the_page_opens_with_the_gap_in_its_own_units():
+    table = club(effect=-8)
+    report = page_for(table, indicators=["load"])
+    means = table.groupby("Player")["load"].mean()
+    low, high = stats.ttest_ind(means[6:], means[:6]).confidence_interval()
+    assert report.summary[1].startswith(
+        f"load: {(low + high) / 2:.1f} lower for Senior (95% interval {low:.1f} to "
+        f"{high:.1f}), where the average for Academy is {means[6:].mean():.1f}."
+    )
+    assert "can be told apart well" in report.summary[2]
+    assert list(report.tables) == ["Differences", "Models", "Indicators"]
 
 
 def test_too_many_rows_are_refused_before_any_slow_work(monkeypatch):
@@ -106,7 +114,7 @@ def test_matches_are_held_out_when_named():
     assert "by Player and Round" in report.methods
     assert "119 rows and 3 indicators" in report.notes[0]
     assert "Rows left out for an empty 'Round': 1." in report.notes
-    assert "too little data" in report.summary[0]  # nearly all right, in six matches
+    assert "and between matches would explain? Yes" in report.summary[0]
     with pytest.raises(ValueError, match="4 different 'Round'"):
         page_for(table.assign(Round=np.arange(120) % 4), match="round")
 
@@ -145,8 +153,10 @@ def test_by_default_what_only_the_matches_explain_is_not_called_a_difference():
     settings = {"player": "player", "label": "level", "classes": [0, 1]}
     unknown = classifiers_report(table, "Simulated", **settings)
     assert unknown.tables["Models"]["95% from"].max() > 0.6  # the trap is there
-    assert unknown.summary[0].startswith("We can't yet say")
-    assert "No indicator" in unknown.summary[2] and "MATCH" in unknown.notes[-1]
+    assert "We can't yet say" in unknown.summary[0]
+    assert "MATCH" in unknown.notes[-1]
     known = classifiers_report(table.assign(Round=week), "Simulated", **settings)
-    assert "no evidence" in known.summary[1]
+    assert "No clear difference" in known.summary[0] and "chance" not in " ".join(
+        known.summary
+    )
     assert "The column 'Round' was taken to name the match." in known.notes

@@ -14,11 +14,11 @@ from rugbylab._core.checks import (
     Labels,
     Table,
     as_table,
-    group_codes,
     group_labels,
     listing,
     numeric_table,
     require_at_most,
+    require_count,
     require_known,
     require_same_rows,
     varies,
@@ -26,25 +26,28 @@ from rugbylab._core.checks import (
 )
 from rugbylab._core.notes import warn_and_note
 from rugbylab._core.parallel import parallel_map
-from rugbylab._core.resampling import t_value
+from rugbylab._core.repeats import UNSTATED, Groups
+from rugbylab._core.resampling import spawn_seeds, t_value
 from rugbylab._core.summary_rows import require_no_summary_labels
+from rugbylab.classification.comparison.chance import Rows, against_chance
 from rugbylab.classification.comparison.classifiers import six_classifiers
 from rugbylab.classification.comparison.one_fold import CrossValidation
 from rugbylab.classification.folds import (
     Split,
     assign_folds,
     crossed_rows,
+    sorted_codes,
+    standard_order,
     train_test_rows,
 )
 from rugbylab.classification.steps import (
-    CROSS_VALIDATION_INFLATION,
     Confusion,
-    accuracy_interval,
-    balanced_accuracy,
     confusion,
+    corrected_variance,
+    effective_rows,
     kappa,
-    mean_by_group,
     rates,
+    wilson_interval,
 )
 from rugbylab.selection import CFS
 from rugbylab.selection.inputs import two_classes
@@ -54,6 +57,15 @@ Model = tuple[str, str]  # a classifier's name, then "all" or "selected"
 MOST_ROWS = 20_000
 MOST_COLUMNS = 2_000
 MOST_CELLS = 10_000_000
+FEW_GROUPS = 50  # with fewer, the luck of one dealing moves a score by several points
+INTERVALS = (
+    "Nadeau and Bengio's (2003) corrected variance of the folds' scores, with "
+    "Wilson's (1927) limits for an accuracy"
+)
+TEST = (
+    "Ojala and Garriga's (2010) permutation test of a nearest-centroid classifier, "
+    "with whole players shuffled"
+)
 
 
 def compare(
@@ -61,10 +73,11 @@ def compare(
     y: Labels,
     *,
     groups: Labels | None,
-    matches: Labels | None = None,
+    matches: Groups = UNSTATED,
     classifiers: Mapping[str, BaseEstimator] | None = None,
     selector: BaseEstimator | str | None = "cfs",
     n_folds: int = 10,
+    n_repeats: int | None = None,
     protocol: str = "fair",
     positive: Hashable = None,
     random_state: int | None = 0,
@@ -77,6 +90,9 @@ def compare(
     scores are for new players in the *same* matches, and beating the baseline may
     show only that those matches differed. The table's corner says what was held out.
 
+    Once ``matches`` is stated (None says that no rows share one), the corner and
+    ``attrs["p_value"]`` also say whether the features beat chance.
+
     This is short for the ``results_`` of a `Comparison`, which explains the settings
     and also keeps the out-of-fold predictions.
     """
@@ -84,6 +100,7 @@ def compare(
         classifiers,
         selector=selector,
         n_folds=n_folds,
+        n_repeats=n_repeats,
         protocol=protocol,
         positive=positive,
         random_state=random_state,
@@ -97,7 +114,9 @@ class Comparison(BaseEstimator):
 
     Selection, scaling and the filling of empty cells (with the column's mean) all
     happen inside each training fold. Constant and empty columns are left out, with
-    a warning. A fold in which nothing is selected predicts the commoner class.
+    a warning. A fold in which nothing is selected predicts the commoner class. The
+    order of the rows changes nothing. Intervals use Nadeau and Bengio's (2003)
+    `corrected_variance`.
 
     Parameters
     ----------
@@ -107,6 +126,10 @@ class Comparison(BaseEstimator):
         None tries all the features only.
     n_folds : int
         How many folds.
+    n_repeats : int, optional
+        How many times they are dealt. The default is 3 with fewer than 50 groups,
+        and otherwise 1. It is also 1 for the paper's protocol, and where both
+        players and matches are held out, which takes many fits already.
     protocol : "fair" or "paper"
         "paper" selects on all the rows first, then deals folds by row, as Adeyemo
         et al. describe. Its scores flatter, and its intervals don't allow for that.
@@ -124,10 +147,20 @@ class Comparison(BaseEstimator):
         ``upper``); the commoner class's share (``baseline``); ``tpr``, ``fpr``,
         ``tnr``, ``fnr``, ``kappa`` and ``auc``; whether it could be the best
         (``contender``); the mean ``n_features``; and ``seconds`` over all folds.
+        Scores are averaged over the dealings. ``attrs["method"]`` says what to cite.
+    p_value_ : float
+        Whether the features beat chance, by Ojala and Garriga's (2010) permutation
+        test. It is one test, of a nearest-centroid classifier on all the features,
+        whichever models are compared. It is NaN until ``matches`` is stated, and
+        where the classes played separate matches or change within players: there,
+        use `rugbylab.mixed.differences`.
+    n_repeats_ : int
+        How many times the folds were dealt.
     predictions_, scores_ : DataFrame
-        Each row's out-of-fold class, and its `class_scores`, from each model.
+        Each row's out-of-fold class, and its `class_scores`, from each model, in
+        the first dealing.
     actual_, folds_ : Series
-        Each row's true class, and the fold that tested it.
+        Each row's true class, and the fold that tested it in that dealing.
     chosen_, frequency_ : DataFrame, Series
         Whether each fold chose each feature, and the share of folds that did.
     held_out_ : str
@@ -146,6 +179,7 @@ class Comparison(BaseEstimator):
         *,
         selector: BaseEstimator | str | None = "cfs",
         n_folds: int = 10,
+        n_repeats: int | None = None,
         protocol: str = "fair",
         positive: Hashable = None,
         random_state: int | None = 0,
@@ -154,6 +188,7 @@ class Comparison(BaseEstimator):
         self.classifiers = classifiers
         self.selector = selector
         self.n_folds = n_folds
+        self.n_repeats = n_repeats
         self.protocol = protocol
         self.positive = positive
         self.random_state = random_state
@@ -165,7 +200,7 @@ class Comparison(BaseEstimator):
         y: Labels,
         *,
         groups: Labels | None,
-        matches: Labels | None = None,
+        matches: Groups = UNSTATED,
     ) -> Self:
         """Test every model on every row, from the fold that left that row out.
 
@@ -178,25 +213,27 @@ class Comparison(BaseEstimator):
         self.negative_, self.positive_ = classes.tolist()
         table = self._checked_table(X, y, codes, groups)
         self.actual_ = pd.Series(classes[codes], table.index, name="actual")
-        self.groups_ = None if groups is None else group_codes(groups, table.index)
+        is_stated, is_fair = matches is not UNSTATED, self.protocol == "fair"
+        matches = None if matches is UNSTATED else matches
+        self.groups_ = None if groups is None else sorted_codes(groups, table.index)
         self.matches_ = None
         if matches is not None:
-            self.matches_ = group_codes(matches, table.index, "matches")
+            self.matches_ = sorted_codes(matches, table.index, "matches")
             require_same_rows(X=X, matches=matches)
 
-        is_fair = self.protocol == "fair"
         self.held_out_ = _held_out(groups, matches) if is_fair else "rows only"
         known = [way for way in (self.groups_, self.matches_) if way is not None]
         units: list[np.ndarray | None] = [*known] if is_fair and known else [None]
-        splits = self._splits(units)
-        self.folds_ = pd.Series(0, table.index, name="fold")
-        for fold, (_, test) in enumerate(splits):
-            self.folds_.iloc[test] = fold
+        order = standard_order(table, *known, sorted_codes(self.actual_, table.index))
+        dealings = [self._deal(units, order, seed) for seed in self._seeds(units)]
+        self.n_repeats_ = len(dealings)
         validation = CrossValidation(
             table, codes, units[0], classifiers, selector, self.random_state
         )
-        chosen_first = None if is_fair else validation.select(np.arange(len(table)))
-        work = partial(validation.run, chosen=chosen_first)
+        work = partial(
+            validation.run, chosen=None if is_fair else validation.select(order)
+        )
+        splits = [split for dealing in dealings for split in dealing]
         tested, chosen = zip(
             *parallel_map(work, splits, self.n_jobs, "Folds"), strict=True
         )
@@ -204,37 +241,70 @@ class Comparison(BaseEstimator):
         self.chosen_ = pd.DataFrame(chosen, columns=table.columns).rename_axis("fold")
         frequency = self.chosen_.mean().rename("frequency")
         self.frequency_ = frequency.sort_values(ascending=False, kind="stable")
-        self._collect(tested, classes)
+        self.p_value_ = np.nan
+        if is_stated and is_fair:
+            rows = Rows(table, codes, self.groups_, self.matches_).take(order)
+            self.p_value_ = against_chance(
+                rows, self.n_folds, self.random_state, self.notes_
+            )
+        self._collect(dealings, tested, classes)
+        self.results_ = self._results(tested)
         return self
 
     def confusion(self, model: Model) -> Confusion:
-        """Return the four counts of a model, such as ``("Naive Bayes", "all")``."""
-        return confusion(self.actual_, self._predictions_of(model), self.positive_)
+        """Return the four counts of a model, such as ``("Naive Bayes", "all")``.
+
+        They are the average dealing's, to the nearest row.
+        """
+        tp, fp, fn, tn = self._pooled_counts(model)
+        hits, alarms = round(tp / self.n_repeats_), round(fp / self.n_repeats_)
+        positives, negatives = (n // self.n_repeats_ for n in (tp + fn, fp + tn))
+        return Confusion(hits, alarms, positives - hits, negatives - alarms)
 
     def difference(self, first: Model, second: Model, level: float = 0.95) -> pd.Series:
         """Return the first's accuracy minus the second's, with an interval.
 
+        This is the corrected resampled t-test (Nadeau and Bengio, 2003).
         It suits one comparison that was planned. To ask which model is best, read
         ``contender``, which allows for there being many.
         """
         gaps = self._is_right(first) - self._is_right(second)
-        gap, variance, n_groups = mean_by_group(gaps, self.groups_, self.matches_)
-        error = np.sqrt(CROSS_VALIDATION_INFLATION * variance)
-        margin = t_value(n_groups, level) * error
+        gap, margin = gaps.mean(), self._t(level) * np.sqrt(self._variance(gaps))
         limits = {"lower": max(gap - margin, -1), "upper": min(gap + margin, 1)}
         return pd.Series({"difference": gap, **limits})
 
     def balanced_accuracy(self, model: Model, level: float = 0.95) -> pd.Series:
         """Return the mean of the two classes' accuracies, with an interval."""
-        right, actual = self._is_right(model), self.actual_.to_numpy()
-        found = balanced_accuracy(right, actual, self.groups_, level, self.matches_)
-        return pd.Series(found, ["balanced_accuracy", "lower", "upper"])
+        right = self._is_right(model)
+        own_class = right.groupby(self._actual).transform("mean")
+        share = right.groupby(self._actual).transform("size") / len(right)
+        score = right.groupby(self._actual).mean().mean()
+        # Each row's part in the score: a rarer class's rows count for more.
+        limits = self._limits(score, (right - own_class) / (2 * share), level)
+        return pd.Series([score, *limits], ["balanced_accuracy", "lower", "upper"])
 
-    def _splits(self, units: list[np.ndarray | None]) -> list[Split]:
+    def _seeds(self, units: list[np.ndarray | None]) -> list[int | None]:
+        """Return a seed for each dealing. The first is ``random_state`` itself."""
+        n_repeats = self.n_repeats
+        if n_repeats is None:
+            n_groups = len(self.actual_) if units[0] is None else units[0].max() + 1
+            is_quick = self.protocol == "fair" and len(units) == 1
+            n_repeats = 3 if is_quick and n_groups < FEW_GROUPS else 1
+        require_count(n_repeats, "n_repeats", least=1)
+        others = spawn_seeds(self.random_state, n_repeats - 1)
+        return [self.random_state, *(int(s.generate_state(1)[0]) for s in others)]
+
+    def _deal(
+        self, units: list[np.ndarray | None], order: np.ndarray, seed: int | None
+    ) -> list[Split]:
         """Deal the players or the matches into folds, or both."""
-        y = self.actual_.to_numpy()
-        folds = [assign_folds(y, way, self.n_folds, self.random_state) for way in units]
-        return crossed_rows(y, *folds) if len(folds) == 2 else train_test_rows(*folds)
+        y = self.actual_.to_numpy()[order]
+        folds = [
+            assign_folds(y, None if way is None else way[order], self.n_folds, seed)
+            for way in units
+        ]
+        splits = crossed_rows(y, *folds) if len(folds) == 2 else train_test_rows(*folds)
+        return [(order[train], order[test]) for train, test in splits]
 
     def _estimators(self) -> tuple[Mapping[str, BaseEstimator], BaseEstimator | None]:
         require_known([self.protocol], ["fair", "paper"], "protocol")
@@ -275,47 +345,85 @@ class Comparison(BaseEstimator):
             )
         return table
 
-    def _collect(self, tested: tuple[dict, ...], classes: np.ndarray) -> None:
-        """Put the folds' answers back in the order of the rows, and score them."""
-        index = self.actual_.index
+    def _collect(
+        self, dealings: list[list[Split]], tested: tuple[dict, ...], classes: np.ndarray
+    ) -> None:
+        """Line up every fold's answers, and put the first dealing's in row order."""
+        tests = [test for dealing in dealings for _, test in dealing]
+        rows, index = np.concatenate(tests), self.actual_.index
         models = pd.MultiIndex.from_tuples(tested[0], names=["classifier", "features"])
-        predicted = np.empty((len(index), len(models)), dtype=int)
-        scores, seconds = np.empty(predicted.shape), np.zeros(len(models))
-        for fold, answers in enumerate(tested):
-            rows = self.folds_.to_numpy() == fold
-            for i, answer in enumerate(answers.values()):
-                predicted[rows, i], scores[rows, i] = answer.predicted, answer.score
-                seconds[i] += answer.seconds
-        self.predictions_ = pd.DataFrame(classes[predicted], index, models)
-        self.scores_ = pd.DataFrame(scores, index, models)
+        predicted, scores = (
+            np.hstack([[getattr(a, part) for a in fold.values()] for fold in tested]).T
+            for part in ("predicted", "score")
+        )
+        self._actual = self.actual_.to_numpy()[rows]
+        self._folds = np.repeat(range(len(tests)), [len(test) for test in tests])
+        self._predictions = pd.DataFrame(classes[predicted.astype(int)], columns=models)
+        self._scores = pd.DataFrame(scores, columns=models)
+        first = np.argsort(rows[: len(index)])
+        self.predictions_ = self._predictions.iloc[first].set_axis(index)
+        self.scores_ = self._scores.iloc[first].set_axis(index)
+        self.folds_ = pd.Series(self._folds[first], index, name="fold")
 
+    def _results(self, tested: tuple[dict, ...]) -> pd.DataFrame:
+        models = self.predictions_.columns
         results = pd.DataFrame([self._score(model) for model in models], models)
         results.insert(10, "contender", self._contenders(results["accuracy"]))
-        results.columns.name = f"positive: {self.positive_}; held out: {self.held_out_}"
-        self.results_ = results.assign(seconds=seconds)
+        results["seconds"] = [sum(fold[m].seconds for fold in tested) for m in models]
+        corner, method = (
+            f"positive: {self.positive_}; held out: {self.held_out_}",
+            INTERVALS,
+        )
+        if not np.isnan(self.p_value_):
+            corner += f"; against chance, p = {self.p_value_:.3f}"
+            method += f", and {TEST}"
+        results.columns.name = corner
+        results.attrs = {
+            "p_value": self.p_value_,
+            "method": method,
+            "notes": self.notes_,
+        }
+        return results
 
     def _score(self, model: Model) -> dict[str, float]:
-        counts, is_positive = self.confusion(model), self.actual_ == self.positive_
+        counts, is_positive = self._pooled_counts(model), self._actual == self.positive_
         shares = rates(counts)
-        right = self._is_right(model)
-        lower, upper = accuracy_interval(right, self.groups_, matches=self.matches_)
+        lower, upper = self._limits(shares["accuracy"], self._is_right(model), 0.95)
         used = self.chosen_ if model[1] == "selected" else self.chosen_ | True
         return {
             "accuracy": shares.pop("accuracy"),
             "lower": lower,
             "upper": upper,
-            "baseline": max(is_positive.mean(), 1 - is_positive.mean()),
+            "baseline": max(is_positive.mean(), (~is_positive).mean()),
             **shares,
             "kappa": kappa(counts),
-            "auc": roc_auc_score(is_positive, self.scores_[model]),
+            "auc": roc_auc_score(is_positive, self._scores[model]),
             "n_features": used.sum(axis=1).mean(),
         }
+
+    def _variance(self, values: pd.Series) -> float:
+        folds = values.groupby(self._folds)
+        return corrected_variance(folds.mean(), self.n_folds, folds.size())
+
+    def _t(self, level: float) -> float:
+        """Dealing again adds no players, so it adds no degrees of freedom."""
+        return float(t_value(self.folds_.nunique(), level))
+
+    def _limits(
+        self, score: float, values: pd.Series, level: float
+    ) -> tuple[float, float]:
+        n: float = len(self.actual_)
+        if 0 < score < 1:
+            n = effective_rows(score, self._variance(values), len(self.actual_))
+        elif self.groups_ is not None:  # nothing shows that a group's rows can differ
+            n = self.groups_.max() + 1
+        return wilson_interval(score, n, self._t(level))
 
     def _contenders(self, accuracy: pd.Series) -> list[bool]:
         """Mark the models that aren't clearly behind the top scorer.
 
         The true best could lose by luck to any of its rivals, so the 5% chance of
-        ruling it out is split among them (one tail each, hence 0.1).
+        ruling it out is split among them (Bonferroni; one tail each, hence 0.1).
         """
         top, level = accuracy.idxmax(), 1 - 0.1 / max(1, len(accuracy) - 1)
         return [self.difference(top, m, level)["lower"] <= 0 for m in accuracy.index]
@@ -327,10 +435,14 @@ class Comparison(BaseEstimator):
                 f"There is no model {model!r}. Name a classifier and its features, "
                 f"such as {self.predictions_.columns[0]!r}."
             )
-        return self.predictions_[model]
+        return self._predictions[model]
 
-    def _is_right(self, model: Model) -> np.ndarray:
-        return (self._predictions_of(model) == self.actual_).to_numpy(dtype=int)
+    def _pooled_counts(self, model: Model) -> Confusion:
+        predicted = self._predictions_of(model)
+        return confusion(self._actual, predicted, self.positive_)
+
+    def _is_right(self, model: Model) -> pd.Series:
+        return (self._predictions_of(model) == self._actual).astype(float)
 
 
 def copies_of_label(table: pd.DataFrame, y: Labels) -> list[Hashable]:

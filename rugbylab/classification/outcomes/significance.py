@@ -7,7 +7,6 @@ import pandas as pd
 from scipy import stats
 
 from rugbylab._core.checks import Labels, group_codes, require_same_rows
-from rugbylab.classification.steps import CROSS_VALIDATION_INFLATION
 
 
 class McNemar(NamedTuple):
@@ -67,7 +66,7 @@ def sign_flip_test(
     chances = 1.0 * (totals == -most)  # start with every gap going the second's way
     for gap in np.abs(gaps[gaps != 0]):  # then, half the time, flip each
         chances = (chances + np.roll(chances, gap)) / 2
-    stretch = CROSS_VALIDATION_INFLATION**0.5 if cross_validated else 1
+    stretch = 2**0.5 if cross_validated else 1
     return min(1.0, float(chances[stretch * np.abs(totals) >= abs(gaps.sum())].sum()))
 
 
