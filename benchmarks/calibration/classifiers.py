@@ -33,7 +33,7 @@ def season(rng, truth, n_players, n_matches, matches):
 
 
 def t_tests(X, y, player, match):
-    """Test each indicator on players' means, adding the matches' variance if need be."""
+    """Test each indicator on players' means, or by quasi-F for separate matches."""
     n = (player.max() + 1) // 2
     cells = X.reshape(2, n, -1, X.shape[1])
     if match is None or match[y == 1].min() == 0:

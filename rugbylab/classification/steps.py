@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from rugbylab._core.checks import (
     Labels,
@@ -106,25 +105,21 @@ def clopper_pearson(
     return float(low), float(high)
 
 
-def corrected_variance(
-    scores: ArrayLike, n_folds: int, sizes: ArrayLike | None = None
-) -> float:
-    """Return the variance of the mean of J folds' scores (Nadeau and Bengio, 2003).
+def overlap_factor(n_folds: int, n_repeats: int = 1) -> float:
+    """Return how many times larger a cross-validated score's variance is than it looks.
 
-    It is (1 / J + n_test / n_train) s². The second term allows for the folds' models
-    having learnt from much the same rows. With k folds, it is 1 / (k − 1), and J is
-    k times the number of dealings (Bouckaert and Frank, 2004). ``sizes`` weights
-    unequal folds by their numbers of rows.
+    If one fold's score has variance s², the mean of k folds looks to have s² / k.
+    But their models learnt from much the same rows. Nadeau and Bengio (2003) make it
+    (1 / J + n_test / n_train) s², where J counts the folds of every dealing
+    (Bouckaert and Frank, 2004).
 
     Examples
     --------
-    >>> round(corrected_variance([0.6, 0.7, 0.8], n_folds=3), 4)  # (1/3 + 1/2) × 0.01
-    0.0083
+    >>> round(overlap_factor(10), 2)  # (1/10 + 1/9) / (1/10)
+    2.11
     """
-    scores = np.asarray(scores, float)
-    weights = np.ones(len(scores)) if sizes is None else np.asarray(sizes, float)
-    deviations = weights / weights.mean() * (scores - np.average(scores, None, weights))
-    return float((1 / len(scores) + 1 / (n_folds - 1)) * deviations.var(ddof=1))
+    corrected = 1 / (n_folds * n_repeats) + 1 / (n_folds - 1)
+    return corrected / (1 / n_folds)
 
 
 def effective_rows(accuracy: float, variance: float, n_rows: int) -> float:
@@ -178,8 +173,9 @@ def mean_by_group(
 
     variance = sum(map(by, ways))
     if len(ways) == 2:
-        variance -= by(np.unique(ways, axis=1, return_inverse=True)[1].ravel())
-    return float(values.mean()), max(variance, 0.0), n_groups
+        by_both = by(np.unique(ways, axis=1, return_inverse=True)[1].ravel())
+        variance = max(variance - by_both, by_both)  # no part of it can be negative
+    return float(values.mean()), variance, n_groups
 
 
 def accuracy_interval(
@@ -207,10 +203,10 @@ def accuracy_interval(
     cross_validated : bool
         False is for one model, tested on rows that it never saw. True is for
         out-of-fold or out-of-bag predictions, whose errors are linked. It applies
-        Nadeau and Bengio's (2003) correction, in which 1 / k becomes
-        1 / k + 1 / (k − 1): with ten folds, the variance is 2.11 times as large.
+        Nadeau and Bengio's (2003) correction, `overlap_factor`: with ten folds, the
+        variance is 2.11 times as large.
     n_folds : int
-        That k. It matters little, so leave it for out-of-bag predictions.
+        How many folds there were. It matters little, so leave it for out-of-bag rows.
 
     Examples
     --------
@@ -227,7 +223,7 @@ def accuracy_interval(
     # A variance from few groups is itself uncertain.
     n *= (t_value(n_rows, level) / t_value(n_groups, level)) ** 2
     if cross_validated:
-        n /= 1 + n_folds / (n_folds - 1)
+        n /= overlap_factor(n_folds)
     return clopper_pearson(accuracy * n, n, level)
 
 

@@ -10,7 +10,6 @@ from rugbylab._core.notes import quiet_notes
 from rugbylab._core.repeats import UNSTATED
 from rugbylab.classification.comparison.effects import effect_sizes
 from rugbylab.classification.comparison.estimator import (
-    INTERVALS,
     TEST,
     Comparison,
     copies_of_label,
@@ -340,6 +339,6 @@ def _methods(
         f"{'' if fit.matches_ is None else crossed} The classifiers had rugbylab's "
         "default settings and were not tuned. The main model, logistic regression on "
         "selected indicators, was fixed in advance, and the positive class was "
-        f"{fit.positive_}. Their 95% intervals used {INTERVALS}."
+        f"{fit.positive_}. Their 95% intervals used {fit.interval_method_}."
         f"{f' The test against chance was {TEST}.' if is_tested else ''}"
     )

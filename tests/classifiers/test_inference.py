@@ -9,7 +9,7 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import NearestCentroid
 
-from rugbylab.classification import Comparison, compare, six_classifiers
+from rugbylab.classification import Comparison, compare, overlap_factor, six_classifiers
 from rugbylab.classification.comparison.chance import (
     Rows,
     nearest_centroid_score,
@@ -52,23 +52,24 @@ def test_the_order_of_the_rows_changes_nothing(names):
     assert one.p_value_ == other.p_value_
 
 
-def test_a_gap_has_the_corrected_resampled_t_interval():
+def test_intervals_correct_the_variance_of_the_players_scores():
     models = BAYES | {"Centroid": NearestCentroid()}
     fit = Comparison(models, selector=None, n_folds=5, n_repeats=1)
     fit.fit(squad(1), Y, groups=PLAYER)
-    scores = fit.predictions_.eq(Y, axis=0).groupby(fit.folds_).mean()
-    gaps = scores.iloc[:, 0] - scores.iloc[:, 1]
-    error = np.sqrt((1 / 5 + 24 / 96) * gaps.var())
-    limits = stats.t.interval(0.95, 4, gaps.mean(), error)
+    scores = fit.predictions_.eq(Y, axis=0).groupby(PLAYER).mean()
+    first, gaps = scores.iloc[:, 0], scores.iloc[:, 0] - scores.iloc[:, 1]
+    corrected = (1 / 5 + 24 / 96) / 4  # a fold's score is the mean of four players'
+    limits = stats.t.interval(0.95, 19, gaps.mean(), np.sqrt(corrected * gaps.var()))
     assert fit.difference(*scores.columns).tolist() == pytest.approx(
         [gaps.mean(), *limits]
     )
     # Each of Wilson's limits is t of its own standard errors from the accuracy.
     accuracy, *limits = fit.results_.iloc[0][["accuracy", "lower", "upper"]]
-    n = accuracy * (1 - accuracy) / ((1 / 5 + 24 / 96) * scores.iloc[:, 0].var())
+    n = accuracy * (1 - accuracy) / (corrected * first.var())
     for limit in limits:
         t = abs(accuracy - limit) / np.sqrt(limit * (1 - limit) / n)
-        assert t == pytest.approx(stats.t.ppf(0.975, 4))
+        assert t == pytest.approx(stats.t.ppf(0.975, 19))
+    assert overlap_factor(10, n_repeats=10) / 10 == pytest.approx(1 / 100 + 10 / 90)
 
 
 def test_a_small_table_is_dealt_three_times_and_keeps_the_first():
@@ -97,7 +98,7 @@ def test_balanced_accuracy_counts_a_rare_class_equally():
 
 def test_perfect_predictions_are_worth_only_as_many_rows_as_there_are_players():
     results = compare(squad(50), Y, groups=PLAYER, classifiers=BAYES, selector=None)
-    lowest = 20 / (20 + stats.t.ppf(0.975, 9) ** 2)
+    lowest = 20 / (20 + stats.t.ppf(0.975, 19) ** 2)
     assert results.iloc[0][["accuracy", "lower", "upper"]].tolist() == pytest.approx(
         [1, lowest, 1]
     )

@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
+from scipy import stats
 from sklearn.naive_bayes import GaussianNB
 
 from rugbylab.classification import Comparison, assign_folds
 from rugbylab.classification.folds import crossed_rows
-from rugbylab.classification.steps import mean_by_group
+from rugbylab.classification.steps import mean_by_group, wilson_interval
 
 rng = np.random.default_rng(0)
 player, match = np.divmod(np.flatnonzero(rng.random(400) < 0.85), 10)
@@ -16,7 +17,7 @@ X = rng.normal(size=(20, 30))[match] + rng.normal(size=(len(y), 30))
 
 
 def fitted(**units):
-    return Comparison({"Bayes": GaussianNB()}, selector=None, n_folds=5).fit(
+    return Comparison({"Bayes": GaussianNB()}, selector=None, n_folds=3).fit(
         X, y, **units
     )
 
@@ -38,7 +39,7 @@ def test_each_row_is_tested_once_by_strangers():
 
 def test_matches_alone_are_ordinary_groups():
     one, other = fitted(groups=None, matches=match), fitted(groups=match)
-    assert one.folds_.tolist() == assign_folds(y, match, 5).tolist()
+    assert one.folds_.tolist() == assign_folds(y, match, 3).tolist()
     assert one.results_["lower"].item() == other.results_["lower"].item()
 
 
@@ -50,6 +51,16 @@ def test_the_two_way_variance_is_by_player_plus_by_match_minus_by_row():
         expected += (len(without) - 1) * np.var(without)
     found = mean_by_group(values, player, match)
     assert found == pytest.approx((values.mean(), expected, 20))
+
+
+def test_crossed_folds_correct_the_two_way_variance():
+    fit = fitted(groups=player, matches=match)
+    right = fit.predictions_["Bayes", "all"] == y
+    accuracy, variance, _ = mean_by_group(right, player, match)
+    n = accuracy * (1 - accuracy) / (variance * (1 / 3 + 1 / 2) / (1 / 3))
+    expected = wilson_interval(accuracy, n, stats.t.ppf(0.975, 19))
+    assert fit.results_.iloc[0][["lower", "upper"]].tolist() == pytest.approx(expected)
+    assert "Cameron" in fit.results_.attrs["method"]
 
 
 def test_a_class_with_nothing_to_learn_from_is_refused():

@@ -5,10 +5,19 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from rugbylab.classification import six_classifiers
+from rugbylab.classification.comparison import estimator
 from rugbylab.data.downloads import fetch
 from rugbylab.reports.classifiers import classifiers_report
 from rugbylab.reports.sources import open_table
 from rugbylab.reports.squad import prepare_squad
+
+
+@pytest.fixture(autouse=True)
+def two_classifiers(monkeypatch):
+    """Save time. The template's notebook runs all six."""
+    two = {n: six_classifiers()[n] for n in ["Logistic regression", "Naive Bayes"]}
+    monkeypatch.setattr(estimator, "six_classifiers", lambda _: two)
 
 
 def club(effect, n_players=30):
@@ -69,7 +78,7 @@ def test_noise_gets_intervals_and_the_size_that_could_have_been_found():
         (club(0), {"indicators": ["lod"]}, r"nearest names.*'load'"),
         (club(0, n_players=9), {}, "'Academy' has 3 different 'Player'"),
         (club(0).assign(runs=["DNP"] + [1] * 119), {}, "'runs', row 2: 'DNP'"),
-        (club(0).assign(squad=[1] * 24 + [2] * 96), {}, "'squad' in X matches y"),
+        (club(0).assign(squad=[1] * 24 + [2] * 96), {}, "'squad' matches the label"),
     ],
 )
 def test_mistakes_are_named(table, changes, message):

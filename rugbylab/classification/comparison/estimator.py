@@ -43,9 +43,10 @@ from rugbylab.classification.folds import (
 from rugbylab.classification.steps import (
     Confusion,
     confusion,
-    corrected_variance,
     effective_rows,
     kappa,
+    mean_by_group,
+    overlap_factor,
     rates,
     wilson_interval,
 )
@@ -59,9 +60,10 @@ MOST_COLUMNS = 2_000
 MOST_CELLS = 10_000_000
 FEW_GROUPS = 50  # with fewer, the luck of one dealing moves a score by several points
 INTERVALS = (
-    "Nadeau and Bengio's (2003) corrected variance of the folds' scores, with "
-    "Wilson's (1927) limits for an accuracy"
+    "a clustered jackknife variance{}, Nadeau and Bengio's (2003) correction for "
+    "overlapping training sets and, for an accuracy, Wilson's (1927) limits"
 )
+TWO_WAY = " (by player and match; Cameron, Gelbach and Miller, 2011)"
 TEST = (
     "Ojala and Garriga's (2010) permutation test of a nearest-centroid classifier, "
     "with whole players shuffled"
@@ -115,8 +117,8 @@ class Comparison(BaseEstimator):
     Selection, scaling and the filling of empty cells (with the column's mean) all
     happen inside each training fold. Constant and empty columns are left out, with
     a warning. A fold in which nothing is selected predicts the commoner class. The
-    order of the rows changes nothing. Intervals use Nadeau and Bengio's (2003)
-    `corrected_variance`.
+    order of the rows changes nothing. Intervals take the jackknife's variance by
+    group, with Nadeau and Bengio's (2003) correction, `overlap_factor`.
 
     Parameters
     ----------
@@ -154,6 +156,8 @@ class Comparison(BaseEstimator):
         whichever models are compared. It is NaN until ``matches`` is stated, and
         where the classes played separate matches or change within players: there,
         use `rugbylab.mixed.differences`.
+    interval_method_ : str
+        How the intervals were made, as a phrase for a methods section.
     n_repeats_ : int
         How many times the folds were dealt.
     predictions_, scores_ : DataFrame
@@ -264,12 +268,13 @@ class Comparison(BaseEstimator):
     def difference(self, first: Model, second: Model, level: float = 0.95) -> pd.Series:
         """Return the first's accuracy minus the second's, with an interval.
 
-        This is the corrected resampled t-test (Nadeau and Bengio, 2003).
+        It is a paired t interval, with Nadeau and Bengio's (2003) correction.
         It suits one comparison that was planned. To ask which model is best, read
         ``contender``, which allows for there being many.
         """
         gaps = self._is_right(first) - self._is_right(second)
-        gap, margin = gaps.mean(), self._t(level) * np.sqrt(self._variance(gaps))
+        variance, n_units = self._variance(gaps)
+        gap, margin = gaps.mean(), t_value(n_units, level) * np.sqrt(variance)
         limits = {"lower": max(gap - margin, -1), "upper": min(gap + margin, 1)}
         return pd.Series({"difference": gap, **limits})
 
@@ -356,27 +361,26 @@ class Comparison(BaseEstimator):
             np.hstack([[getattr(a, part) for a in fold.values()] for fold in tested]).T
             for part in ("predicted", "score")
         )
-        self._actual = self.actual_.to_numpy()[rows]
-        self._folds = np.repeat(range(len(tests)), [len(test) for test in tests])
+        self._rows, self._actual = rows, self.actual_.to_numpy()[rows]
+        folds = np.repeat(range(len(tests)), [len(test) for test in tests])
         self._predictions = pd.DataFrame(classes[predicted.astype(int)], columns=models)
         self._scores = pd.DataFrame(scores, columns=models)
         first = np.argsort(rows[: len(index)])
         self.predictions_ = self._predictions.iloc[first].set_axis(index)
         self.scores_ = self._scores.iloc[first].set_axis(index)
-        self.folds_ = pd.Series(self._folds[first], index, name="fold")
+        self.folds_ = pd.Series(folds[first], index, name="fold")
 
     def _results(self, tested: tuple[dict, ...]) -> pd.DataFrame:
         models = self.predictions_.columns
         results = pd.DataFrame([self._score(model) for model in models], models)
         results.insert(10, "contender", self._contenders(results["accuracy"]))
         results["seconds"] = [sum(fold[m].seconds for fold in tested) for m in models]
-        corner, method = (
-            f"positive: {self.positive_}; held out: {self.held_out_}",
-            INTERVALS,
-        )
+        corner = f"positive: {self.positive_}; held out: {self.held_out_}"
+        is_two_way = self.groups_ is not None and self.matches_ is not None
+        method = self.interval_method_ = INTERVALS.format(TWO_WAY if is_two_way else "")
         if not np.isnan(self.p_value_):
             corner += f"; against chance, p = {self.p_value_:.3f}"
-            method += f", and {TEST}"
+            method += f"; and {TEST}"
         results.columns.name = corner
         results.attrs = {
             "p_value": self.p_value_,
@@ -401,23 +405,27 @@ class Comparison(BaseEstimator):
             "n_features": used.sum(axis=1).mean(),
         }
 
-    def _variance(self, values: pd.Series) -> float:
-        folds = values.groupby(self._folds)
-        return corrected_variance(folds.mean(), self.n_folds, folds.size())
-
-    def _t(self, level: float) -> float:
-        """Dealing again adds no players, so it adds no degrees of freedom."""
-        return float(t_value(self.folds_.nunique(), level))
+    def _variance(self, values: pd.Series) -> tuple[float, int]:
+        """Return the variance of the mean, and the number of units that it rests on."""
+        found = []
+        for dealing in np.split(np.arange(len(values)), self.n_repeats_):
+            rows = self._rows[dealing]
+            who, when = (
+                None if way is None else way[rows]
+                for way in (self.groups_, self.matches_)
+            )
+            found.append(mean_by_group(values.to_numpy()[dealing], who, when))
+        _, variance, n_units = np.mean(found, axis=0)
+        return overlap_factor(self.n_folds, self.n_repeats_) * variance, int(n_units)
 
     def _limits(
         self, score: float, values: pd.Series, level: float
     ) -> tuple[float, float]:
-        n: float = len(self.actual_)
-        if 0 < score < 1:
-            n = effective_rows(score, self._variance(values), len(self.actual_))
-        elif self.groups_ is not None:  # nothing shows that a group's rows can differ
-            n = self.groups_.max() + 1
-        return wilson_interval(score, n, self._t(level))
+        variance, n_units = self._variance(values)
+        n = effective_rows(score, variance, len(self.actual_))
+        if score in (0, 1):  # nothing shows that a group's rows can differ
+            n = n_units
+        return wilson_interval(score, n, float(t_value(n_units, level)))
 
     def _contenders(self, accuracy: pd.Series) -> list[bool]:
         """Mark the models that aren't clearly behind the top scorer.
