@@ -238,7 +238,9 @@ def _add_gaps(
     report.add_figure(
         mixed_plots.effects(gaps), "The clearest gaps, with their intervals."
     )
-    table = gaps.sort_values("p_value", kind="stable")[list(GAP_HEADINGS)]
+    table = gaps.sort_values("p_value", kind="stable")[list(GAP_HEADINGS)].rename_axis(
+        None
+    )
     report.add_table("Differences", table.rename(columns=GAP_HEADINGS), {"In SDs": 2})
 
 

@@ -15,18 +15,20 @@ from rugbylab.lessons.classifiers import exercises, widgets
     [
         ("right for 51.4% of the rows", "'Senior': 0.514"),
         ("about two thirds of the way", "kappa 0.677"),
-        ("about 74% of new players' matches (95%", "selected 0.74 0.65 0.82"),
-        ("6 or 7 points higher", "all 0.76 0.7 selected 0.77 0.7"),
-        ("Selecting first scores 70%", "paper: 70% fair: 49%"),
-        ("labels that we drew from a hat", "by row: 67% Folds by player: 53%"),
-        ("perceptron with selected features came top", "selected 0.75 0.66 0.82"),
+        ("about 74% of new players' matches", "all 0.71 selected 0.74"),
+        ("(95% interval 65% to 81%)", "all 0.62 selected 0.65"),
+        ("(95% interval 65% to 81%)", "all 0.79 selected 0.81"),
+        ("never did as well on the shuffled", "against chance, p = 0.001"),
+        ("about 7 points higher", "all 0.77 0.7 selected 0.77 0.7"),
+        ("Selecting first scores 71%", "paper: 71% fair: 49%"),
+        ("labels that we drew from a hat", "by row: 66% Folds by player: 53%"),
+        ("perceptron with selected features came top", "all 0.70 selected 0.75"),
         ("Nine of the twelve", "Contenders: 9 of 12"),
-        ("about 1 point ahead", "{'difference': 0.01, 'lower': -0.03"),
-        ("by about 3 points", "all 0.71 0.62 0.79 0.42 0.79 selected 0.74"),
-        ("more columns make a better", "54% 20 indicators: 58% 157 indicators: 67%"),
-        ("three different winners", "Squad 1: ('5-nearest neighbours', 'selected')"),
-        ("three different winners", "Squad 2: ('Naive Bayes', 'selected')"),
-        ("three different winners", "Squad 3: ('Support vector machine', 'selected')"),
+        ("about 1 point ahead", "{'difference': 0.01, 'lower': -0.04"),
+        ("by about 3 points", "regression all 0.71 selected 0.74"),
+        ("more columns make a better", "57% 20 indicators: 60% 157 indicators: 66%"),
+        ("two different winners", "Squad 1: ('Logistic regression', 'selected')"),
+        ("two different winners", "Squad 2: ('Naive Bayes', 'selected')"),
     ],
 )
 def test_prose_agrees_with_output(pinned, prose, output):
@@ -99,10 +101,10 @@ def test_the_lab_knows_what_each_slip_really_gives():
         )
         assert words in exercises.lab_2_compare.check(results).message
 
-    full = compare(club.iloc[:, 2:], club["level"], groups=club["player"])
+    full = compare(club.iloc[:, 2:], club["level"], groups=club["player"], n_folds=5)
     named = full.loc[("Logistic regression", "selected")]
     assert named[["accuracy", "lower", "upper"]].tolist() == pytest.approx(
-        [0.81, 0.72, 0.88], abs=0.006
+        [0.816, 0.735, 0.876], abs=0.006
     )
     assert exercises.lab_3_named.check(named)
     for row, words in [(0, "all the features"), (3, "another classifier")]:
@@ -115,7 +117,7 @@ def test_the_lab_knows_what_each_slip_really_gives():
     truth = planted_truth("forwards")
     roles = truth["role"][truth["family"].isin(easy)]
     assert roles.tolist() == ["noise"] * 33
-    cheap = compare(club[roles.index], club["level"], groups=club["player"])
+    cheap = compare(club[roles.index], club["level"], groups=club["player"], n_folds=5)
     assert "another table" in exercises.lab_3_named.check(cheap.iloc[1]).message
     for results, column, words in [(cheap, "accuracy", "luck"), (full, "lower", "157")]:
         count = (results[column] > results["baseline"]).sum()

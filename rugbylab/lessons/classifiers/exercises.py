@@ -167,8 +167,10 @@ lab_5_evidence = Exercise(
     praise="None, which is the planted truth: those 33 columns are all noise.",
     hint="In step 4's table, count the rows where lower is above baseline.",
     slips={
-        "Some accuracies edge past the baseline by luck. Compare lower with it.": 4,
-        "That is with all 157 indicators. Use step 4's table.": 11,
+        "Some accuracies edge past the baseline by luck. Compare lower with it.": 2,
+        "A few accuracies are above the baseline by luck. Compare lower with it.": 4,
+        "That is with all 157 indicators. Use step 4's table.": 10,
+        "That is step 2's table, with all 157 indicators. Use step 4's.": 11,
     },
 )
 

@@ -41,7 +41,11 @@ def classifier_accuracy(club: int) -> list[float]:
     X = (usual[player] + on_the_day) / np.sqrt(2)
     X[:, :3] += 0.8 * level[:, None]
     quick = partial(
-        compare, classifiers={"Bayes": GaussianNB()}, selector=None, n_folds=5
+        compare,
+        classifiers={"Bayes": GaussianNB()},
+        selector=None,
+        n_folds=5,
+        n_repeats=1,
     )
     answers = []
     for size in SIZES:
