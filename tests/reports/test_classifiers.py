@@ -78,7 +78,11 @@ def test_noise_gets_intervals_and_the_size_that_could_have_been_found():
         (club(0), {"indicators": ["lod"]}, r"nearest names.*'load'"),
         (club(0, n_players=9), {}, "'Academy' has 3 different 'Player'"),
         (club(0).assign(runs=["DNP"] + [1] * 119), {}, "'runs', row 2: 'DNP'"),
-        (club(0).assign(squad=[1] * 24 + [2] * 96), {}, "'squad' matches the label"),
+        (
+            club(0).assign(squad=[1] * 24 + [2] * 95 + [None]),
+            {},
+            "'squad' matches the label",
+        ),
     ],
 )
 def test_mistakes_are_named(table, changes, message):

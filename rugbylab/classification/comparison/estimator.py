@@ -455,11 +455,9 @@ class Comparison(BaseEstimator):
 
 def copies_of_label(table: pd.DataFrame, y: Labels) -> list[Hashable]:
     """List the columns that have one value for one class, and one for the other."""
-    values, codes = table.to_numpy(), pd.factorize(pd.Series(y))[0]
-    examples = values[np.unique(codes, return_index=True)[1]]
-    return table.columns[
-        (values == examples[codes]).all(axis=0) & varies(values)
-    ].tolist()
+    by_class = table.groupby(np.asarray(y))
+    is_copy = (by_class.min() == by_class.max()).all() & varies(table)
+    return table.columns[is_copy & (table.count() > len(table) / 2)].tolist()
 
 
 def _held_out(groups: Labels | None, matches: Labels | None) -> str:
