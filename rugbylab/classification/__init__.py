@@ -31,6 +31,7 @@ from rugbylab.classification.steps import (
     clopper_pearson,
     confusion,
     kappa,
+    overlap_factor,
     rates,
 )
 
@@ -58,6 +59,7 @@ __all__ = [
     "kappa",
     "match_effects",
     "mcnemar",
+    "overlap_factor",
     "partial_dependence",
     "prepare_matches",
     "rates",

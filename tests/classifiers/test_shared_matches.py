@@ -1,12 +1,13 @@
-"""Holding out matches as well as players. test_coverage.py has the error rates."""
+"""Holding out matches as well as players."""
 
 import numpy as np
 import pytest
+from scipy import stats
 from sklearn.naive_bayes import GaussianNB
 
 from rugbylab.classification import Comparison, assign_folds
 from rugbylab.classification.folds import crossed_rows
-from rugbylab.classification.steps import mean_by_group
+from rugbylab.classification.steps import mean_by_group, wilson_interval
 
 rng = np.random.default_rng(0)
 player, match = np.divmod(np.flatnonzero(rng.random(400) < 0.85), 10)
@@ -42,13 +43,24 @@ def test_matches_alone_are_ordinary_groups():
     assert one.results_["lower"].item() == other.results_["lower"].item()
 
 
-def test_the_two_way_variance_adds_two_jackknives():
-    values, expected = X[:, 0], 0
+def test_the_two_way_variance_is_by_player_plus_by_match_minus_by_row():
+    values = X[:, 0]
+    expected = -values.var(ddof=1) / len(values)
     for units in (player, match):
         without = [values[units != unit].mean() for unit in np.unique(units)]
         expected += (len(without) - 1) * np.var(without)
     found = mean_by_group(values, player, match)
     assert found == pytest.approx((values.mean(), expected, 20))
+
+
+def test_crossed_folds_correct_the_two_way_variance():
+    fit = fitted(groups=player, matches=match)
+    right = fit.predictions_["Bayes", "all"] == y
+    accuracy, variance, _ = mean_by_group(right, player, match)
+    n = accuracy * (1 - accuracy) / (variance * (1 / 3 + 1 / 2) / (1 / 3))
+    expected = wilson_interval(accuracy, n, stats.t.ppf(0.975, 19))
+    assert fit.results_.iloc[0][["lower", "upper"]].tolist() == pytest.approx(expected)
+    assert "Cameron" in fit.results_.attrs["method"]
 
 
 def test_a_class_with_nothing_to_learn_from_is_refused():
