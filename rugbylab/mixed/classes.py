@@ -156,7 +156,18 @@ class _Model:
             self.contrasts = H = _within_blocks(blocks)
             X = pd.DataFrame(H @ X.to_numpy(), columns=X.columns)
             X = X.loc[:, (X.abs() > 1e-9).any()]  # what a block's rows share has gone
-            terms = [random_term(g.name, g) for g in groupings if g is not blocks]
+            others = [labels for labels in groupings if labels is not blocks]
+            for labels in others:
+                # Strong teams may share a habit, so hold each team's share of wins
+                # fixed.
+                usual = (
+                    H @ dummies.groupby(labels.to_numpy()).transform("mean").to_numpy()
+                )
+                if _are_separable(wider := np.c_[usual, X]):
+                    X = pd.DataFrame(
+                        wider, columns=[*dummies.add_prefix("share of "), *X]
+                    )
+            terms = [random_term(labels.name, labels) for labels in others]
             terms = [replace(term, Z=H @ term.Z) for term in terms]
             terms = [term for term in terms if (np.abs(term.Z.data) > 1e-9).any()]
         self.design = Design(X, terms)
@@ -220,6 +231,10 @@ def _is_blocks(labels: pd.Series, codes: np.ndarray) -> bool:
     """Say whether most levels have several classes, and none has a class twice."""
     counts = _counts(labels, codes)
     return bool(counts.max() == 1 and np.mean(counts.sum(axis=1) > 1) >= 0.75)
+
+
+def _are_separable(X: np.ndarray) -> bool:
+    return bool(np.linalg.matrix_rank(X, rtol=1e-8) == X.shape[1] < len(X) - 1)
 
 
 def _counts(labels: pd.Series, codes: np.ndarray) -> np.ndarray:

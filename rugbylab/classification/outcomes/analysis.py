@@ -70,7 +70,7 @@ class MatchAnalysis:
     def accuracy(self) -> pd.DataFrame:
         """Each model's accuracy, its 95% interval by match, and that by result."""
         won, groups = self._tested(self._won), self._tested(self.matches.groups)
-        return accuracy_table(self.correct, won, groups, all(self.is_training))
+        return accuracy_table(self.correct, won, groups, self.n_folds)
 
     @cached_property
     def comparisons(self) -> pd.DataFrame:

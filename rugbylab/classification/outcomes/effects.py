@@ -17,8 +17,9 @@ def match_effects(matches: Matches) -> pd.DataFrame:
     """Return wins minus losses for each indicator, as `mixed.differences` does.
 
     In a league, that is the winner's figure minus the loser's, with a random effect
-    for each team in each season. For one club, it is its wins minus its losses within
-    a season, on relative figures where there are any. The venue is held fixed.
+    for each team in each season, whose share of wins is held fixed. For one club, it is
+    its wins minus its losses within a season, on relative figures where there are any.
+    The venue is held fixed.
 
     Where nothing can be estimated, there are no rows, and ``attrs["notes"]`` says why.
 

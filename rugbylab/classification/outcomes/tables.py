@@ -33,7 +33,7 @@ def accuracy_table(
     correct: pd.DataFrame,
     won: np.ndarray,
     groups: np.ndarray | None = None,
-    cross_validated: bool = False,
+    n_folds: int | None = None,
 ) -> pd.DataFrame:
     """Score each model, with intervals by match or, without groups, as in the paper."""
     rows = []
@@ -41,7 +41,9 @@ def accuracy_table(
         lower, upper = (
             clopper_pearson(right.sum(), len(right))
             if groups is None
-            else accuracy_interval(right, groups, cross_validated=cross_validated)
+            else accuracy_interval(
+                right, groups, cross_validated=bool(n_folds), n_folds=n_folds or 10
+            )
         )
         rows.append(
             {
