@@ -5,6 +5,7 @@ is metres from the team's own try line and y is metres from its right-hand touch
 The equations are in steps.py.
 """
 
+from rugbylab.epv.contrasts import ZoneComparison, compare_zones
 from rugbylab.epv.coordinates import attack_one_way, from_percentages
 from rugbylab.epv.estimator import EPV
 from rugbylab.epv.intervals import value_intervals
@@ -14,6 +15,7 @@ from rugbylab.epv.mixed import MixedFit, crossed_model
 from rugbylab.epv.scouting import next_match_divergences, reproducibility
 from rugbylab.epv.sets import LEAGUE_REWARDS, UNION_REWARDS, attacking_sets
 from rugbylab.epv.steps import (
+    additive_smoothing,
     discounted_returns,
     kl_divergence,
     kl_terms,
@@ -34,10 +36,13 @@ __all__ = [
     "Merge",
     "MixedFit",
     "Styles",
+    "ZoneComparison",
     "ZoneMerger",
     "Zones",
+    "additive_smoothing",
     "attack_one_way",
     "attacking_sets",
+    "compare_zones",
     "crossed_model",
     "discounted_returns",
     "from_percentages",

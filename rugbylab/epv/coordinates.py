@@ -7,6 +7,8 @@ from rugbylab._core.checks import row_name
 from rugbylab._core.columns import Columns
 from rugbylab.epv.tables import LENGTH, SET, WIDTH, check_table, group_numbers
 
+FEWEST_TO_REFUSE, SHARE_TO_REFUSE = 5, 0.2  # of scores, at the wrong end
+
 
 def from_percentages(
     plays: pd.DataFrame,
@@ -56,3 +58,23 @@ def attack_one_way(plays: pd.DataFrame, columns: Columns = None) -> pd.DataFrame
         y=np.where(turned, WIDTH - y, y),
         turned=turned,
     )
+
+
+def require_one_way(plays: pd.DataFrame, rewards: np.ndarray, sets: np.ndarray) -> None:
+    """Refuse a table in which many sets ran back into their own half, and scored.
+
+    That is true of about half the scores if teams change ends, and otherwise of next
+    to none. Positions that don't follow the ball, such as shuffled ones, show nothing.
+    """
+    x = pd.Series(plays["x"].to_numpy(dtype=float))
+    by_set, scores = x.groupby(sets), rewards > 0
+    is_wrong = scores & (x < LENGTH / 2) & (x < by_set.transform("first"))
+    count = is_wrong.sum()
+    is_common = count >= max(FEWEST_TO_REFUSE, SHARE_TO_REFUSE * scores.sum())
+    if is_common and x.corr(by_set.shift()) > 0.5:
+        raise ValueError(
+            f"Column 'x', {row_name(plays, int(is_wrong.argmax()))}: a set ran towards "
+            f"x = 0 and scored, as {count:,} of the {scores.sum():,} that scored did. "
+            "Teams seem to change ends, but x must be measured from the team's own try "
+            "line. Use attack_one_way(plays), or CHANGES_ENDS = True in the template."
+        )

@@ -1,5 +1,6 @@
 """The whole valuation in one call, made of the equations in steps.py."""
 
+from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
@@ -10,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from rugbylab._core.checks import require_at_most
 from rugbylab._core.columns import Columns
 from rugbylab._core.notes import warn_and_note
+from rugbylab.epv.coordinates import require_one_way
 from rugbylab.epv.intervals import value_intervals
 from rugbylab.epv.markov import solve_values, transition_matrix
 from rugbylab.epv.rewards import rewards_once
@@ -21,8 +23,9 @@ from rugbylab.epv.zones import MOST_CELLS, Zones, layout
 class EPV(BaseEstimator):
     """Value each zone by the points that follow a play there, in the same set.
 
-    Empty cells in the columns used, and plays off the pitch, are refused. A set's
-    points go on its last play. If they are repeated on all its plays, they count once.
+    Empty cells in the columns used, plays off the pitch and teams that change ends are
+    refused. A set's points go on its last play. If they are repeated on all its plays,
+    they count once.
 
     Parameters
     ----------
@@ -73,8 +76,11 @@ class EPV(BaseEstimator):
         plays = check_table(
             plays, [*SET, "reward", *self._location_columns()], self.columns
         )
-        zone, sets = self._locate(plays), group_numbers(plays, SET)
+        sets = group_numbers(plays, SET)
         rewards, notes = rewards_once(plays, sets)
+        if self.zones_ is not None:
+            require_one_way(plays, rewards, sets)
+        zone = self._locate(plays)
         self.notes_: list[str] = []
         for note in notes:
             warn_and_note(self.notes_, note)
@@ -98,15 +104,15 @@ class EPV(BaseEstimator):
 
     def intervals(
         self,
-        by: str = "zone",
+        by: str | Sequence[str] = "zone",
         *,
         n_resamples: int = 1000,
         random_state: int | None = 0,
         n_jobs: int | None = None,
     ) -> pd.DataFrame:
-        """Return values by zone, or by ``"tackle"``, with 95% intervals.
+        """Return values by zone, or by other columns, with 95% intervals.
 
-        See `value_intervals`.
+        They come from a bootstrap of whole matches: see `value_intervals`.
         """
         check_is_fitted(self, "values_")
         return value_intervals(

@@ -1,21 +1,19 @@
 """The paper's way to choose zones: merge neighbours unless they clearly differ."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
-from rugbylab._core.checks import require_at_most, require_known
+from rugbylab._core.checks import require_at_most, require_known, varies
 from rugbylab._core.columns import Columns
 from rugbylab.epv.estimator import EPV
-from rugbylab.epv.mixed import crossed_model
+from rugbylab.epv.mixed import crossed_model, intercepts_design
 from rugbylab.epv.steps import minimal_effects_p
 from rugbylab.epv.zones import FIVES_FROM_TOUCH, Zones, merged_zones
 
 # The strips that may merge. From −10 to 10 m is always one zone, so isn't tested.
 EDGES = {"column": FIVES_FROM_TOUCH, "row": list(range(10, 101, 10))}
-N_TESTS = sum(len(edges) - 2 for edges in EDGES.values())
 FEWEST_TEAMS, MOST_TEAMS = 4, 200
 
 
@@ -37,9 +35,11 @@ class ZoneMerger:
         As for `EPV`.
     protocol : "fair" or "paper"
         The paper fits one model to all the columns and one to all the rows, which
-        takes every strip to be equally noisy, and tests each pair at 5%. The fair
-        way fits the model to each pair's own differences instead, its degrees of
-        freedom count teams, and ``p_adjusted`` allows for 14 tests (Bonferroni).
+        takes every strip to be equally noisy. The fair way fits each pair's own
+        differences, in which a team's effect cancels: ``difference ~ 1 + (1 | match)``,
+        by REML with Satterthwaite's degrees of freedom (Kuznetsova et al., 2017).
+        Both test each border at 5%, since to lose a real border is no safer than to
+        keep a needless one. So ``p_adjusted`` equals ``p_value``.
 
     Attributes
     ----------
@@ -61,24 +61,28 @@ class ZoneMerger:
         require_known([protocol], ["fair", "paper"], "protocol")
         model = EPV("EPV-308", discount, columns=columns).fit(plays)
         fine, self.notes_ = model.match_epv_, model.notes_
-        self._team, self._fixture = fine.index.codes
-        self._n_teams, self.protocol = len(np.unique(self._team)), protocol
-        require_at_most(
-            self._n_teams, MOST_TEAMS, "teams", "Merge one league at a time."
-        )
-        if self._n_teams < FEWEST_TEAMS or len(fine) < 2 * self._n_teams:
+        team, fixture = fine.index.codes
+        n_teams, self.protocol = len(np.unique(team)), protocol
+        require_at_most(n_teams, MOST_TEAMS, "teams", "Merge one league at a time.")
+        if n_teams < FEWEST_TEAMS or len(fine) < 2 * n_teams:
             raise ValueError(
-                f"Merging compares teams, so it needs at least {FEWEST_TEAMS} of them "
-                f"with two matches each on average, not {self._n_teams} with "
-                f"{len(fine) / self._n_teams:.1f}. Use a named layout instead."
+                f"Merging is for a league, so it needs at least {FEWEST_TEAMS} teams "
+                f"with two matches each on average, not {n_teams} with "
+                f"{len(fine) / n_teams:.1f}. Use a named layout instead."
             )
         self.strips = _strips(fine)
-        self._fits: dict[tuple, tuple[float, float, int]] = {}
+        self._fits: dict[tuple, tuple[float, float, float]] = {}
         if protocol == "paper":
-            self._pooled = {
-                kind: crossed_model(*self._long(table.to_numpy()))
-                for kind, table in self.strips.items()
-            }
+            self._pooled = {}
+            for kind, table in self.strips.items():
+                row, strip = np.indices(table.shape).reshape(2, -1)
+                cells = table.to_numpy().ravel()
+                self._pooled[kind] = crossed_model(
+                    cells, strip, team[row], fixture[row]
+                )
+        else:
+            intercept = pd.DataFrame({"difference": np.ones(len(fine))})
+            self._design = intercepts_design(intercept, fixture=fixture)
 
     def merge(self, smallest_effect: float = 1.0) -> Merge:
         """Walk in from the touchline, then up the pitch, testing each next strip.
@@ -96,20 +100,19 @@ class ZoneMerger:
             for strip in range(1, len(edges) - 1):
                 difference, se, df = self.compare(kind, starts[-1], strip)
                 p = minimal_effects_p(difference, se, smallest_effect, df)
-                adjusted = p if self.protocol == "paper" else min(1.0, N_TESTS * p)
                 block = f"{edges[starts[-1]]} to {edges[strip]}"
                 beside = f"{edges[strip]} to {edges[strip + 1]}"
-                tests.append((kind, block, beside, difference, se, df, p, adjusted))
-                if adjusted < 0.05:
+                tests.append((kind, block, beside, difference, se, df, p, p))
+                if p < 0.05:
                     starts.append(strip)
             kept[kind] = [edges[start] for start in starts] + [edges[-1]]
         names = ["kind", "block", "next", "difference", "se", "df", "p_value"]
         table = pd.DataFrame(tests, columns=[*names, "p_adjusted"])
         zones = merged_zones([-10, *kept["row"]], kept["column"])
-        table["merged"] = table["p_adjusted"] >= 0.05
+        table["merged"] = table["p_value"] >= 0.05
         return Merge(zones, table, list(self.notes_))
 
-    def compare(self, kind: str, start: int, strip: int) -> tuple[float, float, int]:
+    def compare(self, kind: str, start: int, strip: int) -> tuple[float, float, float]:
         """Estimate a strip minus the mean of the block from ``start`` up to it.
 
         Strips count from 0. This returns the difference, its standard error and its
@@ -123,14 +126,14 @@ class ZoneMerger:
                 df = (len(table) - 1) * (len(weights) - 1)
                 self._fits[key] = (*self._pooled[kind].contrast(weights), df)
             else:
-                fit = crossed_model(*self._long((table @ weights)[:, None]))
-                self._fits[key] = (*fit.contrast([1]), self._n_teams - 1)
+                self._fits[key] = self._mean_of(table @ weights)
         return self._fits[key]
 
-    def _long(self, table: np.ndarray) -> Sequence[np.ndarray]:
-        """List each cell's value, strip, team and fixture."""
-        row, strip = np.indices(table.shape).reshape(2, -1)
-        return table.ravel(), strip, self._team[row], self._fixture[row]
+    def _mean_of(self, differences: np.ndarray) -> tuple[float, float, float]:
+        if not varies(differences):  # as when nobody scored through either strip
+            return float(differences.mean()), 0.0, len(differences) - 1
+        test = self._design.fit(differences).fixed.t_tests(np.eye(1))
+        return test["estimate"].item(), test["se"].item(), test["df"].item()
 
 
 def _strips(fine: pd.DataFrame) -> dict[str, pd.DataFrame]:

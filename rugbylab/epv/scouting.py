@@ -9,17 +9,20 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from rugbylab._core.checks import require_at_most, require_count, require_known
 from rugbylab.epv.shares import team_numbers
-from rugbylab.epv.steps import kl_divergence, reward_distribution
+from rugbylab.epv.steps import additive_smoothing, kl_divergence, reward_distribution
 
 MOST_TERMS = 2_000_000_000
+METHOD = "Kullback and Leibler's (1951) divergence from the forecast, with {}"
+ADD_ONE = "additive (Laplace) smoothing of one point a zone (Manning et al., 2008)"
 
 
 def next_match_divergences(
     match_epv: pd.DataFrame,
     previous: int | Iterable[int] = range(1, 11),
     *,
-    smoothing: float = 0.0,
+    smoothing: float | None = None,
     other_teams: bool = False,
+    protocol: str = "fair",
 ) -> pd.DataFrame:
     """Compare each match (P) with the ``previous`` matches before it, pooled (Q).
 
@@ -27,12 +30,16 @@ def next_match_divergences(
     ----------
     match_epv : DataFrame
         A fitted model's ``match_epv_``, whose rows are in the order of play.
-    smoothing : float
-        As in `kl_divergence`.
+    smoothing : float, optional
+        A fixed fraction of Q to spread evenly, as in `kl_divergence`, in place of
+        what the protocol does.
     other_teams : bool
         Scout the wrong team on purpose: take Q from each other team in turn. A
         team has shown a style only as far as its own matches beat this baseline,
         though one that scores a lot also gains from having more to go on.
+    protocol : "fair" or "paper"
+        The fair way gives Q Laplace's `additive_smoothing`, so every divergence is
+        finite. The paper doesn't smooth.
 
     Returns
     -------
@@ -40,6 +47,8 @@ def next_match_divergences(
         A row for each comparison: ``previous``, ``team``, ``match``, the team
         ``scouted`` and the ``kl``. That is NaN where P or Q had no points at all.
     """
+    require_known([protocol], ["fair", "paper"], "protocol")
+    adds_one = protocol == "fair" and smoothing is None
     team, names = team_numbers(match_epv)
     lengths = _as_list(previous)
     if other_teams and len(names) < 2:
@@ -55,10 +64,11 @@ def next_match_divergences(
         history, rows, played = _comparisons(team == scouted, time, other_teams)
         rows, played = rows[played >= k], played[played >= k]
         if len(rows):
-            p, q = P[rows], _pooled_distributions(totals[history], k)[played - k]
+            Q = _pooled_distributions(totals[history], k, adds_one)
+            p, q = P[rows], Q[played - k]
             scored = ~np.isnan(p[:, 0] + q[:, 0])
             kl = np.full(len(rows), np.nan)
-            kl[scored] = kl_divergence(p[scored], q[scored], smoothing)
+            kl[scored] = kl_divergence(p[scored], q[scored], smoothing or 0.0)
             found.append(np.broadcast_arrays(k, rows, scouted, kl))
     if not found:
         raise ValueError(
@@ -76,6 +86,8 @@ def next_match_divergences(
         }
     )
     table.attrs["notes"] = _left_out_notes(table["kl"])
+    fixed = f"{100 * smoothing:g}% of it spread evenly" if smoothing else "no smoothing"
+    table.attrs["method"] = METHOD.format(ADD_ONE if adds_one else fixed)
     return table
 
 
@@ -100,12 +112,17 @@ def _comparisons(
     return history, rows, np.searchsorted(time[history], time[rows])
 
 
-def _pooled_distributions(totals: np.ndarray, k: int) -> np.ndarray:
+def _pooled_distributions(
+    totals: np.ndarray, k: int, adds_one: bool = False
+) -> np.ndarray:
     """Return the distribution of each k matches in a row, or NaN if none had points."""
     windows = sliding_window_view(totals, k, axis=0).mT  # cases by matches by zones
     scored = windows.any(axis=(1, 2))
     shares = np.full((len(windows), totals.shape[1]), np.nan)
-    shares[scored] = reward_distribution(windows[scored])
+    if adds_one:
+        shares[scored] = additive_smoothing(windows[scored].sum(axis=1))
+    else:
+        shares[scored] = reward_distribution(windows[scored])
     return shares
 
 
@@ -119,21 +136,30 @@ def reproducibility(
     match_epv: pd.DataFrame,
     previous: int | Iterable[int] = range(1, 11),
     *,
-    smoothing: float = 0.0,
+    smoothing: float | None = None,
     other_teams: bool = False,
     team: Hashable | None = None,
+    protocol: str = "fair",
 ) -> pd.DataFrame:
-    """Summarise `next_match_divergences`, as in the paper's Table 2 and Figure 3.
+    """Summarise `next_match_divergences`, for each number of previous matches.
 
-    For each number of previous matches, ``finite`` is the percentage of divergences
-    that are finite, and ``kl`` is the mean of those. Both are found for each team,
-    and then given as the mean and SD over teams. ``compared`` counts comparisons,
-    and ``left_out`` those that couldn't be made because a side had no points.
+    ``kl`` is the mean divergence. Forecasts get Laplace's additive smoothing (Manning
+    et al., 2008), so that all of them count. ``protocol="paper"`` gives the paper's
+    Table 2 and Figure 3 instead: ``finite`` is the percentage of unsmoothed
+    divergences that are finite, and ``kl`` is the mean of only those.
+
+    Both are found for each team, and then given as the mean and SD over teams.
+    ``compared`` counts comparisons, and ``left_out`` those that couldn't be made
+    because a side had no points.
     Name a ``team`` to summarise the forecasts of its matches only.
     """
     lengths = _as_list(previous)
     each = next_match_divergences(
-        match_epv, lengths, smoothing=smoothing, other_teams=other_teams
+        match_epv,
+        lengths,
+        smoothing=smoothing,
+        other_teams=other_teams,
+        protocol=protocol,
     )
     if team is not None:
         require_known([team], team_numbers(match_epv)[1], "team")
@@ -149,5 +175,5 @@ def reproducibility(
     table = table.reindex(lengths, columns=["finite", "finite_sd", "kl", "kl_sd"])
     table["compared"] = compared.reindex(lengths, fill_value=0)
     table["left_out"] = (tried - compared).reindex(lengths, fill_value=0)
-    table.attrs["notes"] = _left_out_notes(kl)
+    table.attrs = {"notes": _left_out_notes(kl), "method": each.attrs["method"]}
     return table

@@ -193,6 +193,21 @@ def smooth(q: np.ndarray, smoothing: float) -> np.ndarray:
     return (1 - smoothing) * q + smoothing / q.shape[-1]
 
 
+def additive_smoothing(match_epv: np.ndarray) -> np.ndarray:
+    """Return Q_i = (match EPV in zone i + 1) / (total + k): Laplace's add-one rule.
+
+    Each of the k zones gets one more point, so the forecast never says "never", and
+    the more points it rests on, the less it is changed. Each row is one forecast.
+
+    Examples
+    --------
+    >>> additive_smoothing(np.array([18.0, 0.0])).tolist()
+    [0.95, 0.05]
+    """
+    padded = as_amounts(match_epv) + 1
+    return padded / padded.sum(axis=-1, keepdims=True)
+
+
 def z_scores(shares: np.ndarray) -> np.ndarray:
     """Return z = (share − teams' mean) / sample SD, by team (row) and zone (column).
 

@@ -82,7 +82,9 @@ def team_styles(
     ``match_epv`` is a fitted model's ``match_epv_``. A shuffle moves whole matches
     between teams, and only within strata of a similar total: a low-scoring match's
     shares vary more, and a weak team has more such matches. If the teams attack
-    alike, the chance that any zone of any team is marked is about 5%.
+    alike, the chance that any zone of any team is marked is about 5%. The statistic
+    is Freeman and Tukey's (1950) residual, adjusted by Westfall and Young's (1993)
+    max-T.
     """
     require_count(n_permutations, "n_permutations")
     team, everyone = team_numbers(match_epv)

@@ -186,9 +186,10 @@ def value_intervals(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     rows = np.arange(len(shown))
     ax.hlines(rows, shown["lower"], shown["upper"], color=GREY, linewidth=3)
     ax.plot(shown["value"], rows, "o", color=BLUE)
-    label_rows(ax, shown.index)
+    names = shown.index.to_frame().astype(str)  # several columns, if values are crossed
+    label_rows(ax, names.agg(", ".join, axis=1))
     ax.set_xlabel(f"{VALUE_LABEL}, with 95% interval")
-    ax.set_ylabel(plain(table.index.name).capitalize())
+    ax.set_ylabel(plain(" and ".join(map(str, names))).capitalize())
     if len(shown) < len(table):
         ax.set_title(f"The {MOST_ROWS} most visited of {len(table)}")
     return ax

@@ -41,7 +41,8 @@ def kl_curves(
 ) -> Axes:
     """Draw ``reproducibility`` tables, ±1 SD over teams (the paper's Figure 3).
 
-    ``measure`` is ``"kl"``, or ``"finite"`` for the figures of its Table 2.
+    ``measure`` is ``"kl"``, or ``"finite"`` for the figures of its Table 2, which
+    need tables made with ``protocol="paper"``.
     """
     require_known([measure], ["kl", "finite"], "measure")
     ax, lines = axes_or_new(ax, (8, 3.8)), []

@@ -1,20 +1,21 @@
 """What is the ball worth, and who attacks where? The page of the EPV template."""
 
-import math
 from collections.abc import Hashable
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from rugbylab import epv
 from rugbylab._core.checks import listing, require_known
 from rugbylab._core.columns import Columns, standard_columns
 from rugbylab._core.notes import quiet_notes
+from rugbylab._core.resampling import jackknife_variance, t_value
 from rugbylab.data.public.premiership import as_plays
+from rugbylab.epv import contrasts
 from rugbylab.epv.intervals import FEWEST_MATCHES
 from rugbylab.epv.rewards import rewards_once
 from rugbylab.epv.tables import SET, STANDARD, check_table, group_numbers
+from rugbylab.mixed import detectable_effect
 from rugbylab.plots import epv as maps
 from rugbylab.plots import kl as plots
 from rugbylab.reports.page import Report, p_text
@@ -23,8 +24,7 @@ from rugbylab.reports.sources import reading_notes
 CITATION = "Sawczuk, Palczewska and Jones (2021), PLoS ONE 16(11), e0259536"
 KINDS = ["plays", "league events", "union events", "premiership phases"]
 PERCENTAGES = {"try lines": (0, 100), "dead-ball lines": (-10, 110)}
-SMOOTHING = 0.05
-FEWEST_SETS = 30  # for a zone to be named in the summary
+MOST_GAPS = 10
 MOST_STYLE_MAPS = 12
 MOST_NUMBERED_ZONES = 77
 HEADINGS = {
@@ -35,8 +35,16 @@ HEADINGS = {
     "x (m)": "From own line (m)",
     "y (m)": "Across (m)",
 }
+GAP_HEADINGS = {
+    "difference": "Points more",
+    "lower": "95% from",
+    "upper": "95% to",
+    "p_adjusted": "p (adjusted)",
+}
 STYLE_HEADINGS = {
     "share": "Share of its value",
+    "lower": "95% from",
+    "upper": "95% to",
     "league": "Average team's",
     "z": "z-score",
     "p_adjusted": "p (adjusted)",
@@ -127,11 +135,11 @@ def epv_report(
     union = epv.layout("union-24")
     picture = union if model.values_.index.isin(union.labels).all() else model.zones_
     report.summary += model.notes_
+    _add_values(report, model, picture, random_state)
+    _add_styles(report, model, picture, team, random_state)
+    _add_scouting(report, model, team)
     if model.zones_ is not None:
         _add_coordinates(report, plays)
-    _add_values(report, model, picture, random_state)
-    _add_scouting(report, model, team)
-    _add_styles(report, model, picture, team, random_state)
     report.summary.append(
         "These figures describe what happened. They don't show what would happen if a "
         "team attacked, or defended, somewhere else."
@@ -148,13 +156,6 @@ def epv_report(
 
 
 def _add_coordinates(report: Report, plays: pd.DataFrame) -> None:
-    from_own_half = (plays.loc[plays["reward"] > 0, "x"] < 50).mean()
-    if from_own_half > 0.3:
-        report.summary.append(
-            f"Check the coordinates before reading on: {from_own_half:.0%} of scoring "
-            "plays began in the team's own half. If teams change ends in this file, "
-            "set CHANGES_ENDS, or every figure below is wrong."
-        )
     report.add_section(
         "Where were the plays?",
         "Every team attacks to the right, so most scores should begin near that line.",
@@ -191,39 +192,92 @@ def _add_values(
             f"With fewer than {FEWEST_MATCHES} matches there are no intervals, and the "
             "values are only rough."
         )
-        table = pd.concat([model.values_, model.visits_], axis=1)
-    else:
-        table = model.intervals(random_state=seed)
-        report.add_figure(maps.value_intervals(table), "Each zone's 95% interval.")
-        report.summary.append(_best_and_worst(table, _places(model)))
-        report.methods += (
-            " Standard errors came from 1,000 resamples of whole matches, and 95% "
-            "intervals from the Clopper-Pearson formula at the sample size they imply."
-            " Zones were compared with the best by Bonferroni's method, over all pairs."
+        _add_zone_values(
+            report, model, pd.concat([model.values_, model.visits_], axis=1)
         )
-        _add_tackles(report, model, seed)
+        return
+    table = model.intervals(random_state=seed)
+    report.add_figure(maps.value_intervals(table), "Each zone's 95% interval.")
+    report.methods += (
+        f" The 95% intervals came from {table.attrs['method']}, with 1,000 resamples."
+    )
+    if unknown := (table["se"].isna() & (table["visits"] > 0)).sum():
+        report.notes.append(
+            "Zones with no interval, because they were seen in one match or every "
+            f"play there led to the same points: {unknown}."
+        )
+    _add_zone_values(report, model, table)
+    _add_gaps(report, model, table, seed)
+    _add_tackles(report, model, seed)
+
+
+def _add_zone_values(report: Report, model: epv.EPV, table: pd.DataFrame) -> None:
     table = table.filter(list(HEADINGS))
     if model.zones_ is not None:
         table = model.zones_.describe().join(table)
     report.add_table("Zone values", table.rename(columns=HEADINGS), decimals=2)
 
 
-def _best_and_worst(table: pd.DataFrame, places: pd.Series) -> str:
-    busy = table[table["sets"] >= FEWEST_SETS]
-    if len(busy) < 2:
-        return "Too few zones have enough plays to compare. Use larger zones."
-    best, worst = busy["value"].idxmax(), busy["value"].idxmin()
-    # Among many zones some intervals lie apart by luck, so allow for every pair.
-    top, widen = busy.loc[best], stats.norm.isf(0.05 / math.perm(len(busy), 2)) / 1.96
-    margins = np.hypot(top["value"] - top["lower"], busy["upper"] - busy["value"])
-    rivals = (top["value"] - busy["value"] <= widen * margins).sum() - 1
-    if rivals == len(busy) - 1:
-        return "There is no evidence that any zone is worth more than another."
-    others = "One other zone is" if rivals == 1 else f"{rivals} other zones are"
-    return (
-        f"A play was worth most in {places[best]}, at {busy.loc[best, 'value']:.1f} "
-        f"points, and least in {places[worst]}, at {busy.loc[worst, 'value']:.1f}."
-    ) + (f" {others} too close to the best to call." if rivals else "")
+def _add_gaps(report: Report, model: epv.EPV, table: pd.DataFrame, seed: int) -> None:
+    try:
+        result = epv.compare_zones(model.plays_, random_state=seed)
+    except ValueError as reason:
+        report.summary.append(f"The zones' values weren't compared. {reason}")
+        return
+    report.summary += _gaps_in_words(result, table, _places(model))
+    if len(result.unpaired):
+        report.notes.append(
+            f"Zones in no pair, having fewer than {contrasts.FEWEST_SETS} sets or no "
+            f"interval: {len(result.unpaired)}."
+        )
+    report.methods += f" Zones were compared by {contrasts.METHOD}."
+    gaps = result.findings()[list(GAP_HEADINGS)].rename(columns=GAP_HEADINGS)
+    if len(gaps):
+        gaps = gaps.rename_axis(["Better zone", "Worse zone"])
+        decimals = dict.fromkeys(gaps.columns[:-1], 2)
+        report.add_table("The surest gaps", gaps.head(MOST_GAPS), decimals)
+        report.tables["All clear gaps"] = gaps
+
+
+def _gaps_in_words(
+    result: epv.ZoneComparison, table: pd.DataFrame, places: pd.Series
+) -> list[str]:
+    """Give the overall test, and then the surest gap or, if none is, the widest."""
+    clear, differ = result.findings(), result.p_value <= 0.05
+    answer = "Yes" if differ else "There is no evidence that it is"
+    verdict = (
+        f"Is the ball worth more in some zones than in others? {answer} "
+        f"({p_text(result.p_value)})."
+    )
+    if result.pairs.empty:
+        return [
+            f"{verdict} Too few zones have enough plays to compare in pairs. Use "
+            "larger zones."
+        ]
+    pair = clear.index[0] if len(clear) else result.pairs["difference"].idxmax()
+    gap, (high, low) = result.pairs.loc[pair], table.loc[list(pair)].itertuples()
+    values = (
+        f"{verdict} A play was worth {high.value:.2f} points (95% interval "
+        f"{high.lower:.2f} to {high.upper:.2f}) in {places.loc[high.Index]}, and "
+        f"{low.value:.2f} ({low.lower:.2f} to {low.upper:.2f}) in "
+        f"{places.loc[low.Index]}."
+    )
+    size = (
+        f"{gap['difference']:.2f} points ({gap['lower']:z.2f} to {gap['upper']:.2f}, "
+        "allowing for the number of pairs)"
+    )
+    if len(clear):
+        return [
+            values,
+            f"That is the surest gap, at {size}. Pairs of zones that clearly differ: "
+            f"{len(clear):,} of {len(result.pairs):,}.",
+        ]
+    return [
+        values,
+        f"That is the widest gap between busy zones, at {size}, but no single pair of "
+        "zones stands out. For a typical pair, these matches could have detected a "
+        f"gap of {result.pairs['detectable'].median():.2f} points.",
+    ]
 
 
 def _add_tackles(report: Report, model: epv.EPV, seed: int) -> None:
@@ -244,10 +298,10 @@ def _add_scouting(report: Report, model: epv.EPV, team: Hashable | None) -> None
         report.notes.append("Forecasts were skipped: they need 4 matches with a score.")
         return
     previous = range(1, min(10, scored.max() // 2) + 1)
-    curves = {"Own matches": epv.reproducibility(own, previous, smoothing=SMOOTHING)}
+    curves = {"Own matches": epv.reproducibility(own, previous)}
     try:
         curves["Other teams'"] = epv.reproducibility(
-            table, previous, smoothing=SMOOTHING, other_teams=True, team=team
+            table, previous, other_teams=True, team=team
         )
     except ValueError as reason:
         report.notes.append(f"The forecast from other teams was skipped. {reason}")
@@ -279,7 +333,7 @@ def _add_scouting(report: Report, model: epv.EPV, team: Hashable | None) -> None
         )
     report.methods += (
         " Each match's reward distribution was compared with that of the previous "
-        f"matches by KL divergence, with {SMOOTHING:.0%} of the forecast spread evenly."
+        f"matches by {curves['Own matches'].attrs['method']}."
     )
 
 
@@ -299,18 +353,14 @@ def _add_styles(
         report.notes.append(f"Teams that never scored: {listing(styles.left_out, 30)}.")
     ranked = styles.p_adjusted.min(axis=1).sort_values(kind="stable").index
     teams = [name for name in ranked if team in (None, name)]
-    found, places = styles.findings(), _places(model)
-    found = found[found.index.isin(teams, level="team")]
+    shares, places = _share_intervals(model.match_epv_, styles, teams), _places(model)
+    found = shares[shares["p_adjusted"] <= 0.05]
     # A coach wants to know where a team does go, before where it doesn't.
     clearest = found.sort_values("z", ascending=False).groupby("team").head(1)
     report.summary += [
-        f"{name} got {row['share']:.0%} of its value from {places[zone]}, where the "
-        f"average team got {row['league']:.0%} ({p_text(row['p_adjusted'])})."
+        _share_in_words(name, places.loc[zone], row)
         for (name, zone), row in clearest.iterrows()
-    ] or [
-        f"There is no evidence that {'any team' if team is None else team} attacks "
-        "through different zones from the rest. A mild style can hide in one season."
-    ]
+    ] or [_no_style(shares, places, team)]
     report.add_section(
         "Who attacks where?",
         "A positive z-score (red) means that a team got more of its value from a zone "
@@ -324,11 +374,70 @@ def _add_styles(
         if len(teams) > MOST_STYLE_MAPS:
             report.notes.append(f"The {MOST_STYLE_MAPS} most unusual teams are mapped.")
     if len(found):
-        report.add_table("Zones that beat chance", found.rename(columns=STYLE_HEADINGS))
+        report.add_table(
+            "Zones that beat chance",
+            found[list(STYLE_HEADINGS)].rename(columns=STYLE_HEADINGS),
+        )
     report.tables["Z-scores"] = styles.z
     report.methods += (
         " Teams' shares by zone were tested with 999 permutations of team labels over "
-        "matches of similar total value, adjusted for all teams and zones by the max-T "
-        "method, at the 0.05 level. Scoreless matches "
+        "matches of similar total value, using Freeman-Tukey residuals and adjusting "
+        "for all teams and zones by Westfall and Young's (1993) max-T, at the 0.05 "
+        "level. A share's interval came from a jackknife by match. Scoreless matches "
         f"({styles.n_scoreless}) were left out of that test."
+    )
+
+
+def _share_intervals(
+    match_epv: pd.DataFrame, styles: epv.Styles, teams: list[Hashable]
+) -> pd.DataFrame:
+    """Give each team's share of each zone a 95% interval, by a jackknife of matches."""
+    se, matches = styles.shares * np.nan, styles.shares * np.nan
+    for name in teams:
+        totals = match_epv.loc[name].to_numpy()
+        totals = totals[totals.any(axis=1)]
+        if len(totals) >= FEWEST_MATCHES:
+            variance = jackknife_variance(totals, totals.sum(axis=1, keepdims=True))
+            se.loc[name] = np.sqrt(np.where(variance > 0, variance, np.nan))
+            matches.loc[name] = len(totals)
+    share, margin = styles.shares, t_value(matches) * se
+    parts = {
+        "share": share,
+        "lower": (share - margin).clip(lower=0),
+        "upper": (share + margin).clip(upper=1),
+        "league": 0 * share + share.mean(),
+        "z": styles.z,
+        "p_adjusted": styles.p_adjusted,
+        "detectable": 0 * se + detectable_effect(se, matches - 1, 0.05 / share.size),
+    }
+    table = pd.DataFrame(
+        {name: part.stack(future_stack=True) for name, part in parts.items()}
+    )
+    return table[table.index.isin(teams, level="team")]
+
+
+def _share_in_words(team: Hashable, place: str, row: pd.Series) -> str:
+    limits = f" (95% interval {row['lower']:.0%} to {row['upper']:.0%})"
+    return (
+        f"{team} got {row['share']:.0%} of its value{limits * pd.notna(row['lower'])} "
+        f"from {place}, where the average team got {row['league']:.0%} "
+        f"({p_text(row['p_adjusted'])}, allowing for every team and zone)."
+    )
+
+
+def _no_style(shares: pd.DataFrame, places: pd.Series, team: Hashable | None) -> str:
+    verdict = (
+        f"There is no evidence that {'any team' if team is None else team} attacks "
+        "through different zones from the rest."
+    )
+    known = shares.dropna()
+    if known.empty:
+        return verdict
+    name, zone = widest = (known["share"] - known["league"]).idxmax()
+    row = known.loc[widest]
+    return (
+        f"{verdict} The widest gap was that "
+        f"{_share_in_words(name, places.loc[zone], row)} A gap of about "
+        f"{100 * row['detectable']:.0f} percentage points there could have been "
+        "detected."
     )

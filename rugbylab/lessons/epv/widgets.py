@@ -177,8 +177,8 @@ def merge_the_zones() -> Explorer:
             f"{len(merge.zones)} zones. One of the 14 tests: 80 to 90 m has "
             f"{test['difference']:.2f} more match EPV than {test['block']} m (standard "
             f"error {test['se']:.2f}).\nt = ({test['difference']:.2f} − "
-            f"{smallest_effect:.2f}) / {test['se']:.2f} = {t:.1f}, adjusted p = "
-            f"{test['p_adjusted']:.3f}, so they {verdict}."
+            f"{smallest_effect:.2f}) / {test['se']:.2f} = {t:.1f}, p = "
+            f"{test['p_value']:.3f}, so they {verdict}."
         )
 
     return Explorer(

@@ -132,9 +132,7 @@ def scout_a_team() -> Explorer:
 
     @cache
     def mean_kl(zones: str, others: bool) -> pd.Series:
-        each = epv.next_match_divergences(
-            tables[zones], smoothing=0.05, other_teams=others
-        )
+        each = epv.next_match_divergences(tables[zones], other_teams=others)
         # The same matches at every point, so that only the forecast changes.
         late = each[each["match"] > 60]
         return late.groupby(["team", "previous"])["kl"].mean()
@@ -144,7 +142,7 @@ def scout_a_team() -> Explorer:
     (wrong,) = ax.plot([], [], "s--", color=ORANGE, label="Watching other teams")
     ax.set(xlim=(0.5, 10.5), xticks=range(1, 11), ylim=(0, 1.4))
     ax.set(xlabel="Previous matches pooled", ylabel="Mean KL divergence (nats)")
-    ax.set_title("Simulated season, rounds 11 to 30, smoothing 0.05")
+    ax.set_title("Simulated season, rounds 11 to 30")
     ax.legend(loc="upper right")
 
     def update(watched: int, team: str, zones: str) -> str:
