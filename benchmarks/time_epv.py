@@ -13,7 +13,7 @@ model = epv.EPV().fit(season)
 
 def table_2():
     models = [epv.EPV(name).fit(season) for name in epv.PAPER_LAYOUTS]
-    return [epv.reproducibility(model.match_epv_) for model in models]
+    return [epv.reproducibility(model.match_epv_, protocol="paper") for model in models]
 
 
 def four_merges(protocol):
@@ -24,6 +24,7 @@ def four_merges(protocol):
 JOBS = {
     f"Fit a season: {len(season):,} plays": partial(epv.EPV().fit, season),
     "Intervals: 1,000 resamples, 77 zones": model.intervals,
+    "Compare 77 zones: 1,000 shuffles": partial(epv.compare_zones, model.plays_),
     "Table 2, with its six fits": table_2,
     "Four merged models, fair protocol": partial(four_merges, "fair"),
     "Four merged models, paper protocol": partial(four_merges, "paper"),

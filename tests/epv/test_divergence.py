@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from joblib import parallel_config
 from scipy import stats
 
 from rugbylab import epv
@@ -53,19 +54,22 @@ def test_a_scoreless_match_has_no_distribution():
         epv.reward_distribution([0, 0])
 
 
-def test_reproducibility_agrees_with_a_plain_loop(nineteen):
+@pytest.mark.parametrize(("protocol", "added"), [("fair", 1), ("paper", 0)])
+def test_reproducibility_agrees_with_a_plain_loop(nineteen, protocol, added):
     finite, means, left_out = [], [], 0
     for _, matches in nineteen.match_epv_.groupby("team"):
         rows = matches.to_numpy()
         pairs = [(rows[i], rows[i - 3 : i].sum(axis=0)) for i in range(3, len(rows))]
-        kl = np.array([stats.entropy(p, q) for p, q in pairs if p.any() and q.any()])
+        kl = np.array(
+            [stats.entropy(p, q + added) for p, q in pairs if p.any() and q.any()]
+        )
         left_out += len(pairs) - len(kl)
         finite.append(100 * np.isfinite(kl).mean())
         means.append(kl[np.isfinite(kl)].mean())
     expected = [f(x) for x in (finite, means) for f in (np.mean, stats.tstd)]
-    ours = epv.reproducibility(nineteen.match_epv_).loc[3]
+    ours = epv.reproducibility(nineteen.match_epv_, protocol=protocol).loc[3]
     assert ours.tolist() == pytest.approx([*expected, 12 * 27 - left_out, left_out])
-    assert left_out > 0
+    assert left_out > 0 and (ours["finite"] == 100) == (protocol == "fair")
     (note,) = epv.reproducibility(nineteen.match_epv_, 3).attrs["notes"]
     assert note.endswith(f"no points: {left_out}.")
 
@@ -106,7 +110,8 @@ def test_the_planted_styles_and_no_others_are_found(season):
         styles.n_scoreless
         == (season.groupby(["team", "match"]).reward.sum() == 0).sum()
     )
-    assert styles.p_adjusted.equals(epv.team_styles(table, n_jobs=2).p_adjusted)
+    with parallel_config(backend="threading"):
+        assert styles.p_adjusted.equals(epv.team_styles(table, n_jobs=2).p_adjusted)
 
 
 def test_an_unused_zone_and_a_team_that_never_scored(nineteen):
@@ -127,5 +132,7 @@ def test_limits_and_wrong_tables(nineteen, season):
     work.assert_not_called()
     with pytest.raises(ValueError, match="match_epv_"):
         epv.reproducibility(season)
+    with pytest.raises(ValueError, match="Choose from 'fair', 'paper'"):
+        epv.reproducibility(nineteen.match_epv_, protocol="Paper")
     with pytest.raises(ValueError, match="negative"):
         epv.reproducibility(-nineteen.match_epv_)

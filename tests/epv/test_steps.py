@@ -30,6 +30,7 @@ def test_fit_calls_the_step(few, step):
     [
         (scouting, "reward_distribution", epv.reproducibility),
         (scouting, "kl_divergence", epv.reproducibility),
+        (scouting, "additive_smoothing", epv.reproducibility),
         (steps, "kl_terms", epv.reproducibility),
         (steps, "smooth", epv.reproducibility),
         (styles, "reward_distribution", epv.team_styles),

@@ -15,7 +15,7 @@ from rugbylab.lessons.epv import exercises, widgets
         ("our 0.9, 1.5 and 3", "After 30: back 0.90, middle 1.50, front 3.00"),
         ("add only 0.3 points", "20 34 0.51 1 50 34 0.81 2 80 34 1.92 3 95 34 3.15"),
         ("only 14 plays between them", "6.0 points, from 14 plays The rest: 2.2"),
-        ("about 0.4 points either way", "4 2.62 2.21 3.05 855"),
+        ("about 0.4 points either way", "4 2.62 2.22 3.03 855"),
         ("only 59 times in 100", "59 by play and 97 by match"),
         ("twice the real value", "-10 to 20 0.34 0.69"),
         ("3.56 points on the first tackle", "3.56 3.22 2.82 2.38 1.85 1.14"),
@@ -48,9 +48,9 @@ def test_the_widgets_start_short_of_their_answers():
     discount.controls["discount"].value = 0.8
     assert discount.text.endswith("2.46 points")
     merge = widgets.merge_the_zones()
-    assert merge.text.startswith("43 zones")
-    merge.controls["smallest_effect"].value = 2
-    assert merge.text.startswith("10 zones")
+    assert merge.text.startswith("57 zones")
+    merge.controls["smallest_effect"].value = 4
+    assert merge.text.startswith("7 zones")
 
 
 def test_value_added_keeps_each_sets_last_play():

@@ -37,9 +37,9 @@ def test_the_smoothing_decides_the_answer():
 def test_only_the_styled_team_gains_much_from_its_own_matches():
     explorer = widgets.scout_a_team()
     explorer.controls["watched"].value = 6
-    assert "0.24 after 6" in explorer.text and explorer.text.endswith("0.28.")
+    assert "0.24 after 6" in explorer.text and explorer.text.endswith("0.29.")
     explorer.controls["team"].value = "Team F"
-    assert "0.21 after 6" in explorer.text and explorer.text.endswith("0.34.")
+    assert "0.22 after 6" in explorer.text and explorer.text.endswith("0.33.")
 
 
 def test_a_students_log_of_zero_gets_its_own_hint():
@@ -93,16 +93,15 @@ def test_the_lab_takes_any_form_of_a_result_and_knows_the_slips():
         (exercises.lab_3_baseline.check, True),
     ]:
         rough = {"match_epv": table, "previous": 6, "other_teams": others}
-        result = epv.reproducibility(**rough, team="Team E", smoothing=0.05)
+        result = epv.reproducibility(**rough, team="Team E")
         assert check(result) and check(result.loc[6]) and check(result["kl"].round(2))
-        assert "smoothing" in check(epv.reproducibility(**rough, team="Team E")).message
-        assert "all the" in check(epv.reproducibility(**rough, smoothing=0.05)).message
+        assert "all the" in check(epv.reproducibility(**rough)).message
     for seed in range(5):
         styles = epv.team_styles(table, random_state=seed)
         found = styles.findings().loc["Team E"]
         assert exercises.lab_4_zones.check(found.index[found["z"] > 0])
     assert "which has a positive z" in exercises.lab_4_zones.check(found).message
-    several = epv.reproducibility(table, [1, 3, 6], team="Team E", smoothing=0.05)
+    several = epv.reproducibility(table, [1, 3, 6], team="Team E")
     assert exercises.lab_2_own.check(several)
     past_one = styles.z.columns[styles.z.loc["Team E"] > 1]
     assert "does it beat" in exercises.lab_4_zones.check(past_one).message

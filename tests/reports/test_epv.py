@@ -5,13 +5,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from rugbylab import epv
 from rugbylab._core.folders import NOTEBOOKS
 from rugbylab.data import load
 from rugbylab.data.downloads import fetch
 from rugbylab.data.simulate.league import simulate_league
 from rugbylab.reports import page
-from rugbylab.reports.epv import _best_and_worst, epv_report, prepare_plays
+from rugbylab.reports.epv import epv_report, prepare_plays
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +41,7 @@ def test_one_team_gets_values_and_forecasts_and_reasons_for_the_rest(club):
 def test_a_club_that_codes_its_opponents_too(season, club):
     report = page_for(season[season["match"].isin(club["match"])], team="Team A")
     assert report.tables["KL divergence"].loc[1].notna().all()
-    assert "no evidence that Team A" in report.summary[-2]
+    assert "no evidence that Team A" in report.summary[2]
 
 
 def test_two_matches_get_rough_values(club):
@@ -52,19 +51,32 @@ def test_two_matches_get_rough_values(club):
 
 
 def test_a_planted_style_is_reported_and_none_is_invented(season):
-    assert page_for(season, team="Team F").summary[-2].startswith("Team F got")
-    assert "no evidence that any team" in page_for(simulate_league()).summary[-2]
+    found = page_for(season, team="Team F").summary[2]
+    assert found.startswith("Team F got") and "95% interval" in found
+    nothing = page_for(simulate_league(6, 10)).summary[2]
+    assert "no evidence that any team" in nothing and "been detected" in nothing
 
 
-def test_zones_given_out_at_random_are_seldom_told_apart(season):
-    sets = season.groupby(["match", "possession"]).ngroup().to_numpy()
-    plays, rng = epv.EPV().fit(season).plays_, np.random.default_rng(0)
-    verdicts = []
-    for _ in range(20):
-        zones = rng.integers(77, size=sets.max() + 1)[sets]
-        table = epv.value_intervals(plays.assign(zone=zones), n_resamples=200)
-        verdicts.append(_best_and_worst(table, pd.Series(range(77))))
-    assert sum("no evidence" not in verdict for verdict in verdicts) <= 2
+def test_a_thin_top_zone_does_not_hide_a_clear_gap(club):
+    zone = pd.Series(np.where(club["x"] >= 50, "far", "near"), club.index)
+    sets = club.groupby(["match", "possession"])
+    some = (sets.ngroup() % 20 == 0) & (sets.cumcount() == 0)
+    plays = club.assign(zone=zone.mask(some, "odd"))
+    in_odd = some.groupby(sets.ngroup()).transform("any")
+    plays.loc[in_odd, "reward"] *= 4  # the top value, with a very wide interval
+    report = epv_report(plays, "Simulated", zones=None)
+    assert report.tables["Zone values"]["Points"].idxmax() == "odd"
+    assert "Yes" in report.summary[0] and "surest gap" in report.summary[1]
+    assert report.tables["All clear gaps"].index.tolist() == [("far", "near")]
+
+
+def test_with_no_difference_the_page_gives_an_interval_and_what_it_could_detect(club):
+    zone = np.random.default_rng(0).choice(list("abc"), len(club))
+    first, second, *_ = epv_report(
+        club.assign(zone=zone), "Simulated", zones=None
+    ).summary
+    assert "no evidence" in first and "95% interval" in first
+    assert "widest gap" in second and "could have detected" in second
 
 
 def test_percentages_and_changed_ends(club):
@@ -74,9 +86,9 @@ def test_percentages_and_changed_ends(club):
     report = page_for(export, percentages="dead-ball lines", changes_ends=True)
     assert report.tables["Zone values"].equals(page_for(club).tables["Zone values"])
     with pytest.raises(ValueError, match="off the pitch"):
-        page_for(export)
-    wrong = page_for(club.assign(x=x.clip(upper=100), y=y))
-    assert wrong.summary[0].startswith("Check the coordinates")
+        page_for(export, changes_ends=True)
+    with pytest.raises(ValueError, match="CHANGES_ENDS"):
+        page_for(club.assign(x=x.clip(upper=100), y=y))
 
 
 def test_points_repeated_on_every_play_count_once(club):

@@ -162,15 +162,15 @@ lab_2_fit = Exercise(
 )
 
 lab_3_interval = Exercise(
-    answer=[1.40, 2.68],
+    answer=[1.39, 2.61],
     praise="Fourteen matches leave more than a point of doubt.",
     hint="Call your model's intervals(), and give lower and upper for zone 3.",
     slips={
         "That is too narrow: it counts each play as separate evidence. Resample "
         "whole matches, as intervals() does.": [1.68, 2.32],
         "That is the value itself. Give the two ends of its interval.": 2.0,
-        "That is Team A's interval from section 5. Use your own model.": [2.21, 3.05],
-        "That is zone 2. The last 20 m is zone 3.": [0.37, 1.11],
+        "That is Team A's interval from section 5. Use your own model.": [2.22, 3.03],
+        "That is zone 2. The last 20 m is zone 3.": [0.33, 1.02],
     },
     read=_ends,
     tolerance=0.2,  # wide enough for any bootstrap of whole matches

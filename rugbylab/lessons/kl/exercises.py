@@ -154,28 +154,25 @@ lab_1_table = Exercise(
 )
 
 lab_2_own = Exercise(
-    answer=0.150,
+    answer=0.155,
     praise="Is that good? It means nothing until you have the baseline.",
-    hint="Call epv.reproducibility on your table, with previous=6 and the two "
-    "settings. Give the figure under kl.",
+    hint="Call epv.reproducibility on your table, with previous=6 and the "
+    "team. Give the figure under kl.",
     slips={
-        "That has no smoothing, so it leaves out the infinite divergences.": 0.157,
-        'That is the mean over all the teams. Add team="Team E".': 0.319,
-        "That is the whole league, unsmoothed. Add both settings.": 0.327,
+        'That is the mean over all the teams. Add team="Team E".': 0.325,
         "That is the percentage that are finite. Give the figure under kl.": 100,
     },
     read=_mean_kl,
 )
 
 lab_3_baseline = Exercise(
-    answer=0.234,
-    praise="Team E's own matches forecast it better, 0.15 against 0.23. That hints at "
+    answer=0.228,
+    praise="Team E's own matches forecast it better, 0.155 against 0.228. That hints at "
     "a style, which the shuffle can test.",
     hint="Repeat step 2, and add other_teams=True. Give the figure under kl.",
     slips={
-        "That still watches Team E itself. Add other_teams=True.": 0.150,
-        "Keep smoothing=0.05, so that the two figures can be compared.": 0.227,
-        'That is the mean over all the teams. Keep team="Team E".': 0.335,
+        "That still watches Team E itself. Add other_teams=True.": 0.155,
+        'That is the mean over all the teams. Keep team="Team E".': 0.343,
     },
     read=_mean_kl,
 )
