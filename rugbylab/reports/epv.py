@@ -298,7 +298,11 @@ def _add_scouting(report: Report, model: epv.EPV, team: Hashable | None) -> None
         report.notes.append("Forecasts were skipped: they need 4 matches with a score.")
         return
     previous = range(1, min(10, scored.max() // 2) + 1)
-    curves = {"Own matches": epv.reproducibility(own, previous)}
+    try:
+        curves = {"Own matches": epv.reproducibility(own, previous)}
+    except ValueError as reason:
+        report.notes.append(f"Forecasts were skipped. {reason}")
+        return
     try:
         curves["Other teams'"] = epv.reproducibility(
             table, previous, other_teams=True, team=team
@@ -381,10 +385,10 @@ def _add_styles(
     report.tables["Z-scores"] = styles.z
     report.methods += (
         " Teams' shares by zone were tested with 999 permutations of team labels over "
-        "matches of similar total value, using Freeman-Tukey residuals and adjusting "
-        "for all teams and zones by Westfall and Young's (1993) max-T, at the 0.05 "
-        "level. A share's interval came from a jackknife by match. Scoreless matches "
-        f"({styles.n_scoreless}) were left out of that test."
+        "matches of similar total value. Freeman-Tukey residuals were adjusted for all "
+        "teams and zones by Westfall and Young's (1993) max-T, at the 0.05 level, "
+        f"leaving out scoreless matches ({styles.n_scoreless}). A share's interval "
+        "came from a jackknife by match."
     )
 
 

@@ -66,7 +66,7 @@ def test_reproducibility_agrees_with_a_plain_loop(nineteen, protocol, added):
         left_out += len(pairs) - len(kl)
         finite.append(100 * np.isfinite(kl).mean())
         means.append(kl[np.isfinite(kl)].mean())
-    expected = [f(x) for x in (finite, means) for f in (np.mean, stats.tstd)]
+    expected = pd.DataFrame([finite, means]).agg(["mean", "std"], axis=1).stack()
     ours = epv.reproducibility(nineteen.match_epv_, protocol=protocol).loc[3]
     assert ours.tolist() == pytest.approx([*expected, 12 * 27 - left_out, left_out])
     assert left_out > 0 and (ours["finite"] == 100) == (protocol == "fair")

@@ -178,7 +178,7 @@ def test_changed_ends_are_refused_and_shuffled_positions_are_not(season):
     plays = season[season["match"] <= 3]
     turned = plays["x"].mask(plays["half"] == 2, 100 - plays["x"])
     for x in (turned, turned.clip(upper=100), 100 - plays["x"].clip(0)):
-        with pytest.raises(ValueError, match="change ends.*attack_one_way"):
+        with pytest.raises(ValueError, match=r"change ends.*attack_one_way"):
             EPV().fit(plays.assign(x=x))
     shuffled = plays.assign(x=np.random.default_rng(0).permutation(plays["x"]))
     assert EPV().fit(shuffled).visits_.sum() == len(plays)

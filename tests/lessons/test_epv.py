@@ -16,7 +16,10 @@ from rugbylab.lessons.epv import exercises, widgets
         ("add only 0.3 points", "20 34 0.51 1 50 34 0.81 2 80 34 1.92 3 95 34 3.15"),
         ("only 14 plays between them", "6.0 points, from 14 plays The rest: 2.2"),
         ("about 0.4 points either way", "4 2.62 2.22 3.03 855"),
-        ("only 59 times in 100", "59 by play and 97 by match"),
+        ("only 59 times in 100", "59 by play and 94 by match"),
+        ("the same 2.961", "(Intercept) 2.961 0.283"),
+        ("the same 2.961", "20 to 30 2.961 0.283"),
+        ("28 of the 78 pairs", "28 of 78 Of those, within the last row: 0"),
         ("twice the real value", "-10 to 20 0.34 0.69"),
         ("3.56 points on the first tackle", "3.56 3.22 2.82 2.38 1.85 1.14"),
     ],
@@ -119,8 +122,9 @@ def test_the_lab_takes_any_bootstrap_of_matches_but_not_one_of_plays(lab):
 @pytest.mark.parametrize(
     ("prose", "output"),
     [
-        ("it is worth 3.97", "5m-Goal (opp) 3.97 0.17 3.63 4.31 2185 638 3.29"),
-        ("0.93 against 0.92", "own matches 0.92 0.48 0.12 another team's 0.93"),
+        ("it is worth 3.97", "5m-Goal (opp) 3.97 0.17 3.64 4.30 2185 638 3.29"),
+        ("0.95 against 0.93", "own matches 0.93 0.49 0.12 another team's 0.95"),
+        ("0.76 points ahead", "5m-Goal (opp), Right 0.76 -0.45 1.96"),
         ("not one zone beats", "28% of zones Beat the shuffles: 0"),
         ("right on 0.05", "p = 0.05, for Bath in 'Centre' (z = +"),
     ],

@@ -15,7 +15,7 @@ from rugbylab.lessons.kl import exercises, widgets
         ("more than twice as much", "got 50%: 1.27 Forecast 50%, got 2%: 0.60"),
         ("find all three styles", "five lanes: ['Team D', 'Team F', 'Team I']"),
         ("EPV-19 misses Team I", "EPV-19: ['Team D', 'Team F']"),
-        ("about as well as the right one", "EPV-13 93.31 0.44 93.69 0.44"),
+        ("about as well as the right one", "EPV-19 0.56 0.56"),
         ("About a third of z-scores", "Past ±1: 32% of zones"),
         ("About a third of z-scores", "Past ±1: 30% of zones"),
         ("in all 40 seasons", "40 by ±2, 2 by shuffling"),

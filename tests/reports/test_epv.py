@@ -18,9 +18,14 @@ def season():
     return load("league_season")
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def club(season):
     return season[(season["team"] == "Team A") & (season["match"] <= 150)]
+
+
+@pytest.fixture(scope="module")
+def values(club):
+    return page_for(club).tables["Zone values"]
 
 
 def page_for(table, team=None, **settings):
@@ -51,7 +56,7 @@ def test_two_matches_get_rough_values(club):
 
 
 def test_a_planted_style_is_reported_and_none_is_invented(season):
-    found = page_for(season, team="Team F").summary[2]
+    found = page_for(season[season["match"] <= 120], team="Team F").summary[2]
     assert found.startswith("Team F got") and "95% interval" in found
     nothing = page_for(simulate_league(6, 10)).summary[2]
     assert "no evidence that any team" in nothing and "been detected" in nothing
@@ -79,22 +84,22 @@ def test_with_no_difference_the_page_gives_an_interval_and_what_it_could_detect(
     assert "widest gap" in second and "could have detected" in second
 
 
-def test_percentages_and_changed_ends(club):
+def test_percentages_and_changed_ends(club, values):
     turn = club["half"] == 2
     x, y = club["x"].mask(turn, 100 - club["x"]), club["y"].mask(turn, 68 - club["y"])
     export = club.assign(x=(x + 10) / 1.2, y=y / 0.68)
     report = page_for(export, percentages="dead-ball lines", changes_ends=True)
-    assert report.tables["Zone values"].equals(page_for(club).tables["Zone values"])
+    assert report.tables["Zone values"].equals(values)
     with pytest.raises(ValueError, match="off the pitch"):
         page_for(export, changes_ends=True)
     with pytest.raises(ValueError, match="CHANGES_ENDS"):
         page_for(club.assign(x=x.clip(upper=100), y=y))
 
 
-def test_points_repeated_on_every_play_count_once(club):
+def test_points_repeated_on_every_play_count_once(club, values):
     totals = club.groupby(["match", "possession"])["reward"].transform("sum")
     report = page_for(club.assign(reward=totals))
-    assert report.tables["Zone values"].equals(page_for(club).tables["Zone values"])
+    assert report.tables["Zone values"].equals(values)
     assert "counted once" in report.notes[1]
 
 
@@ -103,6 +108,13 @@ def test_a_set_that_goes_on_after_its_score_is_noticed(club):
     assert (
         page_for(club.assign(possession=joined)).summary[0].startswith("Check the rew")
     )
+
+
+def test_negative_rewards_get_values_and_reasons_for_the_rest(club):
+    reward = club["reward"].mask(club["ending"] == "handling error", -6)
+    report = epv_report(club.assign(reward=reward), "Simulated", zones="EPV-9")
+    assert "Yes" in report.summary[0]
+    assert "Forecasts were skipped. Match EPV has a negative" in " ".join(report.notes)
 
 
 def test_empty_cells_are_counted(club):

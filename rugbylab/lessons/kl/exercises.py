@@ -167,8 +167,8 @@ lab_2_own = Exercise(
 
 lab_3_baseline = Exercise(
     answer=0.228,
-    praise="Team E's own matches forecast it better, 0.155 against 0.228. That hints at "
-    "a style, which the shuffle can test.",
+    praise="Team E's own matches forecast it better, 0.155 against 0.228. That hints "
+    "at a style, which the shuffle can test.",
     hint="Repeat step 2, and add other_teams=True. Give the figure under kl.",
     slips={
         "That still watches Team E itself. Add other_teams=True.": 0.155,
