@@ -172,7 +172,8 @@ def changed_ends(rng, has_effect):
     return Outcome(False)
 
 
-ABOVE = "One team's {} matches, {}, 40% above a benchmark; 300 resamples"
+ABOVE = "One team's {} matches, {}, 40% above a benchmark"
+ABOVE += "; zones that have an interval; 300 resamples"
 CASES = [
     *(
         Case(

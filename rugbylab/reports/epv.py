@@ -234,8 +234,7 @@ def _add_gaps(report: Report, model: epv.EPV, table: pd.DataFrame, seed: int) ->
     gaps = result.findings()[list(GAP_HEADINGS)].rename(columns=GAP_HEADINGS)
     if len(gaps):
         gaps = gaps.rename_axis(["Better zone", "Worse zone"])
-        decimals = dict.fromkeys(gaps.columns[:-1], 2)
-        report.add_table("The surest gaps", gaps.head(MOST_GAPS), decimals)
+        report.add_table("The surest gaps", gaps.iloc[:MOST_GAPS, :-1], decimals=2)
         report.tables["All clear gaps"] = gaps
 
 
@@ -365,11 +364,13 @@ def _add_styles(
         _share_in_words(name, places.loc[zone], row)
         for (name, zone), row in clearest.iterrows()
     ] or [_no_style(shares, places, team)]
-    report.add_section(
-        "Who attacks where?",
-        "A positive z-score (red) means that a team got more of its value from a zone "
-        "than the others did. Only a starred or listed zone is more than luck.",
-    )
+    if picture is not None or len(found):
+        report.add_section(
+            "Who attacks where?",
+            "A positive z-score (red) means that a team got more of its value from a "
+            "zone than the others did. Only a starred or listed zone is more than "
+            "luck.",
+        )
     if picture is not None and teams:
         axes = plots.style_maps(
             styles, picture, sorted(teams[:MOST_STYLE_MAPS], key=str)

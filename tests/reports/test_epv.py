@@ -1,5 +1,6 @@
 """The EPV template on what one club has: one team's 25 matches."""
 
+import matplotlib.pyplot as plt
 import nbformat
 import numpy as np
 import pandas as pd
@@ -11,6 +12,12 @@ from rugbylab.data.downloads import fetch
 from rugbylab.data.simulate.league import simulate_league
 from rugbylab.reports import page
 from rugbylab.reports.epv import epv_report, prepare_plays
+
+
+@pytest.fixture(autouse=True)
+def unpainted(monkeypatch):
+    """Make the figures, but leave painting them to the notebooks' tests."""
+    monkeypatch.setattr(page.Report, "add_figure", lambda *_: plt.close("all"))
 
 
 @pytest.fixture(scope="module")
