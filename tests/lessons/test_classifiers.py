@@ -41,9 +41,9 @@ def test_prose_agrees_with_output(pinned, prose, output):
         ("each of the 92 team sheets", "zero: 92 Team sheets with such a row: 92"),
         ("The merit is 0.033", "Merit 0.033"),
         ("about three times as common", "{'Men': 0.02, 'Women': 0.063}"),
-        ("AUC falls to 0.63", "0.22 0.70 selected 0.69 0.16 0.06 0.12 0.63"),
-        ('calling every row "men"', "machine all 0.67 0.00 0.00 0.00"),
-        ("becomes very wide", "team 0.67 0.43 0.86"),
+        ("AUC falls to 0.64", "0.21 0.70 selected 0.70 0.19 0.06 0.16 0.64"),
+        ('calling almost every row "men"', "machine all 0.68 0.01 0.00 0.01"),
+        ("becomes very wide", "team 0.68 0.49 0.82"),
     ],
 )
 def test_the_case_study_agrees_with_its_output(pinned, prose, output):
