@@ -12,6 +12,7 @@ from rugbylab.hmm.distributions.normal import normal_density
 from rugbylab.hmm.estimator import HMM
 from rugbylab.hmm.mixes import closest_mix, mix_profile, profile_distance
 from rugbylab.hmm.profiles import (
+    compare_conditions,
     cumulative_time,
     time_in_state,
     training_against_matches,
@@ -37,6 +38,7 @@ __all__ = [
     "akaike_weights",
     "autocorrelation",
     "closest_mix",
+    "compare_conditions",
     "compare_models",
     "cumulative_time",
     "dwell_times",

@@ -2,15 +2,22 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from itertools import combinations
-from typing import NamedTuple, cast
+from itertools import combinations, compress
+from typing import Literal, NamedTuple, cast
 
+import numpy as np
 import pandas as pd
+from sklearn.base import clone
 
-from rugbylab._core.checks import as_list, require_at_most, require_count
+from rugbylab._core.checks import as_list, require_at_most, require_count, require_known
 from rugbylab._core.columns import Columns
+from rugbylab._core.notes import quiet_notes
+from rugbylab._core.resampling import holm
+from rugbylab.hmm._fitting.data import FitData, with_fixed_sessions
+from rugbylab.hmm._fitting.optimiser import Optimiser
 from rugbylab.hmm._fitting.starts import warm_start
 from rugbylab.hmm.estimator import HMM
+from rugbylab.hmm.likelihood import log_likelihood
 from rugbylab.hmm.steps import akaike_weights
 
 MOST_MODELS = 200
@@ -24,14 +31,14 @@ class ModelComparison(NamedTuple):
 
     @property
     def best(self) -> HMM:
-        """The model with the lowest AIC."""
-        return self.models[self.table["aic"].idxmin()]
+        """The model that the table marks as ``chosen``."""
+        return self.models[self.table["chosen"].idxmax()]
 
     @property
     def notes_(self) -> list[str]:
-        """Every model's notes, each given once."""
+        """Every model's notes, each given once, and those of the choice."""
         notes = (note for model in self.models.values() for note in model.notes_)
-        return list(dict.fromkeys(notes))
+        return list(dict.fromkeys([*notes, *self.table.attrs["notes"]]))
 
 
 def compare_models(
@@ -39,6 +46,7 @@ def compare_models(
     n_states: int | Iterable[int] = (2, 3, 4, 5),
     covariates: Sequence[str] = (),
     *,
+    protocol: Literal["fair", "paper"] = "fair",
     columns: Columns = None,
     streams: Mapping[str, str] | None = None,
     n_restarts: int = 5,
@@ -52,9 +60,14 @@ def compare_models(
     lowers the likelihood. ``streams`` and the arguments after it are `HMM`'s. The
     keys are like ``(3, "none")`` and ``(5, "score + elapsed")``.
 
-    On real tracks AIC and BIC nearly always ask for one more state, so choose that
-    number by what the states mean, and by the residuals.
+    ``best`` has the number of states with the highest ``held_out`` log-likelihood, on
+    players that the fit didn't see. That is advice: real tracks nearly always reward
+    one more state, so look at what the states mean. It keeps each covariate whose
+    ``p_adjusted`` is below 0.05, in Wald tests of the long-run shares, clustered by
+    player. ``table.attrs["method"]`` gives the references. ``protocol="paper"`` chooses
+    the lowest AIC, which counts every second as fresh evidence.
     """
+    require_known([protocol], ["fair", "paper"], "protocol")
     counts = list(n_states) if isinstance(n_states, Iterable) else [n_states]
     names = cast(list[str], as_list(covariates))
     for count in counts or [0]:
@@ -72,14 +85,13 @@ def compare_models(
         n_jobs=n_jobs,
     )
     largest = new_model(max(counts), covariates=names)
-    starts = largest._best_starts(largest._prepare(movement, columns))
+    everything = largest._prepare(movement, columns)
+    starts = largest._best_starts(everything)
 
     models = {}
     for count in sorted(set(counts)):
         fitted: dict[tuple[str, ...], HMM] = {}
-        best = starts[count - 1]._replace(
-            bic_prefers_fewer=False
-        )  # the table shows BIC
+        best = starts[count - 1]._replace(bic_prefers_fewer=False)  # BIC is shown
         for subset in subsets:
             model = new_model(count, covariates=list(subset))
             data = model._prepare(movement, columns)
@@ -92,7 +104,81 @@ def compare_models(
                 start = warm_start(parent._parameters, parent._terms, data)
             fitted[subset] = model._maximise(data, start, best)
             models[int(count), " + ".join(subset) or "none"] = model
-    return ModelComparison(_table(models), models)
+
+    table = _table(models)
+    if protocol == "paper":
+        table["chosen"] = table.index.isin([table["aic"].idxmin()])
+        table.attrs = {"method": "the lowest AIC (Watson et al., 2025)", "notes": []}
+    else:
+        _choose(table, models, everything)
+    return ModelComparison(table, models)
+
+
+def _choose(
+    table: pd.DataFrame, models: dict[tuple[int, str], HMM], data: FitData
+) -> None:
+    """Mark the states that predict best, with the covariates that pass their tests."""
+    plain = {count: model for (count, key), model in models.items() if key == "none"}
+    count, methods, notes = min(plain), [], []
+    table[["held_out", "p_value", "p_adjusted"]] = np.nan
+    if len(plain) > 1:
+        scores = pd.Series({n: _held_out(model, data) for n, model in plain.items()})
+        table.loc[[(n, "none") for n in plain], "held_out"] = scores.to_numpy()
+        count = scores.idxmax()
+        methods.append("held-out likelihood for the states (Celeux and Durand, 2008)")
+
+    names = [each.name for each in data.covariates]
+    kept = []
+    if names and data.groups and not any(map(np.any, data.groups.values())):
+        notes.append(
+            "One player in one session can't test a covariate, so none is kept."
+        )
+    elif names and count > 1:  # one state has no moves
+        p, about = _wald_tests(models[count, " + ".join(names)], data)
+        rows = [(count, name) for name in names]
+        table.loc[rows, ["p_value", "p_adjusted"]] = np.c_[p, holm(p)]
+        kept = list(compress(names, holm(p) < 0.05))
+        methods.append(
+            f"Wald tests for the covariates, from {about['method']}, with Holm's "
+            "(1979) allowance for the states and the covariates"
+        )
+        notes += about["notes"]
+    table["chosen"] = table.index.isin([(count, " + ".join(kept) or "none")])
+    table.attrs = {"method": "; ".join(methods), "notes": notes}
+
+
+def _held_out(model: HMM, data: FitData) -> float:
+    """Refit to half of the players, score the other half, and then swap them."""
+    rows = data.rows.without_covariates()
+    halves = np.arange(len(rows)) * 2 // len(rows)  # if there is one player and session
+    units = next((each for each in data.groups.values() if each.any()), halves)
+    first, second = (rows.take(np.flatnonzero(units % 2 == half)) for half in (0, 1))
+    return sum(
+        log_likelihood(
+            Optimiser(train).maximise(model._parameters, model.max_iter).parameters,
+            test,
+        )
+        for train, test in [(first, second), (second, first)]
+    )
+
+
+def _wald_tests(model: HMM, data: FitData) -> tuple[list[float], dict]:
+    """Ask whether each covariate changes any state's long-run share.
+
+    Six players can't support a joint test of twenty slopes, but they can these few.
+    """
+    if (wider := with_fixed_sessions(data)) is not data:
+        start = warm_start(model._parameters, model._terms, wider)
+        with quiet_notes():  # the model without sessions has given them already
+            model = clone(model)._maximise(wider, start)
+    p_values = []
+    for each in data.covariates:
+        ends = [(each.levels[0], level) for level in each.levels[1:]] or [
+            (each.centre[0] - each.scale[0], each.centre[0] + each.scale[0])
+        ]
+        changes = [model.stationary_change(each.name, *pair) for pair in ends]
+        p_values.append(holm([change["p_adjusted"].min() for change in changes]).min())
+    return p_values, changes[0].attrs
 
 
 def _table(models: dict[tuple[int, str], HMM]) -> pd.DataFrame:

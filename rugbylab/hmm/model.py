@@ -2,16 +2,18 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.special import expit
+from scipy.special import expit, stdtr
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from rugbylab._core.checks import listing, require_at_most, require_count, require_known
 from rugbylab._core.columns import Columns
+from rugbylab._core.resampling import holm
 from rugbylab.hmm import decoding, steps, storage
 from rugbylab.hmm._intervals.covariance import (
     Covariance,
@@ -21,7 +23,7 @@ from rugbylab.hmm._intervals.covariance import (
 from rugbylab.hmm._intervals.tables import parameter_intervals, stationary_log_odds
 from rugbylab.hmm.covariates import Values, design_at, in_own_units, require_covariates
 from rugbylab.hmm.likelihood import log_likelihood
-from rugbylab.hmm.parameters import off_diagonal
+from rugbylab.hmm.parameters import Parameters, off_diagonal
 from rugbylab.hmm.rows import Rows
 from rugbylab.hmm.simulation import draw_rows
 from rugbylab.hmm.smoothing import smooth
@@ -193,11 +195,14 @@ class Model(BaseEstimator):
     def intervals(self, by: str | None = None, level: float = 0.95) -> pd.DataFrame:
         """Return every parameter's ``estimate``, ``se`` and confidence interval.
 
-        Intervals allow for the differences between the table's players, and between
-        its sessions. A ``recording`` with no player counts as a player of its own. The
-        column ``by`` names the main source of doubt, and the argument keeps one source
-        only. ``by="rows"`` gives momentuHMM's intervals, which are too narrow when
-        players differ.
+        They come from a jackknife by player (MacKinnon, Nielsen and Webb, 2023) and,
+        with five sessions or more, by session too. Fewer sessions are taken as fixed.
+        ``attrs["method"]`` and ``attrs["notes"]`` say which. A ``recording`` with no
+        player counts as a player of its own.
+
+        The column ``by`` names the main source of doubt, and the argument keeps one
+        source only. ``by="rows"`` gives momentuHMM's intervals, which are too narrow
+        when players differ.
 
         A parameter at its boundary, such as the logit of a move that never happens,
         has no standard error or interval, and its ``by`` is "boundary".
@@ -249,24 +254,41 @@ class Model(BaseEstimator):
         if self._saved.record:
             bands = delta_method(log_odds, self._parameters, self._covariances(by))
             curve[["lower", "upper"]] = bands[["lower", "upper"]].to_numpy()
-        return expit(curve).reset_index()
+            curve.attrs = bands.attrs
+        return curve.apply(expit).reset_index()
 
     def stationary_change(
-        self, covariate: str, low: float | str, high: float | str, level: float = 0.95
+        self,
+        covariate: str,
+        low: float | str,
+        high: float | str,
+        level: float = 0.95,
+        *,
+        scale: Literal["log_odds", "share"] = "log_odds",
     ) -> pd.DataFrame:
-        """Return how each state's long-run log odds change from one value to another.
+        """Return how each state's long-run share changes from one value to another.
 
-        The columns are those of `intervals`, and other covariates are typical. This
-        tests the covariate's slopes on all the moves together.
+        The change is in its log odds, or in the share itself, with other covariates
+        typical. The columns are those of `intervals`, then the Wald test's ``p_value``.
+        ``p_adjusted`` allows for the number of states (Holm), of which two count as
+        one.
         """
+        require_known([scale], ["log_odds", "share"], "scale")
         covariances = self._covariances()
         design = design_at(self._terms, {covariate: [low, high]}, 2)
-        return delta_method(
-            lambda p: np.diff(stationary_log_odds(design, p), axis=0),
-            self._parameters,
-            covariances,
-            level,
-        ).set_axis(self.states_.index)
+
+        def change(parameters: Parameters) -> np.ndarray:
+            ends = stationary_log_odds(design, parameters)
+            return np.diff(expit(ends) if scale == "share" else ends, axis=0)
+
+        table = delta_method(change, self._parameters, covariances, level)
+        if scale == "share":
+            table[["lower", "upper"]] = table[["lower", "upper"]].clip(-1, 1)
+        table["p_value"] = 2 * stdtr(table["df"], -table.eval("estimate / se").abs())
+        table["p_adjusted"] = (
+            holm(table["p_value"]) if len(table) > 2 else table["p_value"]
+        )
+        return table.set_axis(self.states_.index)
 
     def summary(self) -> str:
         """Say in words what was fitted, and anything that went wrong."""
@@ -297,13 +319,12 @@ class Model(BaseEstimator):
             self._saved = replace(self._saved, covariances=covariances)
             del self._fitted_to
         covariances = self._saved.covariances
-        if by is not None and by not in covariances:
+        if by is None:
+            return covariances
+        known = [name for name in covariances if name != "recording"]
+        if by not in known:
             raise ValueError(
-                f"by must be one of {listing(covariances)}, not {by!r}. Players and "
+                f"by must be one of {listing(known)}, not {by!r}. Players and "
                 "sessions count only if the fitted table has several."
             )
-        return (
-            covariances
-            if by is None
-            else {name: covariances[name] for name in ("rows", by)}
-        )
+        return {name: covariances[name] for name in ("rows", by)}

@@ -4,24 +4,37 @@
 """
 
 from collections.abc import Hashable, Sequence
+from functools import partial
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.special import stdtrit
 
 from rugbylab._core.checks import (
     as_list,
+    listing,
     require_at_most,
     require_complete,
     require_same_rows,
 )
 from rugbylab._core.columns import Columns, find_column, standard_columns
-from rugbylab._core.resampling import jackknife_variance, t_value
+from rugbylab._core.notes import quiet_notes
+from rugbylab._core.resampling import jackknife_variance
 from rugbylab._core.runs import starts_run
-from rugbylab.hmm._intervals.covariance import log_odds_limits
+from rugbylab.hmm._intervals.jackknife import (
+    FEWEST_SESSIONS,
+    fixed_notes,
+    is_sampled,
+    log_odds_limits,
+    method_of,
+    two_way,
+)
 from rugbylab.hmm.covariates import Values
 from rugbylab.hmm.estimator import HMM
 from rugbylab.hmm.tracks import Tracks, recordings, unit_labels
+from rugbylab.mixed import detectable_effect, differences
 
 MOST_PROFILE_STATES = 100
 MOST_PROFILES = 100_000
@@ -51,9 +64,11 @@ def time_in_state(
         The columns that name the groups, such as ``"player"`` or ``"session"``.
     units : str or list of str
         What would be different if the study were repeated. Standard errors come
-        from the spread between these, never between seconds, and are empty for a
-        group with only one of each. ``"player"`` alone gives the error for other
-        players doing these very sessions.
+        from leaving out each of these in turn (MacKinnon, Nielsen and Webb, 2023), and
+        are empty for a group with only one of each. The first that repeats always
+        counts. Another is taken as fixed if the group has fewer than five, and
+        ``attrs["notes"]`` says so. ``"player"`` alone gives the error for other players
+        doing these very sessions.
     names : list of str, optional
         A name for each state, slowest first.
 
@@ -80,19 +95,107 @@ def time_in_state(
     group = grouped.ngroup().to_numpy()
     counts = in_run.groupby(group).sum().to_numpy()
     share = counts / counts.sum(axis=1, keepdims=True)
-    parts = [_between_units(in_run, group, unit_labels(runs, name)) for name in repeats]
-    # Each variance takes its own t, because two matches can't borrow from 20 players.
-    margin = np.sqrt(sum(t_value(count) ** 2 * variance for variance, count in parts))
-    lower, upper = log_odds_limits(share, np.where(margin > 1e-12, margin, np.nan))
-    has_spread = np.any([count > 1 for _, count in parts], axis=0)
-    se = np.where(has_spread, np.sqrt(sum(variance for variance, _ in parts)), np.nan)
+    codes = [pd.factorize(unit_labels(runs, name))[0] for name in repeats]
+    codes.append(runs.groupby(codes).ngroup().to_numpy())  # each recording
+    parts = [_between_units(in_run, group, unit) for unit in codes]
+    variances, n_units = map(np.array, zip(*parts, strict=True))
+    variance, df = two_way(variances, n_units[:, :, None])
+    se = np.sqrt(variance)
+    lower, upper = log_odds_limits(
+        share, np.where(se > 1e-12, stdtrit(df, 0.975) * se, np.nan)
+    )
     tables = {"share": share, "se": se, "lower": lower, "upper": upper}
     tables["minutes"] = counts * interval / 60
     index = grouped.size().index
-    return pd.concat(
+    profiles = pd.concat(
         {name: pd.DataFrame(values, index, labels) for name, values in tables.items()},
         axis=1,
     )
+    profiles.attrs = _about(repeats, n_units[:-1], index)
+    return profiles
+
+
+def compare_conditions(
+    movement: pd.DataFrame,
+    states: ArrayLike,
+    by: str = "session",
+    *,
+    positive: Hashable = None,
+    pairs: bool = False,
+    names: Names = None,
+    columns: Columns = None,
+) -> pd.DataFrame:
+    """Compare a player's time in each state between conditions, such as two drills.
+
+    ``result["minutes"]`` is in minutes a session, and ``result["points"]`` in
+    percentage points of the time. Each has a row for each state, and the columns of
+    `rugbylab.mixed.differences`, whose ``positive`` and ``pairs`` these are.
+
+    With fewer than five sessions, or a condition that has only one, the sessions are
+    taken as fixed. Each player's are averaged, and the test is the paired t-test.
+    Otherwise it is a mixed model of players and sessions. ``attrs["method"]`` and
+    ``attrs["notes"]`` say which.
+
+    Parameters
+    ----------
+    by : str
+        The column that names each row's condition.
+
+    Examples
+    --------
+    >>> from rugbylab.data import load
+    >>> drills = load("squad_drills").query("modality == 'Conditioning'")
+    >>> found = compare_conditions(drills, drills["true_state"], "session")
+    >>> found["minutes"].loc[4, ["first", "second"]].tolist()
+    ['Speed intervals', 'Broncos']
+    """
+    movement = standard_columns(movement, ["track", "time"], UNITS, columns)
+    labels = movement[["track", "time"]].assign(
+        condition=movement[_column(movement, by)],
+        **{unit: unit_labels(movement, unit) for unit in UNITS},
+    )
+    each = time_in_state(labels, states, ["condition", *UNITS], names=names)
+    rows = pd.concat(
+        {"minutes": each["minutes"], "points": 100 * each["share"]}, axis=1
+    )
+    design = rows.index.to_frame(index=False)
+    n_players, n_sessions = design[list(UNITS)].nunique()
+    sessions_each = design.groupby("condition", observed=True)["session"].nunique()
+    if len(sessions_each) < 2:
+        raise ValueError(f"{by!r} has only one condition. Include another.")
+    if len(design) == len(sessions_each):
+        raise ValueError(
+            "Each condition has only one recording, so nothing shows how much they "
+            "vary. Include more players or sessions."
+        )
+    is_fixed = n_players > 1 and (
+        n_sessions < FEWEST_SESSIONS or sessions_each.min() < 2
+    )
+    if is_fixed:
+        rows = rows.groupby(["condition", "player"], observed=True).mean()
+    design, rows = rows.index.to_frame(index=False), rows.reset_index(drop=True)
+    compare = partial(
+        differences,
+        y=design["condition"],
+        groups=design["player"],
+        matches=design.get("session"),
+        positive=positive,
+        pairs=pairs,
+    )
+    with quiet_notes():  # a state that nobody visits is in the notes
+        tables = {name: compare(rows[name]) for name in ("minutes", "points")}
+    if len(points := tables["points"]) == 2 == each["share"].shape[1]:
+        # One share is the rest of the other, so there is only one test.
+        points["p_adjusted"] = points["p_value"]
+        points["detectable"] = detectable_effect(points["se"], points["df"])
+    found = pd.concat(tables, axis=1).rename_axis(index={"indicator": "state"})
+    notes = fixed_notes({"session": n_sessions}) if is_fixed and n_sessions > 1 else []
+    notes += [note for table in tables.values() for note in table.attrs["notes"]]
+    method = points.attrs["method"].replace("indicator", "state")
+    if is_fixed and len(sessions_each) == 2 and len(design) == 2 * n_players:
+        method = "paired t-tests, with Holm's (1979) allowance for the number of states"
+    found.attrs = {"method": method, "notes": list(dict.fromkeys(notes))}
+    return found
 
 
 def cumulative_time(
@@ -147,14 +250,16 @@ def training_against_matches(
     in_matches = model.predict(matches, fixed=held)
     names = model.states_.index.tolist() if names is None else names
     pooled = matches.assign(pooled="Predicted match")
-    profiles = pd.concat(
-        [
-            time_in_state(training, in_training, by, units=units, names=names),
-            time_in_state(pooled, in_matches, "pooled", names=names),
-        ]
-    ).rename_axis(by)
-    profiles.attrs["fixed"] = held
-    profiles.attrs["notes"] = in_training.attrs["notes"] + in_matches.attrs["notes"]
+    drills = time_in_state(training, in_training, by, units=units, names=names)
+    match = time_in_state(pooled, in_matches, "pooled", names=names)
+    profiles = pd.concat([drills, match]).rename_axis(by)
+    methods = [part.attrs["method"] for part in (drills, match) if part.attrs["method"]]
+    parts = [in_training, in_matches, drills, match]
+    profiles.attrs = {
+        "fixed": held,
+        "method": "; ".join(dict.fromkeys(methods)),
+        "notes": [note for part in parts for note in part.attrs["notes"]],
+    }
     return profiles
 
 
@@ -198,25 +303,29 @@ def _column(movement: pd.DataFrame, name: Hashable) -> Hashable:
 
 
 def _between_units(
-    counts: pd.DataFrame, group: np.ndarray, unit: pd.Series
+    counts: pd.DataFrame, group: np.ndarray, unit: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Return each group's jackknife variances, and its effective number of units.
-
-    Units of unequal size count as (Σ size)² / Σ size² equal ones (Kish, 1965).
-    """
-    cells = counts.groupby([group, pd.factorize(unit)[0]]).sum()
+    """Return each group's jackknife variances, and its number of units."""
+    cells = counts.groupby([group, unit]).sum()
     owner, n_states = cells.index.get_level_values(0), counts.shape[1]
     n_units = np.bincount(owner)
-    variance, effective = (
-        np.empty((len(n_units), n_states)),
-        np.empty((len(n_units), 1)),
-    )
+    variance = np.empty((len(n_units), n_states))
     for n in np.unique(n_units):  # groups with as many units make one stack
-        stack = (
-            cells[n_units[owner] == n].to_numpy(dtype=float).reshape(-1, n, n_states)
-        )
-        totals = stack.swapaxes(0, 1)  # units by groups by states
+        stack = cells[n_units[owner] == n].to_numpy(dtype=float)
+        totals = stack.reshape(-1, n, n_states).swapaxes(0, 1)  # units, groups, states
         sizes = totals.sum(axis=2, keepdims=True)
         variance[n_units == n] = jackknife_variance(totals, sizes)
-        effective[n_units == n] = sizes.sum(axis=0) ** 2 / (sizes**2).sum(axis=0)
-    return variance, effective
+    return variance, n_units
+
+
+def _about(units: list, n_units: np.ndarray, groups: pd.Index) -> dict:
+    """Name the method, and the groups whose few sessions are taken as fixed."""
+    sampled = is_sampled(n_units)
+    ways = [list(compress(units, way)) for way in np.unique(sampled.T, axis=0)]
+    notes = [
+        f"For {listing(groups[is_fixed])}, there are too few of {unit!r} to stand for "
+        "others. They are taken as fixed: the limits are for these alone."
+        for unit, is_fixed in zip(units, (n_units > 1) & ~sampled, strict=True)
+        if is_fixed.any()
+    ]
+    return {"method": "; ".join(method_of(way) for way in ways if way), "notes": notes}

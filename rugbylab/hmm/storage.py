@@ -1,6 +1,7 @@
 """A model as a JSON file: plain numbers and names, so loading never runs code."""
 
 import json
+import math
 import tempfile
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -14,7 +15,7 @@ from rugbylab.hmm.covariates import Covariate
 from rugbylab.hmm.distributions import family_of
 from rugbylab.hmm.parameters import Parameters
 
-FORMAT, VERSION = "rugbylab.hmm", 1
+FORMAT, VERSION = "rugbylab.hmm", 2
 SETTINGS = ("n_restarts", "max_iter", "random_state")
 
 
@@ -83,7 +84,9 @@ def read(path: str | Path) -> Saved:
         if content["format"] != FORMAT:
             raise ValueError("it has another format")
         if content["version"] <= VERSION:
-            return _parse(content)
+            return _parse(
+                _from_version_1(content) if content["version"] == 1 else content
+            )
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise ValueError(
             f"{Path(path).name} is not a saved HMM, or is cut short or damaged "
@@ -93,6 +96,23 @@ def read(path: str | Path) -> Saved:
         f"{Path(path).name} has version {content['version']} of the format, and this "
         f"rugbylab reads up to version {VERSION}. Install a newer rugbylab."
     )
+
+
+def _from_version_1(content: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 has fractional counts, and no jackknife by recording.
+
+    The Hessian's covariance stands in for that, as the model's own account of a
+    recording's noise.
+    """
+    spreads = {
+        name: entry | {"count": entry["count"] and math.ceil(entry["count"] - 1e-6)}
+        for name, entry in content["spreads"].items()
+    }
+    if {"player", "session"} <= set(spreads):
+        spreads["recording"] = spreads["rows"] | {
+            "count": content["record"]["n_tracks"]
+        }
+    return content | {"spreads": spreads}
 
 
 def _parse(content: dict[str, Any]) -> Saved:
@@ -118,6 +138,8 @@ def _parse(content: dict[str, Any]) -> Saved:
         name: Covariance(_array(entry["covariance"], size, size), entry["count"])
         for name, entry in content["spreads"].items()
     }
+    if {"player", "session"} <= set(covariances) and "recording" not in covariances:
+        raise ValueError("it has no covariance by recording")
     record = content["record"] and Record(**content["record"])
     settings = {name: content["settings"][name] for name in SETTINGS}
     return Saved(parameters, covariates, record, covariances, settings)

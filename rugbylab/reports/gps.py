@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
 
 from rugbylab import hmm
 from rugbylab._core.checks import as_list, listing, require_count
@@ -13,9 +12,9 @@ from rugbylab._core.notes import quiet_notes
 from rugbylab.data import gps_quality
 from rugbylab.plots import hmm as plots
 from rugbylab.plots import profiles as profile_plots
+from rugbylab.reports.gps_effects import add_conditions, add_covariate
 from rugbylab.reports.page import Report
 from rugbylab.reports.recordings import (
-    COVARIATES,
     Labels,
     recorded_covariates,
     shared_streams,
@@ -27,8 +26,6 @@ from rugbylab.reports.sources import describe_source
 CITATION = (
     "Watson et al. (2025), Research Quarterly for Exercise and Sport 96(1), 34-52"
 )
-UNITS = {"heart_rate": "beats a minute", "minutes": "minutes"}
-FEWEST_PLAYERS = 3  # to test a covariate
 MOST_GROUPS_DRAWN = 24
 MOST_PLAYERS_DRAWN = 3
 PACES = {
@@ -64,7 +61,8 @@ def gps_report(
     """Check the recordings, fit one model to all that pass, and profile them.
 
     ``labels`` gives a recording's player and session, and ``matches`` names the
-    sessions that are matches.
+    sessions that are matches. The page opens with how those differ from the other
+    sessions or, without them, how the sessions differ from each other.
     """
     require_count(n_states, "n_states", least=2)
     report = Report("What were the players doing, second by second?", source)
@@ -79,11 +77,18 @@ def gps_report(
     model = hmm.HMM(n_states, streams, complete, random_state=random_state)
     with quiet_notes():  # the page gives the model's notes and problems itself
         states = model.fit(moves).predict(moves)
-        names = _add_states(report, model, moves, states)
-        _add_players(report, moves, states, names)
-        _add_sessions(report, moves, states, names, as_list(matches))
+        kinds = _state_table(model, moves, states)
+        names = list(kinds.index)
+        by_session = hmm.time_in_state(moves, states, "session", names=names)
+        match_names = _known_sessions(as_list(matches), by_session.index)
+        methods = [add_conditions(report, moves, states, names, match_names)]
         for name, has_it in recorded.items():
-            _add_covariate(report, model, name, moves[has_it], names, len(recorded))
+            methods.append(
+                add_covariate(report, model, name, moves[has_it], names, len(recorded))
+            )
+        _add_states(report, kinds, moves, states)
+        _add_players(report, moves, states, names)
+        _add_sessions(report, by_session, match_names)
         _add_checks(report, model, moves, quality)
     report.summary += [f"Caution: {problem}" for problem in model.problems_]
     report.summary.append(
@@ -91,14 +96,14 @@ def gps_report(
         "those on another page. To compare sessions, analyse their files together."
     )
     report.notes += model.notes_
-    report.methods = _methods(model, list(recorded), _has_intervals(moves))
+    report.methods = " ".join(filter(None, [_methods(model, moves), *methods]))
     return report
 
 
-def _add_states(
-    report: Report, model: hmm.HMM, moves: pd.DataFrame, states: pd.Series
-) -> list[str]:
-    """Describe each state, and return the short names that the page gives them."""
+def _state_table(
+    model: hmm.HMM, moves: pd.DataFrame, states: pd.Series
+) -> pd.DataFrame:
+    """Describe each state, under the short name that the page gives it."""
     turns = np.degrees(moves["angle"].abs())
     table = pd.DataFrame(
         {
@@ -108,35 +113,51 @@ def _add_states(
             "Usual spell (s)": model.dwell_times(),
         }
     )
-    is_hard = pd.Series(False, table.index)
+    words = table["Speed (m/s)"].map(_pace)
     if "load" in model.streams_:
         table["Load per second"] = moves["load"].groupby(states).mean()
         load = table["Load per second"]
         # A high load at a low speed is the paper's sign of contact.
         usual = table["Speed (m/s)"] * moves["load"].mean() / moves["step"].mean()
-        is_hard = (load > moves["load"].mean()) & (load > HARD_LOAD * usual)
-    names = []
-    for state, (share, speed, turn, spell, *_) in table.iterrows():
-        if np.isnan(share):
-            names.append(f"{state} unused")
-            continue
-        pace = next((name for top, name in PACES.items() if speed < top), "sprinting")
-        names.append(f"{state} {'high load' if is_hard[state] else pace}")
+        words[(load > moves["load"].mean()) & (load > HARD_LOAD * usual)] = "high load"
+    words[table["Time (%)"].isna()] = "unused"
+    return table.set_axis([f"{state} {word}" for state, word in words.items()])
+
+
+def _pace(speed: float) -> str:
+    return next((name for top, name in PACES.items() if speed < top), "sprinting")
+
+
+def _add_states(
+    report: Report, kinds: pd.DataFrame, moves: pd.DataFrame, states: pd.Series
+) -> None:
+    names = list(kinds.index)
+    squad = hmm.time_in_state(
+        moves.assign(who="all players"), states, "who", names=names
+    )
+    for name, (share, speed, turn, spell, *_) in kinds.dropna(
+        subset="Time (%)"
+    ).iterrows():
+        number, word = name.split(" ", 1)
         way = "mostly straight" if turn < 15 else "changing direction"
+        pace = _pace(speed)
         words = "standing about" if pace == "standing" else f"{pace} pace, {way}"
-        hard = ", with a high load that may be contact" if is_hard[state] else ""
+        hard = ", with a high load that may be contact" if word == "high load" else ""
+        lower, upper = (100 * squad[end, name].item() for end in ("lower", "upper"))
+        limits = (
+            f" (95% interval {lower:.0f}% to {upper:.0f}%)" if upper > lower else ""
+        )
         report.summary.append(
-            f"State {state}: {words} ({speed:.1f} m/s){hard}. It takes {share:.0f}% of "
-            f"the time, for about {spell:.0f} s at a stretch."
+            f"State {number}: {words} ({speed:.1f} m/s){hard}. It takes {share:.0f}% "
+            f"of the time{limits}, for about {spell:.0f} s at a stretch."
         )
     report.add_section(
         "The kinds of movement",
         "Each second is put in one kind of movement, or state, judged with the seconds "
         "around it. The names are only a guide, taken from each state's averages.",
     )
-    decimals = {name: 2 if name == "Load per second" else 1 for name in table}
-    report.add_table("States", table.set_axis(names), decimals)
-    return names
+    decimals = {name: 2 if name == "Load per second" else 1 for name in kinds}
+    report.add_table("States", kinds, decimals)
 
 
 def _add_players(
@@ -179,19 +200,18 @@ def _add_profiles(report: Report, profiles: pd.DataFrame, by: str) -> None:
     report.add_table(f"Minutes by {by}", minutes, decimals=1)
 
 
-def _add_sessions(
-    report: Report,
-    moves: pd.DataFrame,
-    states: pd.Series,
-    names: list[str],
-    matches: list[Hashable],
-) -> None:
-    profiles = hmm.time_in_state(moves, states, "session", names=names)
-    if unknown := [name for name in matches if name not in profiles.index]:
+def _known_sessions(matches: list[Hashable], sessions: pd.Index) -> list[Hashable]:
+    if unknown := [name for name in matches if name not in sessions]:
         raise ValueError(
             f"There is no usable session {listing(unknown)} among "
-            f"{listing(profiles.index)}. Label each recording with its session."
+            f"{listing(sessions)}. Label each recording with its session."
         )
+    return matches
+
+
+def _add_sessions(
+    report: Report, profiles: pd.DataFrame, matches: list[Hashable]
+) -> None:
     if len(profiles) > 1:
         report.add_section(
             "Session by session",
@@ -221,51 +241,6 @@ def _add_sessions(
     report.add_table("Closest mix of drills (%)", 100 * both, decimals=0)
 
 
-def _add_covariate(
-    report: Report,
-    model: hmm.HMM,
-    covariate: str,
-    moves: pd.DataFrame,
-    names: list[str],
-    n_covariates: int,
-) -> None:
-    """Test a covariate on the tracks that have it, which are ``moves``."""
-    words = COVARIATES[covariate]
-    if moves["player"].nunique() < FEWEST_PLAYERS:
-        report.summary.append(
-            f"Too few players to test whether movement changes with {words}."
-        )
-        return
-    if covariate not in model.typical_:  # starting there keeps the states' meanings
-        own = clone(model).set_params(covariates=[*model.typical_, covariate])
-        model = own.fit(moves, start=model)
-        report.summary += [f"Caution, for {words}: {each}" for each in model.problems_]
-        report.notes += [note for note in model.notes_ if repr(covariate) in note]
-    low, high = moves[covariate].quantile([0.1, 0.9])
-    level = 1 - 0.05 / (len(names) * n_covariates)
-    change = model.stationary_change(covariate, low, high, level)
-    before, after = (model.stationary({covariate: x}) for x in (low, high))
-    clear = [
-        f"state {state} goes from {before[state]:.0%} to {after[state]:.0%} of the time"
-        for state in change.index[change["lower"] * change["upper"] > 0]
-    ]
-    report.summary.append(
-        f"In these sessions, there is evidence that movement changes with {words}. "
-        f"Between {low:.0f} and {high:.0f} {UNITS[covariate]}, {'; '.join(clear)}."
-        if clear
-        else f"There is no evidence that movement changes with {words}, though a "
-        "change may be too small for these recordings to show."
-    )
-    report.add_section(
-        f"Movement and {words}",
-        "Each line is the share of time that a state would settle at, with a 95% "
-        "interval at each point. This shows what goes together, not what causes what.",
-    )
-    drawn = plots.stationary_probabilities(model, covariate, legend=False)
-    drawn.figure.legend(**profile_plots.state_key(names), loc="outside upper center")
-    report.add_figure(drawn, f"Each state's long-run share against {words}.")
-
-
 def _add_checks(
     report: Report, model: hmm.HMM, moves: pd.DataFrame, quality: pd.DataFrame
 ) -> None:
@@ -288,12 +263,16 @@ def _add_checks(
     if not _has_intervals(moves):
         estimates = estimates[["estimate"]]
         report.notes.append("One player in one session gives no intervals.")
-    elif (estimates["by"] == "boundary").any():
+    else:
+        report.notes += estimates.attrs["notes"]
+    if "by" in estimates and (estimates["by"] == "boundary").any():
         report.notes.append(
             "A state parameter with no interval is at its boundary, such as a zero "
             "mass of 0."
         )
-    report.add_table("State parameters", estimates.drop(columns="by", errors="ignore"))
+    report.add_table(
+        "State parameters", estimates.drop(columns=["by", "df"], errors="ignore")
+    )
     shown = ["hz", "seconds", "gaps", "jumps", "distance", "top_speed", "usable"]
     report.add_table("Recordings", quality[shown].rename_axis(None), decimals=1)
 
@@ -302,7 +281,7 @@ def _has_intervals(moves: pd.DataFrame) -> bool:
     return moves[["player", "session"]].nunique().max() > 1
 
 
-def _methods(model: hmm.HMM, covariates: list[str], has_intervals: bool) -> str:
+def _methods(model: hmm.HMM, moves: pd.DataFrame) -> str:
     load = " and load (gamma)" if "load" in model.streams_ else ""
     text = (
         "Positions were projected to UTM and resampled to 1 Hz. Dropouts and "
@@ -315,22 +294,6 @@ def _methods(model: hmm.HMM, covariates: list[str], has_intervals: bool) -> str:
         f"log-likelihood {model.log_likelihood_:,.1f}), and states were decoded by "
         "the Viterbi algorithm."
     )
-    if has_intervals:
-        text += (
-            " Intervals for the parameters combine the inverse Hessian with a "
-            "jackknife over players and over sessions."
-        )
-    if covariates:
-        words = " and ".join(COVARIATES[name] for name in covariates)
-        text += (
-            f" Transitions depended on {words} through a multinomial logit. With "
-            f"{FEWEST_PLAYERS} or more players, each state's change in stationary log "
-            "odds between a covariate's 10th and 90th percentiles was tested at the "
-            "0.05 level, with Bonferroni's correction for states and covariates."
-        )
-    if len(covariates) > len(model.typical_):
-        text += (
-            " A covariate that some tracks lacked was left out of that model, and "
-            "tested by refitting it to the other tracks."
-        )
+    if _has_intervals(moves):
+        text += f" Intervals came from {model.intervals().attrs['method']}."
     return text

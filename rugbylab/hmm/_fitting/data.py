@@ -1,6 +1,7 @@
 """Check a movement table against a model's settings, before any fitting starts."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -15,6 +16,7 @@ from rugbylab._core.checks import (
 )
 from rugbylab._core.columns import Columns
 from rugbylab.hmm._fitting.optimiser import coarse_streams
+from rugbylab.hmm._intervals.jackknife import is_sampled
 from rugbylab.hmm.covariates import (
     MOST_TERMS,
     Covariate,
@@ -86,6 +88,25 @@ def prepare(
     return FitData(rows, described, groups, n_tracks, tracks.interval, notes, lone)
 
 
+def with_fixed_sessions(data: FitData) -> FitData:
+    """Give each session its own logits, where there are too few to sample.
+
+    A covariate then gets no credit for how the sessions differ. If the covariates
+    already tell the sessions apart, the data is returned as it is.
+    """
+    counts = [data.groups.get(name, np.zeros(1)).max() + 1 for name in LABELS]
+    if counts[1] == 1 or is_sampled(counts)[1]:
+        return data
+    sessions = pd.Series(data.groups["session"], dtype="category", name="(session)")
+    covariates = [*data.covariates, describe(sessions)]
+    design = np.c_[data.rows.design, covariates[-1].encode(sessions)]
+    try:
+        require_separable(design, covariates)
+    except ValueError:
+        return data
+    return data._replace(rows=replace(data.rows, design=design), covariates=covariates)
+
+
 def _family(
     name: str, kind: str, values: np.ndarray, tracks: Tracks
 ) -> type[Distribution]:
@@ -130,7 +151,7 @@ def _groups(table: pd.DataFrame) -> dict[str, np.ndarray]:
         # Many exports name no player, but each file is still one player's.
         has_files = name == "player" and "recording" in table
         if has_files or (name in table and table[name].notna().any()):
-            numbers = pd.factorize(unit_labels(table, name))[0]
+            numbers = pd.factorize(unit_labels(table, name), sort=True)[0]
             if not any(np.array_equal(numbers, other) for other in groups.values()):
                 groups[name] = numbers
     return groups

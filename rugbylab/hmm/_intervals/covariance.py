@@ -1,39 +1,42 @@
-"""How far the estimates can be trusted: their covariance, and the delta method.
+"""The covariance of the estimates, and the intervals that follow from it.
 
-The inverse Hessian is right if every player moves by one and the same model. Real
-players differ, and so do sessions, and then a million rows from six players are
-nearer to six observations than to a million. So the intervals are widened by how
-far the estimates would move without each player, and without each session.
+The inverse Hessian is right only if every player moves by one and the same model. The
+jackknife asks how far the estimates would move without each player, or each session.
 """
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logit
+from scipy.special import stdtrit
 
 from rugbylab._core.parallel import parallel_map
-from rugbylab._core.resampling import t_value
 from rugbylab.hmm._fitting.optimiser import Optimiser
 from rugbylab.hmm._intervals.hessian import gradient_and_hessian
+from rugbylab.hmm._intervals.jackknife import (
+    fixed_notes,
+    is_sampled,
+    method_of,
+    two_way,
+)
 from rugbylab.hmm.likelihood import complete_data_errors, expected_counts
 from rugbylab.hmm.parameters import Parameters
 from rugbylab.hmm.rows import Rows
+from rugbylab.hmm.tracks import LABELS
 
 STEP_SIZE = 1e-4  # for central differences, as a share of a standard error
+NEARLY_ALL = 0.95  # of the information, past which a Newton step divides by about 0
 
 
 class Covariance(NamedTuple):
-    """The covariance of the working parameters, from so many independent units.
-
-    Units of unequal size count as (Σ size)² / Σ size² equal ones.
-    """
+    """The covariance of the working parameters, from so many independent units."""
 
     matrix: np.ndarray
-    n_units: float | None  # None for rows, of which there are as good as endlessly many
+    n_units: int | None  # None for rows, of which there are as good as endlessly many
 
 
 def estimate_covariances(
@@ -42,7 +45,7 @@ def estimate_covariances(
     groups: Mapping[str, np.ndarray],
     n_jobs: int | None = None,
 ) -> dict[str, Covariance]:
-    """Return the covariance by "rows", and by each set of group numbers.
+    """Return the covariance by "rows", by each grouping, and by their "recording".
 
     A parameter that stopped at one of the fit's bounds is held there, with no variance.
     """
@@ -67,17 +70,14 @@ def estimate_covariances(
     root = scale @ directions / np.sqrt(np.maximum(np.abs(eigenvalues), 1e-6))
     covariances = {"rows": Covariance(root @ root.T, None)}
 
-    owners = labels.iloc[[cell[0] for cell in cells]]
-    for name in labels.columns[1:]:
-        shifts = np.array(
-            [
-                _shift_without(root, score - scores[own].sum(0), hessians[own].sum(0))
-                for own in owners.groupby(name).indices.values()
-            ]
-        )
-        covariance = shifts.T @ shifts * (1 - 1 / len(shifts))
-        weights = np.bincount(labels[name]) / len(rows)
-        covariances[name] = Covariance(covariance, float(1 / (weights @ weights)))
+    owners = labels.iloc[[cell[0] for cell in cells], 1:]
+    if len(enough) > 1:
+        owners = owners.assign(recording=range(len(cells)))
+    for name in owners:
+        members = owners.groupby(name).indices.values()
+        others = [score - scores[own].sum(axis=0) for own in members]
+        own_hessians = [hessians[own].sum(axis=0) for own in members]
+        covariances[name] = _jackknife(root, others, own_hessians)
     return covariances
 
 
@@ -85,15 +85,24 @@ def _derivatives(parameters: Parameters, rows: Rows) -> tuple[np.ndarray, np.nda
     return gradient_and_hessian(parameters, replace(rows))  # a copy frees its blocks
 
 
-def _shift_without(
-    root: np.ndarray, others_score: np.ndarray, own_hessian: np.ndarray
-) -> np.ndarray:
-    """Take one Newton step towards the fit without a group: the one-step jackknife."""
-    # In each of these directions, the group holds this share of the information.
-    shares, rotation = np.linalg.eigh(-root.T @ own_hessian @ root)
-    directions = root @ rotation
-    left = np.maximum(1 - shares, 0.05)  # a group may be the only one of its kind
-    return directions @ (others_score @ directions / left)
+def _jackknife(
+    root: np.ndarray, others_scores: list[np.ndarray], own_hessians: list[np.ndarray]
+) -> Covariance:
+    """Return (G − 1) / G × Σ shift shiftᵀ, with one Newton step for each of G refits.
+
+    What one group alone tells us, such as the effect of a position that only he plays,
+    can't be refitted without him. It keeps the Hessian's variance.
+    """
+    shifts, kept = [], []
+    for score, hessian in zip(others_scores, own_hessians, strict=True):
+        # In each of these directions, the group holds this share of the information.
+        shares, rotation = np.linalg.eigh(-root.T @ hessian @ root)
+        directions, is_lone = root @ rotation, shares > NEARLY_ALL
+        left = np.where(is_lone, np.inf, 1 - shares)
+        shifts.append(directions @ (score @ directions / left))
+        kept.append(directions[:, is_lone].T)
+    rows = np.vstack([np.sqrt(1 - 1 / len(shifts)) * np.array(shifts), *kept])
+    return Covariance(rows.T @ rows, len(shifts))
 
 
 def delta_method(
@@ -112,34 +121,43 @@ def delta_method(
         for step in np.diag(steps)
     ]
     slopes = np.reshape(changes, (len(vector), -1)) / (2 * steps[:, None])
-    variances = np.array(
-        [(each.matrix @ slopes * slopes).sum(axis=0) for each in covariances.values()]
-    )
-    t = t_value(
-        np.array([[each.n_units or np.inf] for each in covariances.values()]), level
-    )
-    margin = _combined(t**2 * variances)
-    return pd.DataFrame(
-        {
-            "estimate": estimate,
-            "se": _combined(variances),
-            "lower": estimate - margin,
-            "upper": estimate + margin,
-            "by": np.array(list(covariances))[(t**2 * variances).argmax(axis=0)],
-        }
-    )
+    variances = {
+        name: (each.matrix @ slopes * slopes).sum(axis=0).clip(0)
+        for name, each in covariances.items()
+    }
+    variance, df, by = _clustered(variances, covariances)
+    se = np.sqrt(variance)
+    margin = stdtrit(df, (1 + level) / 2) * se
+    table = pd.DataFrame({"estimate": estimate, "se": se})
+    table = table.assign(lower=estimate - margin, upper=estimate + margin, by=by, df=df)
+    table.attrs = _about(covariances)
+    return table
 
 
-def log_odds_limits(
-    share: np.ndarray, margin: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Turn share ± margin into limits between 0 and 1, even about the log odds."""
-    with np.errstate(divide="ignore", invalid="ignore"):  # 0 and 1 have none
-        centre, margin = logit(share), margin / (share * (1 - share))
-        return expit(centre - margin), expit(centre + margin)
+def _about(covariances: Mapping[str, Covariance]) -> dict[str, str | list[str]]:
+    """Return a result's ``attrs``: its method, and what it doesn't reach beyond."""
+    counts = _counts(covariances)
+    if not counts:
+        note = "The results are for these tracks alone, and not for other players."
+        return {"method": "the inverse Hessian, as in momentuHMM", "notes": [note]}
+    sampled = list(compress(counts, is_sampled(list(counts.values()))))
+    fixed = {unit: count for unit, count in counts.items() if unit not in sampled}
+    return {"method": method_of(sampled), "notes": fixed_notes(fixed)}
 
 
-def _combined(squares: np.ndarray) -> np.ndarray:
-    """To the rows' own square, add whatever each grouping has beyond it."""
-    beyond = np.maximum(squares[1:] - squares[0], 0).sum(axis=0)
-    return np.sqrt(np.maximum(squares[0] + beyond, 0))
+def _counts(covariances: Mapping[str, Covariance]) -> dict[str, int]:
+    return {n: covariances[n].n_units or 0 for n in LABELS if n in covariances}
+
+
+def _clustered(
+    variances: Mapping[str, np.ndarray], covariances: Mapping[str, Covariance]
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return the variances to use, their degrees of freedom, and their main source."""
+    if not (units := list(_counts(covariances))):
+        size = len(variances["rows"])
+        return variances["rows"], np.full(size, np.inf), np.full(size, "rows")
+    names = [*units, "recording" if len(units) > 1 else units[0]]
+    stack = np.array([variances[name] for name in names])
+    counts = np.array([[covariances[name].n_units] for name in names])
+    main = (stack[:-1] * is_sampled(counts[:-1])).argmax(axis=0)
+    return *two_way(stack, counts), np.array(units)[main]

@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit
 
-from rugbylab.hmm._intervals.covariance import Covariance, delta_method, log_odds_limits
+from rugbylab.hmm._intervals.covariance import Covariance, delta_method
+from rugbylab.hmm._intervals.jackknife import log_odds_limits
 from rugbylab.hmm.covariates import Covariate, in_own_units
 from rugbylab.hmm.parameters import Parameters, off_diagonal, pack
+from rugbylab.hmm.statistics import MAX_LOG
 from rugbylab.hmm.steps import stationary_distribution
 
 # A log or logit with this standard error rests on a tenth of one event. It is on its
@@ -28,16 +30,14 @@ def parameter_intervals(
     """Return each estimate in the user's units, and its interval if it has one."""
     values = partial(_values, terms)
     table = delta_method(values, parameters, covariances, level).set_axis(index)
-    if not symmetric:  # a symmetric interval is too low for a rare event
-        is_share = index.isin(["zero_mass"], "parameter")
-        z, upper = table.loc[is_share, ["estimate", "upper"]].to_numpy().T
-        table.loc[is_share, ["lower", "upper"]] = np.c_[log_odds_limits(z, upper - z)]
+    if not symmetric:
+        table[["lower", "upper"]] = _possible_limits(table, parameters)
     # Whatever is worked out from an unknown parameter is unknown too.
     is_boundary = _at_boundary(terms, parameters, covariances["rows"].matrix)
     unknown = np.isnan(
         values(parameters.at(np.where(is_boundary, np.nan, parameters.vector())))
     )
-    table.loc[unknown, ["se", "lower", "upper"]] = np.nan
+    table.loc[unknown, ["se", "lower", "upper", "df"]] = np.nan
     table.loc[unknown, "by"] = "boundary"
     return table.sort_index()
 
@@ -46,6 +46,31 @@ def stationary_log_odds(design: np.ndarray, parameters: Parameters) -> np.ndarra
     """Return rows by states. Bands that are made on this scale stay between 0 and 1."""
     shares = stationary_distribution(parameters.matrices(design))
     return logit(shares.clip(1e-12, 1 - 1e-12))
+
+
+def _possible_limits(table: pd.DataFrame, parameters: Parameters) -> np.ndarray:
+    """Make limits even about the log of a size, and about the log odds of a share."""
+    estimate, margin = (
+        table["estimate"].to_numpy(),
+        table.eval("upper - estimate").to_numpy(),
+    )
+    margins = np.array([-margin, margin])
+    limits = estimate + margins
+    for row, (stream, name, _) in enumerate(table.index):
+        if stream not in parameters.streams:  # a logit can be anything
+            continue
+        family, x, reach = (
+            parameters.streams[stream].name,
+            estimate[row],
+            margins[:, row],
+        )
+        if name == "zero_mass":
+            limits[:, row] = log_odds_limits(x, reach[1])
+        elif name != "mean" or family == "gamma":
+            limits[:, row] = x * np.exp((reach / x).clip(-MAX_LOG, MAX_LOG))
+        elif family != "normal":  # a direction, which is at most half a turn away
+            limits[:, row] = x + reach.clip(-np.pi, np.pi)
+    return limits.T
 
 
 def _values(terms: Sequence[Covariate], parameters: Parameters) -> np.ndarray:
