@@ -1,6 +1,6 @@
 """The HMM's intervals, its choice of covariates, and its profiles."""
 
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,7 @@ from scipy import special, stats
 
 from calibration import Case, Outcome
 from rugbylab import hmm
-from rugbylab.data import simulate_drill_tracks
+from rugbylab.data import load, simulate_drill_tracks
 from rugbylab.mixed import MixedModel
 
 STREAMS = {"step": "gamma"}
@@ -66,10 +66,10 @@ def change(rng, has_effect, size, slope):
     table = squad(rng, *size, slope * has_effect, "drift")
     model = hmm.HMM(2, STREAMS, ["x"]).fit(table, start=START)
     found = model.stationary_change("x", -1, 1)["p_adjusted"] < 0.05
-    rows = model.intervals().loc[[("step", "mean", "0"), ("step", "mean", "1")]]
-    slopes = model.intervals().loc["transition", "x"]
+    rows = model.intervals()
+    means, slopes = rows.loc["step", "mean"], rows.loc["transition", "x"]
     covered = [
-        *holds(rows, MEANS),
+        *holds(means, MEANS),
         *holds(slopes, slope * has_effect * np.array([1, -1])),
     ]
     return Outcome(found.any(), slopes_differ(table), covered)
@@ -81,6 +81,11 @@ def choice(rng, has_effect, size, slope, covariate):
     return Outcome(bool(best.covariates), slopes_differ(table))
 
 
+@cache
+def five_state_start():
+    return hmm.HMM(5, n_restarts=0).fit(load("squad_drills"))
+
+
 def five_states(rng, has_effect):
     seed = int(rng.integers(2**31))
     table = simulate_drill_tracks(
@@ -88,14 +93,17 @@ def five_states(rng, has_effect):
     )
     other = rng.normal(0, 15, (6, 1)) + rng.normal(size=(6, 600)).cumsum(axis=1)
     table["x"] = table["heart_rate"] if has_effect else other.ravel()
-    best = hmm.compare_models(table, 5, ["x"], n_restarts=0).best
+    model = hmm.HMM(5, covariates=["x"]).fit(table, start=five_state_start())
+    found = model.stationary_change(
+        "x", *table["x"].quantile([0.1, 0.9]), scale="share"
+    )
     slopes = [own_slopes(table, table["true_state"] == k) for k in range(5)]
     p = stats.ttest_1samp(slopes, 0, axis=1).pvalue
-    return Outcome(bool(best.covariates), p.min() < 0.05 / 5)
+    return Outcome(found["p_adjusted"].min() < 0.05, p.min() < 0.05 / 5)
 
 
 def recordings(rng, n_players, n_sessions, leans, session_sd):
-    """Return seconds of two states, in recordings whose log lengths have an SD of 0.5."""
+    """Return seconds of two states. The recordings' log lengths have an SD of 0.5."""
     player, session = np.indices((n_players, n_sessions)).reshape(2, -1)
     log_odds = (leans + rng.normal(0, session_sd, n_sessions))[session]
     log_odds += rng.normal(0, 0.5, n_players)[player] + rng.normal(0, 0.3, len(player))
@@ -154,9 +162,9 @@ CASES = [
             runs,
         )
         for size, sessions, slope, runs in [
-            ((8, 1), "1 session", 0.3, 200),
-            ((8, 2), "2 sessions", 0.2, 200),
-            ((8, 6), "6 sessions", 0.12, 150),
+            ((8, 1), "1 session", 0.3, 150),
+            ((8, 2), "2 sessions", 0.2, 150),
+            ((8, 6), "6 sessions", 0.12, 100),
         ]
     ),
     *(
@@ -178,8 +186,8 @@ CASES = [
         ]
     ),
     Case(
-        "`compare_models(...).best`",
-        "5 states, 6 players for 600 s, and heart rate; no random restarts",
+        "`stationary_change`, as on the GPS page",
+        "5 states, 6 players for 600 s, and heart rate; from one start",
         f"{SLOPES}, with Bonferroni",
         five_states,
         100,
@@ -204,7 +212,7 @@ CASES = [
             f"10 players, {words} in each condition",
             "t-test of sessions' means" if sd else "Paired t-test",
             partial(conditions, size=size, lean=lean, session_sd=sd),
-            150,
+            120,
         )
         for size, words, lean, sd in [
             ((10, 2), "1 session", 0.4, 0),

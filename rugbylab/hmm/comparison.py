@@ -14,8 +14,7 @@ from rugbylab._core.columns import Columns
 from rugbylab._core.notes import quiet_notes
 from rugbylab._core.resampling import holm
 from rugbylab.hmm._fitting.data import FitData, with_fixed_sessions
-from rugbylab.hmm._fitting.optimiser import Optimiser
-from rugbylab.hmm._fitting.starts import warm_start
+from rugbylab.hmm._fitting.starts import best_starts, warm_start
 from rugbylab.hmm.estimator import HMM
 from rugbylab.hmm.likelihood import log_likelihood
 from rugbylab.hmm.steps import akaike_weights
@@ -60,12 +59,12 @@ def compare_models(
     lowers the likelihood. ``streams`` and the arguments after it are `HMM`'s. The
     keys are like ``(3, "none")`` and ``(5, "score + elapsed")``.
 
-    ``best`` has the number of states with the highest ``held_out`` log-likelihood, on
-    players that the fit didn't see. That is advice: real tracks nearly always reward
-    one more state, so look at what the states mean. It keeps each covariate whose
-    ``p_adjusted`` is below 0.05, in Wald tests of the long-run shares, clustered by
-    player. ``table.attrs["method"]`` gives the references. ``protocol="paper"`` chooses
-    the lowest AIC, which counts every second as fresh evidence.
+    ``best`` has the fewest states whose ``held_out`` log-likelihood, on players that
+    the fit didn't see, is within a standard error of the highest. That is advice: real
+    tracks nearly always reward one more state, so look at what the states mean. It
+    keeps each covariate that changes a state's long-run share, by Wald tests clustered
+    by player (``p_adjusted`` below 0.05). ``table.attrs["method"]`` has the references.
+    ``protocol="paper"`` chooses the lowest AIC, which counts every second as evidence.
     """
     require_known([protocol], ["fair", "paper"], "protocol")
     counts = list(n_states) if isinstance(n_states, Iterable) else [n_states]
@@ -118,14 +117,18 @@ def _choose(
     table: pd.DataFrame, models: dict[tuple[int, str], HMM], data: FitData
 ) -> None:
     """Mark the states that predict best, with the covariates that pass their tests."""
-    plain = {count: model for (count, key), model in models.items() if key == "none"}
-    count, methods, notes = min(plain), [], []
+    counts = table.index.unique("states").tolist()
+    count, methods, notes = counts[0], [], []
     table[["held_out", "p_value", "p_adjusted"]] = np.nan
-    if len(plain) > 1:
-        scores = pd.Series({n: _held_out(model, data) for n, model in plain.items()})
-        table.loc[[(n, "none") for n in plain], "held_out"] = scores.to_numpy()
-        count = scores.idxmax()
-        methods.append("held-out likelihood for the states (Celeux and Durand, 2008)")
+    if len(counts) > 1:
+        scores = _held_out(data, counts)
+        table.loc[[(n, "none") for n in counts], "held_out"] = scores.sum().to_numpy()
+        behind = scores.rsub(scores[scores.sum().idxmax()], axis=0)
+        count = (behind.mean() <= behind.sem()).idxmax()
+        methods.append(
+            "held-out likelihood for the states (Celeux and Durand, 2008), with the "
+            "one-standard-error rule (Breiman et al., 1984)"
+        )
 
     names = [each.name for each in data.covariates]
     kept = []
@@ -147,19 +150,20 @@ def _choose(
     table.attrs = {"method": "; ".join(methods), "notes": notes}
 
 
-def _held_out(model: HMM, data: FitData) -> float:
-    """Refit to half of the players, score the other half, and then swap them."""
-    rows = data.rows.without_covariates()
+def _held_out(data: FitData, counts: list[int]) -> pd.DataFrame:
+    """Return each player's log-likelihood for each count, from the other half's fit."""
+    rows, scores = data.rows.without_covariates(), []
     halves = np.arange(len(rows)) * 2 // len(rows)  # if there is one player and session
     units = next((each for each in data.groups.values() if each.any()), halves)
-    first, second = (rows.take(np.flatnonzero(units % 2 == half)) for half in (0, 1))
-    return sum(
-        log_likelihood(
-            Optimiser(train).maximise(model._parameters, model.max_iter).parameters,
-            test,
-        )
-        for train, test in [(first, second), (second, first)]
-    )
+    for half in (0, 1):
+        training = rows.take(np.flatnonzero(units % 2 != half))
+        fits = best_starts(training, max(counts), n_restarts=0, seed=0, n_jobs=None)
+        for unit in range(half, units.max() + 1, 2):
+            own = rows.take(np.flatnonzero(units == unit))
+            scores.append(
+                {n: log_likelihood(fits[n - 1].parameters, own) for n in counts}
+            )
+    return pd.DataFrame(scores)
 
 
 def _wald_tests(model: HMM, data: FitData) -> tuple[list[float], dict]:

@@ -53,7 +53,8 @@ def add_conditions(
 
     def gap(state: str) -> str:
         row, time = points.loc[state], minutes.loc[state]
-        text = f"{_in_words(state)} takes {_points(row)} in {row['first']} than in {row['second']}"
+        where = f"in {row['first']} than in {row['second']}"
+        text = f"{_in_words(state)} takes {_points(row)} {where}"
         if not is_pair or np.isnan(time["se"]):  # its widest gap may be another pair's
             return text
         return (

@@ -335,10 +335,23 @@ def test_a_comparison_is_nested_and_finds_the_true_model(table, model):
     assert heights.le(heights["heart_rate + noise"] + 1e-9, axis=0).all(axis=None)
     assert result.table["bic"].idxmin() == (2, "heart_rate")
     assert result.table["weight"].sum() == pytest.approx(1)
-    assert result.best.aic_ == result.table["aic"].min()
+    assert result.best is result.models[2, "heart_rate"]
+    papers = compare_models(noisy, 2, ["noise"], protocol="paper", n_restarts=0)
+    assert papers.best.aic_ == papers.table["aic"].min()
     assert heights.loc[2, "heart_rate"] == pytest.approx(
         model.log_likelihood_, abs=1e-3
     )
+
+
+def test_the_held_out_likelihood_is_that_of_players_whom_the_fit_did_not_see(table):
+    named = table.eval("player = track")
+    found = compare_models(named, [1, 2], n_restarts=0)
+    even, odd = (named[named["player"] % 2 == half] for half in (0, 1))
+    by_hand = sum(
+        HMM(2, n_restarts=0).fit(train).score(test)
+        for train, test in [(even, odd), (odd, even)]
+    )
+    assert found.table.loc[(2, "none"), "held_out"] == pytest.approx(by_hand, abs=0.05)
 
 
 def test_the_quick_jackknife_is_close_to_refitting_without_each_player():
@@ -392,7 +405,7 @@ def test_a_move_that_one_level_never_makes_has_no_interval():
 def test_a_covariate_that_names_the_groups_still_has_usable_intervals(table):
     named = table.assign(player=table["track"].astype(str).radd("P"))
     found = HMM(2, covariates=["player"]).fit(named).intervals()
-    assert found["se"].max() < 2
+    assert found["se"].max() < 2 and found.loc["transition", "se"].min() > 0.05
 
 
 @pytest.mark.parametrize(

@@ -75,7 +75,7 @@ def test_transition_matrices_and_stationary_distributions():
 
 
 def test_another_level_uses_its_own_normal_quantile():
-    found = fitted("null").intervals(level=0.99)
+    found = fitted("null").intervals("rows", level=0.99)
     assert_allclose(found["upper"] - found["estimate"], 2.575829 * found["se"], 1e-6)
 
 

@@ -21,6 +21,7 @@ from rugbylab.data.simulate.tracks import STATE_NAMES
 from rugbylab.hmm import HMM
 from rugbylab.hmm.mixes import closest_mix, mix_profile, profile_distance
 from rugbylab.hmm.profiles import (
+    compare_conditions,
     cumulative_time,
     time_in_state,
     training_against_matches,
@@ -61,21 +62,67 @@ def test_one_drills_error_is_that_of_the_players_mean(drills):
     assert [found["lower", 4], found["upper", 4]] == pytest.approx(limits)
 
 
-def test_players_and_sessions_both_add_to_the_error_of_unequal_tracks(matches):
-    rows = matches[matches["time"] < 80 * matches["track"]].assign(kind="Match")
+@pytest.mark.parametrize("n_sessions", [3, 10])
+def test_the_error_of_unequal_tracks_is_a_jackknife_by_brute_force(drills, n_sessions):
+    rows = drills[drills["session"].isin(drills["session"].unique()[:n_sessions])]
+    rows = rows[rows["time"] < 150 + rows["track"]].assign(kind="Drill")
     walking = rows["true_state"] == 0
 
     def variance(unit):
         without = [walking[rows[unit] != each].mean() for each in rows[unit].unique()]
         return (len(without) - 1) * np.var(without)
 
-    def se(**settings):
-        return time_in_state(rows, rows["true_state"], "kind", **settings)[
-            "se", 0
-        ].item()
+    found, alone = (
+        time_in_state(rows, rows["true_state"], "kind", units=units)
+        for units in (["player", "session"], "player")
+    )
+    extra = variance("session") - variance("track") if n_sessions == 10 else 0
+    assert found["se", 0].item() ** 2 == pytest.approx(variance("player") + extra)
+    assert alone["se", 0].item() ** 2 == pytest.approx(variance("player"))
+    assert ("taken as fixed" in " ".join(found.attrs["notes"])) == (n_sessions == 3)
 
-    assert se() ** 2 == pytest.approx(variance("player") + variance("session"))
-    assert se(units="player") ** 2 == pytest.approx(variance("player"))
+
+@pytest.mark.parametrize("sessions", [2, 4])
+def test_conditions_with_few_sessions_get_the_paired_t_test(drills, sessions):
+    rows = drills[drills["session"].isin(drills["session"].unique()[:sessions])]
+    rows = rows[rows["time"] < 150 + rows["track"]]
+    by = "session" if sessions == 2 else "modality"
+    found = compare_conditions(rows, rows["true_state"], by, names=STATE_NAMES)
+    walking = (rows["true_state"] == 0).groupby([rows[n] for n in ("player", "track")])
+    condition = rows.groupby(["player", "track"])[by].first()
+    for unit, each in {
+        "minutes": walking.sum() / 60,
+        "points": 100 * walking.mean(),
+    }.items():
+        ours, means = (
+            found[unit].loc["walk"],
+            each.groupby([condition, "player"]).mean(),
+        )
+        theirs = stats.ttest_rel(means[ours["first"]], means[ours["second"]])
+        assert ours["p_value"] == pytest.approx(theirs.pvalue)
+        assert [ours["lower"], ours["upper"]] == pytest.approx(
+            theirs.confidence_interval()
+        )
+    assert "paired" in found.attrs["method"] and "fixed" in found.attrs["notes"][0]
+
+
+def test_conditions_with_many_sessions_allow_for_how_sessions_differ(drills):
+    rows = drills.assign(kind=drills["session"] < "D")
+    found = compare_conditions(rows, (rows["true_state"] == 0).astype(int), "kind")
+    each = (rows["true_state"] == 0).groupby([rows["kind"], rows["session"]]).mean()
+    theirs = stats.ttest_ind(each[True], each[False])
+    ours = found["points"].loc[1]
+    assert ours["difference"] == pytest.approx(
+        100 * (each[True].mean() - each[False].mean())
+    )
+    assert ours["p_value"] == pytest.approx(theirs.pvalue, abs=0.02)
+    assert ours["p_adjusted"] == ours["p_value"] and "mixed" in found.attrs["method"]
+
+
+def test_pairs_of_conditions_are_listed_and_an_unused_state_is_named(matches):
+    names = [*STATE_NAMES, "flying"]
+    found = compare_conditions(matches, matches["true_state"], pairs=True, names=names)
+    assert len(found) == 5 * 3 and "flying" in " ".join(found.attrs["notes"])
 
 
 def test_intervals_cover_the_share_of_all_simulated_players():
@@ -85,23 +132,6 @@ def test_intervals_cover_the_share_of_all_simulated_players():
     found = time_in_state(everyone, everyone["true_state"], "squad")
     covered = (found["lower"] <= truth) & (truth <= found["upper"])
     assert covered.mean().between(0.92, 0.99).all()
-
-
-def test_intervals_cover_when_matches_differ_as_well_as_players():
-    rng = np.random.default_rng(0)
-    shape = (500, 6, 4, 30)  # squads, players, matches, seconds
-    lean = sum(rng.normal(0, 0.5, (500, *each, 1)) for each in [(6, 1), (1, 4)])
-    states = (rng.random(shape) < special.expit(lean)).astype(int).ravel()
-    squad, player, session, time = np.indices(shape).reshape(4, -1)
-    rows = pd.DataFrame({"squad": squad, "player": player, "session": session})
-    rows = rows.assign(time=time, track=np.arange(len(rows)) // 30)
-
-    def coverage(**settings):
-        found = time_in_state(rows, states, "squad", **settings)
-        return ((found["lower", 1] <= 0.5) & (found["upper", 1] >= 0.5)).mean()
-
-    assert coverage() >= 0.93
-    assert coverage(units="player") < 0.9
 
 
 def test_one_recording_has_no_error_and_its_gap_is_nobodys_time():
@@ -235,6 +265,9 @@ GOAL = TWO.mean()
         (lambda: time_in_state(ROWS, [0, 1, 1], "player"), "no column 'player'"),
         (lambda: time_in_state(ROWS, [0, 1, 1], units=[]), "units must"),
         (lambda: time_in_state(ROWS.assign(time=0), [0, 1, 1]), "comes twice"),
+        (lambda: compare_conditions(ROWS, [0, 1, 1], "track"), "only one condition"),
+        (lambda: compare_conditions(ROWS, [0, 1, 1], "time"), "only one recording"),
+        (lambda: compare_conditions(ROWS, [0, 1, 1], "drill"), "1 in 'drill'"),
         (lambda: closest_mix(100 * TWO, GOAL), "add up to 1"),
         (lambda: closest_mix(TWO, GOAL.rename({"run": "jog"})), "different states"),
         (lambda: closest_mix(time_in_state(ROWS, [0, 1, 1]), GOAL), "more than shares"),

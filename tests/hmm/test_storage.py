@@ -1,4 +1,4 @@
-"""Saving and loading, with a file of version 1 that every release must read."""
+"""Saving and loading, with files of each version that every release must read."""
 
 import json
 from pathlib import Path
@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
+from rugbylab.data import load
 from rugbylab.hmm import HMM
 
 REFERENCE = Path(__file__).parents[1] / "reference" / "hmm"
@@ -22,6 +23,26 @@ def test_a_file_of_version_1_still_gives_the_reference_results():
     ).all()
     se = model.intervals().loc[("step", "mean", "0"), "se"]
     assert se == pytest.approx(0.006256, rel=2e-3)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_saved_squad_has_the_intervals_of_a_fresh_fit(version, tmp_path):
+    """Both files are this model of the simulated drills: 6 players by 10 sessions."""
+    model = HMM.load(VERSION_1.with_name(f"squad_version_{version}.json"))
+    fresh = HMM(2, {"step": "gamma"}, ["heart_rate"]).fit(
+        load("squad_drills"), start=model
+    )
+    for by in ("rows", "player", "session"):
+        assert_frame_equal(model.intervals(by), fresh.intervals(by), rtol=0.002, atol=0)
+    found = model.intervals()
+    assert found.notna().all(axis=None)
+    # Version 1 has no jackknife by recording, and gives the errors that its writer
+    # gave.
+    written = [0.0925, 0.4944, 0.0775, 0.2713, 0.0039, 0.0089, 0.6007, 1.2037]
+    wanted = written if version == 1 else fresh.intervals()["se"].tolist()
+    assert found["se"].tolist() == pytest.approx(wanted, rel=0.002, abs=1e-4)
+    model.save(tmp_path / "again.json")
+    assert_frame_equal(HMM.load(tmp_path / "again.json").intervals(), model.intervals())
 
 
 def test_everything_survives_a_round_trip(tmp_path):
@@ -75,7 +96,7 @@ def edited(**changes):
         (VERSION_1.read_bytes()[:900], "cut short"),
         (b"\x80\x04K\x01.", "not a saved HMM"),  # a pickle of the number 1
         (b"[]", "not a saved HMM"),
-        (edited(version=2), "newer rugbylab"),
+        (edited(version=3), "newer rugbylab"),
         (edited(beta=[[[0]]]), "damaged"),
         (edited(initial_logits=[0, None, 0]), "damaged"),
     ],

@@ -25,7 +25,8 @@ from rugbylab.lessons.hmm import exercises, lab, widgets
         ("A walk lasts about 11 s", "[11.0, 7.0, 5.0, 5.0, 5.0]"),
         ("two of them are sprints", "0 0.86 0.13 1 2.2 0.17 2 4 0.36 3 6.4 0.69 4 7.1"),
         ("It converged, gave no warning", "Converged: True, yet lower by about 4,300"),
-        ("from thousands to 15", "[8757, 6647, 3431, 15] AIC chooses 6"),
+        ("What is the sixth state for", "[8757, 6647, 3431, 15] AIC chooses 6"),
+        ("does nothing for new players", ", 0] Held-out players choose 5 states"),
         ("P03 and P05 do mostly", "4 0.02 0.02 0.06 0.02 0.03 0.01 5 0.05 0.05 0.02"),
     ],
 )

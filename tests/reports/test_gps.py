@@ -44,9 +44,34 @@ def page_for(*recordings, **settings):
 def test_a_planted_effect_is_reported_and_noise_is_not(effect, verdict):
     squad = [recording(f"P0{n}", n, effect) for n in range(6)]
     report = page_for(*squad, covariates=["heart_rate"])
-    assert verdict in " ".join(report.summary)
-    assert "running pace, mostly straight (4.0 m/s)" in report.summary[1]
+    assert verdict in report.summary[0] and "95% interval" in report.summary[0]
+    assert ("could have detected" in report.summary[0]) == (effect == 0)
+    assert "MacKinnon" in report.methods
+    assert "running pace, mostly straight (4.0 m/s)" in report.summary[2]
     assert report.tables["Minutes by player"].sum(axis=None) == pytest.approx(39.9)
+
+
+@pytest.mark.parametrize(
+    ("leaving", "verdict"),
+    [(0.3, "Yes, there is evidence"), (0.1, "could have detected")],
+)
+def test_the_page_opens_with_matches_against_training(leaving, verdict):
+    sessions = {"Tuesday": 0.1, "Cup": leaving}
+    labels = {f"{s} {n}": (f"P{n}", s) for s in sessions for n in range(5)}
+    files = [
+        recording(name, seed, leaving=sessions[session])
+        for seed, (name, (_, session)) in enumerate(labels.items())
+    ]
+    report = page_for(*files, labels=labels, matches=["Cup"], covariates=["heart_rate"])
+    assert verdict in report.summary[0] and "only 2 sessions" in report.summary[0]
+    gaps = report.tables["Minutes by session"].diff().iloc[-1] / 5
+    assert report.tables["Minutes a session"]["Difference"].tolist() == pytest.approx(
+        gaps.tolist()
+    )
+    assert (
+        "paired t-tests" in report.methods
+        and "logits for each session" in report.methods
+    )
 
 
 def test_a_player_without_heart_rate_is_left_out_of_that_test_only():

@@ -152,7 +152,8 @@ def _groups(table: pd.DataFrame) -> dict[str, np.ndarray]:
         has_files = name == "player" and "recording" in table
         if has_files or (name in table and table[name].notna().any()):
             numbers = pd.factorize(unit_labels(table, name), sort=True)[0]
-            if not any(np.array_equal(numbers, other) for other in groups.values()):
+            others = (pd.factorize(other)[0] for other in groups.values())
+            if not any(np.array_equal(pd.factorize(numbers)[0], o) for o in others):
                 groups[name] = numbers
     return groups
 
