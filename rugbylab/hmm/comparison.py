@@ -1,6 +1,7 @@
 """Compare models over numbers of states and sets of covariates (Table A1)."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import combinations, compress
 from typing import Literal, NamedTuple, cast
@@ -155,6 +156,12 @@ def _held_out(data: FitData, counts: list[int]) -> pd.DataFrame:
     rows, scores = data.rows.without_covariates(), []
     halves = np.arange(len(rows)) * 2 // len(rows)  # if there is one player and session
     units = next((each for each in data.groups.values() if each.any()), halves)
+    shared = {  # a stream that only one half recorded can't be learnt from the other
+        name: values
+        for name, values in rows.values.items()
+        if not any(np.isnan(values[units % 2 == half]).all() for half in (0, 1))
+    } or rows.values
+    rows = replace(rows, values=shared, families={n: rows.families[n] for n in shared})
     for half in (0, 1):
         training = rows.take(np.flatnonzero(units % 2 != half))
         fits = best_starts(training, max(counts), n_restarts=0, seed=0, n_jobs=None)
@@ -177,9 +184,9 @@ def _wald_tests(model: HMM, data: FitData) -> tuple[list[float], dict]:
             model = clone(model)._maximise(wider, start)
     p_values = []
     for each in data.covariates:
-        ends = [(each.levels[0], level) for level in each.levels[1:]] or [
-            (each.centre[0] - each.scale[0], each.centre[0] + each.scale[0])
-        ]
+        ends: list[tuple] = [(each.levels[0], level) for level in each.levels[1:]]
+        if not ends:
+            ends = [(each.centre[0] - each.scale[0], each.centre[0] + each.scale[0])]
         changes = [model.stationary_change(each.name, *pair) for pair in ends]
         p_values.append(holm([change["p_adjusted"].min() for change in changes]).min())
     return p_values, changes[0].attrs

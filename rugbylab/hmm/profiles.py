@@ -190,6 +190,11 @@ def compare_conditions(
         points["detectable"] = detectable_effect(points["se"], points["df"])
     found = pd.concat(tables, axis=1).rename_axis(index={"indicator": "state"})
     notes = fixed_notes({"session": n_sessions}) if is_fixed and n_sessions > 1 else []
+    if is_fixed and n_sessions >= FEWEST_SESSIONS:
+        notes = [
+            "A condition has only one session, so the results are for these sessions "
+            "alone."
+        ]
     notes += [note for table in tables.values() for note in table.attrs["notes"]]
     method = points.attrs["method"].replace("indicator", "state")
     if is_fixed and len(sessions_each) == 2 and len(design) == 2 * n_players:

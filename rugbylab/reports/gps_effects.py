@@ -121,7 +121,8 @@ def add_covariate(
     points["detectable"] = 100 * detectable_effect(
         change["se"], change["df"], 0.05 / n_tests
     )
-    ends = f"at {high:.0f} {UNITS[covariate]} than at {low:.0f}"
+    where = f" in {model.typical_['session']}" if "session" in wanted else ""
+    ends = f"at {high:.0f} {UNITS[covariate]} than at {low:.0f}{where}"
     report.summary.append(f"Does movement change with {words}?")
     _add_verdict(
         report,
@@ -130,7 +131,6 @@ def add_covariate(
         f"movement changes with {words}",
         change.attrs["notes"],
     )
-    where = f" in {model.typical_['session']}" if "session" in wanted else ""
     report.add_section(
         f"Movement and {words}",
         f"Each line is the share of time that a state would settle at{where}, with a "
@@ -164,7 +164,7 @@ def _add_verdict(
         state = points["difference"].abs().idxmax()
         parts = [
             f"There is no evidence that {claim}, allowing for the number of states",
-            f"The largest gap seen is this. {gap(state)}",
+            f"The largest gap seen: {gap(state)}",
             "These recordings could have detected a gap there of about "
             f"{points.loc[state, 'detectable']:.0f} points",
         ]

@@ -354,6 +354,15 @@ def test_the_held_out_likelihood_is_that_of_players_whom_the_fit_did_not_see(tab
     assert found.table.loc[(2, "none"), "held_out"] == pytest.approx(by_hand, abs=0.05)
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_players_are_held_out_though_only_one_has_load_or_zeros(table):
+    is_first = table["track"] == 0
+    patchy = table.assign(player=table["track"], load=table["load"].where(is_first))
+    patchy.loc[:5, "step"] = 0
+    found = compare_models(patchy, [1, 2], n_restarts=0)
+    assert np.isfinite(found.table["held_out"]).all() and found.best.n_states == 2
+
+
 def test_the_quick_jackknife_is_close_to_refitting_without_each_player():
     table = (
         planted(6, 300).eval("player = track").eval("step = step * (1 + track / 15)")

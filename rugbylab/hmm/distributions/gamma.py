@@ -89,7 +89,8 @@ class GammaWithZeros(Gamma):
 
     @classmethod
     def estimate(cls, totals: np.ndarray) -> Self:
-        return cls([*Gamma.estimate(totals).working, np.log(totals[3] / totals[0])])
+        odds = np.maximum(totals[3] / totals[0], TINY)  # some players may have no zeros
+        return cls([*Gamma.estimate(totals).working, np.log(odds)])
 
     @classmethod
     def of(cls, *natural: np.ndarray) -> Self:
