@@ -15,6 +15,7 @@ from rugbylab._core.columns import Columns
 from rugbylab._core.notes import quiet_notes
 from rugbylab._core.resampling import holm
 from rugbylab.hmm._fitting.data import FitData, with_fixed_sessions
+from rugbylab.hmm._fitting.optimiser import Optimiser
 from rugbylab.hmm._fitting.starts import best_starts, warm_start
 from rugbylab.hmm.estimator import HMM
 from rugbylab.hmm.likelihood import log_likelihood
@@ -122,7 +123,7 @@ def _choose(
     count, methods, notes = counts[0], [], []
     table[["held_out", "p_value", "p_adjusted"]] = np.nan
     if len(counts) > 1:
-        scores = _held_out(data, counts)
+        scores = _held_out(data, counts, models[count, "none"].max_iter)
         table.loc[[(n, "none") for n in counts], "held_out"] = scores.sum().to_numpy()
         behind = scores.rsub(scores[scores.sum().idxmax()], axis=0)
         count = (behind.mean() <= behind.sem()).idxmax()
@@ -151,7 +152,7 @@ def _choose(
     table.attrs = {"method": "; ".join(methods), "notes": notes}
 
 
-def _held_out(data: FitData, counts: list[int]) -> pd.DataFrame:
+def _held_out(data: FitData, counts: list[int], max_iter: int) -> pd.DataFrame:
     """Return each player's log-likelihood for each count, from the other half's fit."""
     rows, scores = data.rows.without_covariates(), []
     halves = np.arange(len(rows)) * 2 // len(rows)  # if there is one player and session
@@ -164,12 +165,12 @@ def _held_out(data: FitData, counts: list[int]) -> pd.DataFrame:
     rows = replace(rows, values=shared, families={n: rows.families[n] for n in shared})
     for half in (0, 1):
         training = rows.take(np.flatnonzero(units % 2 != half))
-        fits = best_starts(training, max(counts), n_restarts=0, seed=0, n_jobs=None)
+        starts = best_starts(training, max(counts), n_restarts=0, seed=0, n_jobs=None)
+        maximise = partial(Optimiser(training).maximise, max_iter=max_iter)
+        fits = {n: maximise(starts[n - 1].parameters).parameters for n in counts}
         for unit in range(half, units.max() + 1, 2):
             own = rows.take(np.flatnonzero(units == unit))
-            scores.append(
-                {n: log_likelihood(fits[n - 1].parameters, own) for n in counts}
-            )
+            scores.append({n: log_likelihood(fit, own) for n, fit in fits.items()})
     return pd.DataFrame(scores)
 
 
