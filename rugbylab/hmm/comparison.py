@@ -1,16 +1,24 @@
 """Compare models over numbers of states and sets of covariates (Table A1)."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import combinations
-from typing import NamedTuple, cast
+from itertools import combinations, compress
+from typing import Literal, NamedTuple, cast
 
+import numpy as np
 import pandas as pd
+from sklearn.base import clone
 
-from rugbylab._core.checks import as_list, require_at_most, require_count
+from rugbylab._core.checks import as_list, require_at_most, require_count, require_known
 from rugbylab._core.columns import Columns
-from rugbylab.hmm._fitting.starts import warm_start
+from rugbylab._core.notes import quiet_notes
+from rugbylab._core.resampling import holm
+from rugbylab.hmm._fitting.data import FitData, with_fixed_sessions
+from rugbylab.hmm._fitting.optimiser import Optimiser
+from rugbylab.hmm._fitting.starts import best_starts, warm_start
 from rugbylab.hmm.estimator import HMM
+from rugbylab.hmm.likelihood import log_likelihood
 from rugbylab.hmm.steps import akaike_weights
 
 MOST_MODELS = 200
@@ -24,14 +32,14 @@ class ModelComparison(NamedTuple):
 
     @property
     def best(self) -> HMM:
-        """The model with the lowest AIC."""
-        return self.models[self.table["aic"].idxmin()]
+        """The model that the table marks as ``chosen``."""
+        return self.models[self.table["chosen"].idxmax()]
 
     @property
     def notes_(self) -> list[str]:
-        """Every model's notes, each given once."""
+        """Every model's notes, each given once, and those of the choice."""
         notes = (note for model in self.models.values() for note in model.notes_)
-        return list(dict.fromkeys(notes))
+        return list(dict.fromkeys([*notes, *self.table.attrs["notes"]]))
 
 
 def compare_models(
@@ -39,6 +47,7 @@ def compare_models(
     n_states: int | Iterable[int] = (2, 3, 4, 5),
     covariates: Sequence[str] = (),
     *,
+    protocol: Literal["fair", "paper"] = "fair",
     columns: Columns = None,
     streams: Mapping[str, str] | None = None,
     n_restarts: int = 5,
@@ -52,9 +61,14 @@ def compare_models(
     lowers the likelihood. ``streams`` and the arguments after it are `HMM`'s. The
     keys are like ``(3, "none")`` and ``(5, "score + elapsed")``.
 
-    On real tracks AIC and BIC nearly always ask for one more state, so choose that
-    number by what the states mean, and by the residuals.
+    ``best`` has the fewest states whose ``held_out`` log-likelihood, on players that
+    the fit didn't see, is within a standard error of the highest. That is advice: real
+    tracks nearly always reward one more state, so look at what the states mean. It
+    keeps each covariate that changes a state's long-run share, by Wald tests clustered
+    by player (``p_adjusted`` below 0.05). ``table.attrs["method"]`` has the references.
+    ``protocol="paper"`` chooses the lowest AIC, which counts every second as evidence.
     """
+    require_known([protocol], ["fair", "paper"], "protocol")
     counts = list(n_states) if isinstance(n_states, Iterable) else [n_states]
     names = cast(list[str], as_list(covariates))
     for count in counts or [0]:
@@ -72,14 +86,13 @@ def compare_models(
         n_jobs=n_jobs,
     )
     largest = new_model(max(counts), covariates=names)
-    starts = largest._best_starts(largest._prepare(movement, columns))
+    everything = largest._prepare(movement, columns)
+    starts = largest._best_starts(everything)
 
     models = {}
     for count in sorted(set(counts)):
         fitted: dict[tuple[str, ...], HMM] = {}
-        best = starts[count - 1]._replace(
-            bic_prefers_fewer=False
-        )  # the table shows BIC
+        best = starts[count - 1]._replace(bic_prefers_fewer=False)  # BIC is shown
         for subset in subsets:
             model = new_model(count, covariates=list(subset))
             data = model._prepare(movement, columns)
@@ -92,7 +105,92 @@ def compare_models(
                 start = warm_start(parent._parameters, parent._terms, data)
             fitted[subset] = model._maximise(data, start, best)
             models[int(count), " + ".join(subset) or "none"] = model
-    return ModelComparison(_table(models), models)
+
+    table = _table(models)
+    if protocol == "paper":
+        table["chosen"] = table.index.isin([table["aic"].idxmin()])
+        table.attrs = {"method": "the lowest AIC (Watson et al., 2025)", "notes": []}
+    else:
+        _choose(table, models, everything)
+    return ModelComparison(table, models)
+
+
+def _choose(
+    table: pd.DataFrame, models: dict[tuple[int, str], HMM], data: FitData
+) -> None:
+    """Mark the states that predict best, with the covariates that pass their tests."""
+    counts = table.index.unique("states").tolist()
+    count, methods, notes = counts[0], [], []
+    table[["held_out", "p_value", "p_adjusted"]] = np.nan
+    if len(counts) > 1:
+        scores = _held_out(data, counts, models[count, "none"].max_iter)
+        table.loc[[(n, "none") for n in counts], "held_out"] = scores.sum().to_numpy()
+        behind = scores.rsub(scores[scores.sum().idxmax()], axis=0)
+        count = (behind.mean() <= behind.sem()).idxmax()
+        methods.append(
+            "held-out likelihood for the states (Celeux and Durand, 2008), with the "
+            "one-standard-error rule (Breiman et al., 1984)"
+        )
+
+    names = [each.name for each in data.covariates]
+    kept = []
+    if names and data.groups and not any(map(np.any, data.groups.values())):
+        notes.append(
+            "One player in one session can't test a covariate, so none is kept."
+        )
+    elif names and count > 1:  # one state has no moves
+        p, about = _wald_tests(models[count, " + ".join(names)], data)
+        rows = [(count, name) for name in names]
+        table.loc[rows, ["p_value", "p_adjusted"]] = np.c_[p, holm(p)]
+        kept = list(compress(names, holm(p) < 0.05))
+        methods.append(
+            f"Wald tests for the covariates, from {about['method']}, with Holm's "
+            "(1979) allowance for the states and the covariates"
+        )
+        notes += about["notes"]
+    table["chosen"] = table.index.isin([(count, " + ".join(kept) or "none")])
+    table.attrs = {"method": "; ".join(methods), "notes": notes}
+
+
+def _held_out(data: FitData, counts: list[int], max_iter: int) -> pd.DataFrame:
+    """Return each player's log-likelihood for each count, from the other half's fit."""
+    rows, scores = data.rows.without_covariates(), []
+    halves = np.arange(len(rows)) * 2 // len(rows)  # if there is one player and session
+    units = next((each for each in data.groups.values() if each.any()), halves)
+    shared = {  # a stream that only one half recorded can't be learnt from the other
+        name: values
+        for name, values in rows.values.items()
+        if not any(np.isnan(values[units % 2 == half]).all() for half in (0, 1))
+    } or rows.values
+    rows = replace(rows, values=shared, families={n: rows.families[n] for n in shared})
+    for half in (0, 1):
+        training = rows.take(np.flatnonzero(units % 2 != half))
+        starts = best_starts(training, max(counts), n_restarts=0, seed=0, n_jobs=None)
+        maximise = partial(Optimiser(training).maximise, max_iter=max_iter)
+        fits = {n: maximise(starts[n - 1].parameters).parameters for n in counts}
+        for unit in range(half, units.max() + 1, 2):
+            own = rows.take(np.flatnonzero(units == unit))
+            scores.append({n: log_likelihood(fit, own) for n, fit in fits.items()})
+    return pd.DataFrame(scores)
+
+
+def _wald_tests(model: HMM, data: FitData) -> tuple[list[float], dict]:
+    """Ask whether each covariate changes any state's long-run share.
+
+    Six players can't support a joint test of twenty slopes, but they can these few.
+    """
+    if (wider := with_fixed_sessions(data)) is not data:
+        start = warm_start(model._parameters, model._terms, wider)
+        with quiet_notes():  # the model without sessions has given them already
+            model = clone(model)._maximise(wider, start)
+    p_values = []
+    for each in data.covariates:
+        ends: list[tuple] = [(each.levels[0], level) for level in each.levels[1:]]
+        if not ends:
+            ends = [(each.centre[0] - each.scale[0], each.centre[0] + each.scale[0])]
+        changes = [model.stationary_change(each.name, *pair) for pair in ends]
+        p_values.append(holm([change["p_adjusted"].min() for change in changes]).min())
+    return p_values, changes[0].attrs
 
 
 def _table(models: dict[tuple[int, str], HMM]) -> pd.DataFrame:
