@@ -1,10 +1,11 @@
 """Tell apart the cells of a lesson: its own, the answers and the worked solutions."""
 
+import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
-import nbformat
-from nbformat import NotebookNode
+from traitlets.utils.bunch import Bunch
 
 from rugbylab._core.folders import NOTEBOOKS
 
@@ -25,8 +26,10 @@ def lesson_path(number: int) -> Path:
     raise ValueError(f"There is no lesson {number}.")
 
 
-def read_cells(path: Path) -> list[NotebookNode]:
-    return nbformat.read(path, as_version=4).cells
+def read_cells(path: Path) -> list[Bunch]:
+    # Importing nbformat would add seconds to every lesson's first cell.
+    cells = json.loads(path.read_bytes())["cells"]
+    return [Bunch(cell, source="".join(cell["source"])) for cell in cells]
 
 
 def is_solution(source: str) -> bool:
@@ -46,7 +49,7 @@ def exercise_in(source: str) -> str | None:
     return check[1] if check else None
 
 
-def parts_of(cells: list[NotebookNode]) -> list[str]:
+def parts_of(cells: Sequence[Bunch]) -> list[str]:
     """Say which part each cell is in: "Core", "Going deeper", "Lab" or "End"."""
     parts, part = [], "Core"
     for cell in cells:
