@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from timing import peak_megabytes, report, seconds
+from timing import report, seconds
 
 from rugbylab.data import load
 from rugbylab.selection import CFS
@@ -69,15 +69,3 @@ y = rng.integers(2, size=5000)
 families = rng.normal(size=(5000, 50)) + y[:, None] * rng.uniform(0, 0.6, 50)
 X = pd.DataFrame(families.repeat(10, axis=1) + rng.normal(size=(5000, 500))).round(3)
 race("5,000 × 500", X.add_prefix("x"), np.array(["A", "S"])[y], 1, 1)
-
-for copies in (1, 10):
-    set_up = (
-        "import pandas as pd\n"
-        "from rugbylab.data import simulate_players\n"
-        "from rugbylab.selection import CFS\n"
-        f"t = pd.concat(simulate_players('backs', s) for s in range({copies}))\n"
-        "def fit(): CFS().fit(t.iloc[:, 2:], t['level'])\n"
-    )
-    exec(set_up, scope := {})
-    peak = f"Peak memory {peak_megabytes(f'{set_up}fit()'):.0f} MB"
-    report(f"{453 * copies:,} × 157", *seconds(scope["fit"]), note=peak)

@@ -29,7 +29,7 @@ def pipelines():
 
 
 mine, theirs = seconds(ours, pipelines, repeats=3)
-note = f"Target 12 s. {sorted(shares)[1]:.0%} is inside the classifiers"
+note = f"{sorted(shares)[1]:.0%} is inside the classifiers"
 report("The backs, 453 × 157", mine, "cross_validate", theirs, note)
 
 for copies in (1, 10):

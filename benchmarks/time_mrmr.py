@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 import numpy as np
 import pandas as pd
-from timing import peak_megabytes, report, seconds
+from timing import report, seconds
 
 from rugbylab.selection import MRMR
 
@@ -25,16 +25,3 @@ else:
     against = {"note": "mrmr-selection is not installed"}
 for kind, ours in zip(fits, times, strict=True):
     report(f"50 of 500 columns, 5,000 rows, {kind}", ours, **against)
-
-for matches in (96, 960):
-    set_up = (
-        "from rugbylab.classification.outcomes.matches import prepare_matches\n"
-        "from rugbylab.data.simulate.matches import simulate_matches\n"
-        "from rugbylab.selection import MRMR\n"
-        f"m = prepare_matches(simulate_matches({matches}))\n"
-        "def fit(): MRMR(27).fit(m.data['relative'], m.labels['result'])\n"
-    )
-    exec(set_up, scope := {})
-    peak = peak_megabytes(f"{set_up}fit()")
-    job = f"All 27 indicators, {matches} matches"
-    report(job, *seconds(scope["fit"]), note=f"peak {peak:.0f} MB")

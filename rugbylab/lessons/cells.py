@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from traitlets.utils.bunch import Bunch
@@ -49,12 +49,12 @@ def exercise_in(source: str) -> str | None:
     return check[1] if check else None
 
 
-def parts_of(cells: Sequence[Bunch]) -> list[str]:
+def parts_of(cells: Sequence[Mapping[str, str]]) -> list[str]:
     """Say which part each cell is in: "Core", "Going deeper", "Lab" or "End"."""
     parts, part = [], "Core"
     for cell in cells:
         for heading, name in PART_HEADINGS.items():
-            if cell.cell_type == "markdown" and cell.source.startswith(heading):
+            if cell["cell_type"] == "markdown" and cell["source"].startswith(heading):
                 part = name
         parts.append(part)
     return parts
