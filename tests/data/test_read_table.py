@@ -25,7 +25,7 @@ Zoë Müller,2024-03-01,5234.5,0.45,12
 O’Neill,2024-03-14,980.25,0.5,
 P03 £,2024-04-02,-4.5,0.615,1200
 """
-TABLE = pd.read_csv(io.StringIO(CLEAN), parse_dates=["date"])
+TABLE = pd.read_csv(io.StringIO(CLEAN)).astype({"date": "datetime64[us]"})
 HEADER, *ROWS = CLEAN.splitlines()
 
 

@@ -48,7 +48,7 @@ def test_a_planted_effect_is_reported_and_noise_is_not(effect, verdict):
     assert ("could have detected" in report.summary[0]) == (effect == 0)
     assert "MacKinnon" in report.methods
     assert "running pace, mostly straight (4.0 m/s)" in report.summary[2]
-    assert report.tables["Minutes by player"].sum(axis=None) == pytest.approx(39.9)
+    assert report.tables["Minutes by player"].sum().sum() == pytest.approx(39.9)
 
 
 @pytest.mark.parametrize(
