@@ -19,7 +19,7 @@ if find_spec("mrmr"):
 
     peer = partial(mrmr_classif, X, y, K=50, n_jobs=1, show_progress=False)
     *times, theirs = seconds(*fits.values(), peer, repeats=3)
-    against = {"peer": "mrmr-selection", "theirs": theirs, "note": "target 20×"}
+    against = {"peer": "mrmr-selection", "theirs": theirs}
 else:
     times = seconds(*fits.values())
     against = {"note": "mrmr-selection is not installed"}

@@ -42,19 +42,19 @@ def to_movement(path):
     return movement(read_gps(path))
 
 
-def race(job, ours, peer, code, path, target=""):
+def race(job, ours, peer, code, path):
     mine, theirs = seconds(partial(ours, path), partial(peer, path), repeats=3)
     imports = "from rugbylab.data import movement, read_gps, read_table"
     peak = peak_megabytes(f"{imports}\n{code.format(repr(str(path)))}")
-    report(job, mine, "pandas by hand", theirs, f"{target}peak {peak:.0f} MB")
+    report(job, mine, "pandas by hand", theirs, f"peak {peak:.0f} MB")
 
 
 with tempfile.TemporaryDirectory() as folder:
     path = Path(folder, "data.csv")
-    for samples, target in [(67_500, "target 0.3 s; "), (675_000, "")]:
+    for samples in [67_500, 675_000]:
         write_match(path, samples)
         job = f"read_gps and movement, {samples:,} fixes"
-        race(job, to_movement, by_hand, "movement(read_gps({}))", path, target)
+        race(job, to_movement, by_hand, "movement(read_gps({}))", path)
 
     for rows, columns in [(500, 200), (59_233, 10), (592_330, 10)]:
         numbers = pd.DataFrame(rng.normal(500, 100, (rows, columns)).round(2))

@@ -14,6 +14,7 @@ Table: TypeAlias = (
     pd.DataFrame | pd.Series | ArrayLike
 )  # rows by columns, or one column
 Labels: TypeAlias = pd.Series | ArrayLike  # one for each row, such as its player
+TRUTHS = {"True": "1", "False": "0"}
 Name = TypeVar("Name", bound=Hashable)
 
 
@@ -159,8 +160,8 @@ def _as_numbers(cells: pd.Series) -> pd.Series:
 
 def _numbers_or_nan(cells: pd.Series) -> pd.Series:
     # Going through text stops a date from passing as a count of nanoseconds.
-    text = cells.astype(str).replace({"True": "1", "False": "0"})
-    return pd.to_numeric(text, errors="coerce")
+    text = [TRUTHS.get(cell, cell) for cell in map(str, cells.tolist())]
+    return pd.Series(pd.to_numeric(text, errors="coerce"), cells.index, name=cells.name)
 
 
 def holds_numbers(cells: pd.Series) -> bool:
@@ -175,7 +176,7 @@ def holds_numbers(cells: pd.Series) -> bool:
     """
     if cells.dtype.kind in "biuf":
         return True
-    numbers = _numbers_or_nan(cells.dropna().drop_duplicates())
+    numbers = _numbers_or_nan(pd.Series(pd.factorize(cells)[1]))
     return bool(2 * numbers.count() >= len(numbers))
 
 

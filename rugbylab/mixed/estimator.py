@@ -170,9 +170,9 @@ class MixedModel(BaseEstimator):
             raise ValueError("Give fit a DataFrame that has the formula's columns.")
         require_size(len(table), 1, [])
         frame = self._formula.frame(table)
-        is_empty = frame.isna()
+        is_empty = frame.isna().to_numpy()
         if count := is_empty.any(axis=1).sum():
-            where = listing(frame.columns[is_empty.any()])
+            where = listing(frame.columns[is_empty.any(axis=0)])
             if count == len(frame):
                 raise ValueError(f"Every row has an empty cell, in {where}.")
             warn_and_note(

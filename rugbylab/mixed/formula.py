@@ -6,7 +6,8 @@ The brackets with a bar are lifted out, and the formulae library parses every pa
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, reduce
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -70,11 +71,10 @@ class Formula:
         """Return the columns that it names, spelled as it does, and checked."""
         # The players may be the rows' labels, and not a column.
         levels = [name for name in table.index.names if name and name not in table]
-        table = table.assign(
-            **{name: table.index.get_level_values(name) for name in levels}
-        )
+        for name in levels:
+            table = table.assign(**{name: table.index.get_level_values(name)})
         names = dict.fromkeys(self.variables + self.groups)
-        unneeded = set() if with_outcome else _variables(self.outcome)
+        unneeded = frozenset() if with_outcome else _variables(self.outcome)
         frame = {n: table[find_column(table, n)] for n in names if n not in unneeded}
         for name in frame.keys() & self.variables:
             frame[name] = as_predictor(frame[name], name in self.groups)
@@ -88,19 +88,17 @@ def as_predictor(cells: pd.Series, is_label: bool = False) -> pd.Series:
         return cells if is_label else numeric_table(cells.to_frame()).iloc[:, 0]
     what, fix = f"levels of {cells.name!r}", "Make it a random effect, or a number."
     require_at_most(cells.nunique(), MOST_FIXED, what, fix)
-    return cells.astype("category").cat.as_ordered()
+    return cells.astype(pd.CategoricalDtype(ordered=True))
 
 
 def columns_of(part: str, frame: pd.DataFrame) -> CommonEffectsMatrix:
     """Evaluate one side of a formula. A factor's first level is its reference."""
-    factors = frame.select_dtypes("category").columns.intersection(
-        list(_variables(part))
-    )
-    frame = frame.assign(
-        **{n: frame[n].cat.remove_unused_categories() for n in factors}
-    )
-    if single := [name for name in factors if frame[name].nunique() < 2]:
-        raise ValueError(f"{listing(single)} has only one level. Leave it out.")
+    cells = {name: frame[name] for name in _variables(part)}
+    for name in [name for name in cells if cells[name].dtype == "category"]:
+        cells[name] = cells[name].cat.remove_unused_categories()
+        if len(cells[name].cat.categories) < 2:
+            raise ValueError(f"{name!r} has only one level. Leave it out.")
+    frame = pd.DataFrame(cells, frame.index)
     try:
         with np.errstate(all="ignore"):
             common = design_matrices(part, frame, extra_namespace=FUNCTIONS).common
@@ -118,12 +116,12 @@ def as_frame(common: CommonEffectsMatrix) -> pd.DataFrame:
         for term in common.terms.values()
         for label in term.labels
     ]
-    table = pd.DataFrame(common.design_matrix.astype(float), columns=names)
-    if len(bad := table.columns[~np.isfinite(table).all()]):
+    values = common.design_matrix.astype(float)
+    if bad := list(compress(names, ~np.isfinite(values).all(axis=0))):
         raise ValueError(
             f"{listing(bad)} is not a number in every row. Look for a log of 0."
         )
-    return table
+    return pd.DataFrame(values, columns=names)
 
 
 def type_three_weights(common: CommonEffectsMatrix) -> dict[str, np.ndarray]:
@@ -163,8 +161,9 @@ def _brackets(effects: str, bar: str, group: str) -> Iterator[Bracket]:
             yield Bracket(part, [component.name for component in factor.components])
 
 
-def _variables(part: str) -> set[str]:
-    return _parse(part).var_names - {""}
+@lru_cache(maxsize=100)
+def _variables(part: str) -> frozenset[str]:
+    return frozenset(_parse(part).var_names - {""})
 
 
 def _parse(part: str) -> Model:

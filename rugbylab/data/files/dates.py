@@ -35,14 +35,18 @@ def read_clock(text: pd.Series, has_hours: bool = False) -> np.ndarray:
     >>> read_clock(pd.Series(["59:59.5", "1:00:00.5", "1:00:02 PM"])).tolist()
     [3599.5, 3600.5, 46802.0]
     """
-    text = text.astype("string[pyarrow]").str.upper()
+    codes, distinct = pd.factorize(text)  # at 10 Hz, a clock may repeat ten times
+    text = pd.Series(distinct, dtype="string[pyarrow]").str.upper()
     is_am, is_pm = (text.str.endswith(half).to_numpy(bool) for half in ["AM", "PM"])
     bare = text.str.rstrip("APM \u202f").str.replace(",", ".")
     # pandas wants h:mm:ss, but it does allow 80 minutes.
     is_short = (bare.str.count(":") == 1).to_numpy(bool)
     whole = (bare + ":00").where(is_am | is_pm | has_hours, "0:" + bare)
     seconds = pd.to_timedelta(whole.where(is_short, bare)).dt.total_seconds().to_numpy()
-    return np.where(is_am | is_pm, seconds % HALF_A_DAY + HALF_A_DAY * is_pm, seconds)
+    seconds = np.where(
+        is_am | is_pm, seconds % HALF_A_DAY + HALF_A_DAY * is_pm, seconds
+    )
+    return np.append(seconds, np.nan)[codes]  # an empty cell's code is −1
 
 
 def read_dates(cells: pd.Series, day_first: bool | None = None) -> pd.Series:
@@ -53,6 +57,8 @@ def read_dates(cells: pd.Series, day_first: bool | None = None) -> pd.Series:
     >>> read_dates(pd.Series(["01/02/2024", "13/02/2024"])).dt.month.tolist()
     [2, 2]
     """
+    if len(distinct := cells.drop_duplicates()) < len(cells):  # a match has many rows
+        return cells.map(read_dates(distinct, day_first).set_axis(distinct))
     parts = cells.str.extract(DATE)
     seconds = read_clock(parts["clock"].fillna("0:00"), has_hours=True)
     if (is_late := seconds > 2 * HALF_A_DAY).any():

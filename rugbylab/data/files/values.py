@@ -55,8 +55,9 @@ def read_values(table: Table, text: Sequence[Hashable]) -> pd.DataFrame:
 def written(cells: pd.Series, missing: Sequence[str]) -> pd.Series:
     """Return the cells that hold something, without marks such as "n/a" and "-"."""
     marks = MISSING | {str(mark).strip().lower() for mark in missing}
-    is_written = np.array([cell.lower() not in marks for cell in cells.tolist()], bool)
-    return cells if is_written.all() else cells[is_written]
+    if marks.isdisjoint(map(str.lower, cells.tolist())):
+        return cells
+    return cells[~cells.str.lower().isin(marks)]
 
 
 def _kind(cells: pd.Series) -> str:
