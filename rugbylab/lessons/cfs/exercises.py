@@ -27,13 +27,12 @@ entropy = Exercise(
 )
 
 uncertainty = Exercise(
-    answer=2 * (1 + 0.6 - 1.3) / (1 + 0.6),
-    praise="They share 0.3 bits, out of an average of 0.8 each.",
+    answer=2 * (1 + 0.8 - 1.5) / (1 + 0.8),
+    praise="They share 0.3 bits, out of an average of 0.9 each.",
     hint="Find what is shared, H(x) + H(y) − H(x, y). Double it, then divide.",
     slips={
-        "That is the shared information, in bits. Now put it on the 0 to 1 scale.": 0.3,
-        "Remember the 2 above the line.": 0.3 / 1.6,
-        "Divide by H(x) + H(y), not by H(x, y).": 0.6 / 1.3,
+        "Remember the 2 above the line.": 0.3 / 1.8,
+        "Divide by H(x) + H(y), not by H(x, y).": 0.6 / 1.5,
     },
 )
 
