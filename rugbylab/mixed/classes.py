@@ -41,9 +41,8 @@ def differences(
 
     Each column gets the model ``x ~ class + covariates + (1 | player) + (1 | match)``.
     Where the classes meet within players or matches, the gap between them may vary by
-    player or match too. Where a match has one row of each
-    class, as with a winner and a loser, only the differences within matches are
-    analysed.
+    player or match too. Where a match has one row of each class, as with a winner and
+    a loser, only the differences within matches are analysed.
 
     Parameters
     ----------
@@ -95,9 +94,8 @@ def differences(
         return _Model(rows, classes, codes, np.frombuffer(usable, bool))
 
     def analyse(values: np.ndarray, usable: np.ndarray) -> list[dict]:
-        fit, sd = model_of(
-            _one_row_a_measurement(rows, codes, values, usable).tobytes()
-        ).fit(values)
+        usable = _one_row_a_measurement(rows, codes, values, usable)
+        fit, sd = model_of(usable.tobytes()).fit(values)
         L = np.zeros((len(every_pair), len(fit.fixed.beta)))
         L[:, -means.shape[1] :] = [means[b] - means[a] for a, b in every_pair]
         tests = fit.fixed.t_tests(L)
@@ -118,9 +116,8 @@ def differences(
             | {"p_value": overall["p_value"], "f": overall["f"]}
         ]
 
-    model_of(
-        rows.is_complete.tobytes()
-    )  # so that a fault of the whole design is refused
+    # A fault of the whole design is refused here, and not noted for each column.
+    model_of(rows.is_complete.tobytes())
     method = (
         f"{METHOD} for each indicator, and Holm's (1979) allowance for their number"
     )
@@ -153,23 +150,9 @@ class _Model:
         if blocks is None:
             terms = [term for labels in groupings for term in _terms(labels, codes)]
         else:
-            self.contrasts = H = _within_blocks(blocks)
-            X = pd.DataFrame(H @ X.to_numpy(), columns=X.columns)
-            X = X.loc[:, (X.abs() > 1e-9).any()]  # what a block's rows share has gone
+            self.contrasts = _within_blocks(blocks)
             others = [labels for labels in groupings if labels is not blocks]
-            for labels in others:
-                # Strong teams may share a habit, so hold each team's share of wins
-                # fixed.
-                usual = (
-                    H @ dummies.groupby(labels.to_numpy()).transform("mean").to_numpy()
-                )
-                if _are_separable(wider := np.c_[usual, X]):
-                    X = pd.DataFrame(
-                        wider, columns=[*dummies.add_prefix("share of "), *X]
-                    )
-            terms = [random_term(labels.name, labels) for labels in others]
-            terms = [replace(term, Z=H @ term.Z) for term in terms]
-            terms = [term for term in terms if (np.abs(term.Z.data) > 1e-9).any()]
+            X, terms = _differenced(self.contrasts, X, dummies, others)
         self.design = Design(X, terms)
 
     def fit(self, values: np.ndarray) -> tuple[Fit, float]:
@@ -231,6 +214,25 @@ def _is_blocks(labels: pd.Series, codes: np.ndarray) -> bool:
     """Say whether most levels have several classes, and none has a class twice."""
     counts = _counts(labels, codes)
     return bool(counts.max() == 1 and np.mean(counts.sum(axis=1) > 1) >= 0.75)
+
+
+def _differenced(
+    H: sparse.csr_array,
+    X: pd.DataFrame,
+    dummies: pd.DataFrame,
+    groupings: list[pd.Series],
+) -> tuple[pd.DataFrame, list[RandomTerm]]:
+    """Return the fixed and random terms of the differences that H takes."""
+    X = pd.DataFrame(H @ X.to_numpy(), columns=X.columns)
+    X = X.loc[:, (X.abs() > 1e-9).any()]  # what a block's rows share has gone
+    for labels in groupings:
+        # Strong teams may share a habit, so hold each team's share of wins fixed.
+        shares = dummies.groupby(labels.to_numpy()).transform("mean")
+        if _are_separable(wider := np.c_[H @ shares.to_numpy(), X]):
+            X = pd.DataFrame(wider, columns=[*shares.add_prefix("share of "), *X])
+    terms = [random_term(labels.name, labels) for labels in groupings]
+    terms = [replace(term, Z=H @ term.Z) for term in terms]
+    return X, [term for term in terms if (np.abs(term.Z.data) > 1e-9).any()]
 
 
 def _are_separable(X: np.ndarray) -> bool:

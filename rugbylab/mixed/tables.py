@@ -47,9 +47,7 @@ class Rows:
         table = as_table(X)
         require_at_most(len(table), MOST_ROWS, "rows", "Total them by session first.")
         require_at_most(table.shape[1], MOST_COLUMNS, "columns", "Leave some out.")
-        if isinstance(covariates, str) or (
-            covariates is not None and not np.ndim(covariates)
-        ):
+        if covariates is not None and not np.ndim(covariates):
             raise ValueError(
                 "Give the columns themselves, as in covariates=table[['minutes']]."
             )
