@@ -154,7 +154,7 @@ def _by_session_and_player(
     axes = grid_or_new(ax, len(sessions), len(players), 2.3, sharex=True, sharey=True)
     for (i, j), panel in np.ndenumerate(axes):
         title = f"{players[j]}, {sessions[i]}".removesuffix(f", {NO_SESSION}")
-        panel.set_title(plain(title), size=10)
+        panel.set_title(plain(title.strip(", ")), size=10)
     cells = table.groupby([down, across])
     return axes, ((axes[at], rows.sort_values("time")) for at, rows in cells)
 

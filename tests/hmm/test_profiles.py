@@ -329,3 +329,12 @@ def test_each_stationary_panel_holds_one_covariate_and_moves_the_other(matches):
     for row, name, other in zip(axes, held, reversed(held), strict=True):
         x, y = row[1].lines[0].get_xydata()[-1]
         assert y == pytest.approx(model.stationary({name: held[name][1], other: x})[0])
+
+
+@pytest.mark.parametrize("session", ["", None])
+def test_a_panel_with_no_session_is_titled_by_its_player_alone(session):
+    rows = pd.DataFrame(
+        {"track": 1, "time": range(4), "player": "P01", "session": session}
+    )
+    (panel,) = plots.cumulative_grid(rows, [0, 1, 1, 0]).flat
+    assert panel.get_title(plt.rcParams["axes.titlelocation"]) == "P01"
