@@ -90,12 +90,12 @@ def differences(
     means = np.eye(len(classes))[:, 1:]  # each class's gap from the first
 
     @lru_cache(maxsize=4)  # columns with the same empty cells share a design
-    def model_of(usable: bytes) -> _Model:
-        return _Model(rows, classes, codes, np.frombuffer(usable, bool))
+    def model_of(usable: bytes, is_copied: bool) -> _Model:
+        return _Model(rows, classes, codes, np.frombuffer(usable, bool), is_copied)
 
     def analyse(values: np.ndarray, usable: np.ndarray) -> list[dict]:
-        usable = _one_row_a_measurement(rows, codes, values, usable)
-        fit, sd = model_of(usable.tobytes()).fit(values)
+        kept = _one_row_a_measurement(rows, codes, values, usable)
+        fit, sd = model_of(kept.tobytes(), bool(kept.sum() < usable.sum())).fit(values)
         L = np.zeros((len(every_pair), len(fit.fixed.beta)))
         L[:, -means.shape[1] :] = [means[b] - means[a] for a, b in every_pair]
         tests = fit.fixed.t_tests(L)
@@ -117,7 +117,7 @@ def differences(
         ]
 
     # A fault of the whole design is refused here, and not noted for each column.
-    model_of(rows.is_complete.tobytes())
+    model_of(rows.is_complete.tobytes(), False)
     method = (
         f"{METHOD} for each indicator, and Holm's (1979) allowance for their number"
     )
@@ -129,7 +129,12 @@ class _Model:
     """The design for some of the rows. The classes are its last columns."""
 
     def __init__(
-        self, rows: Rows, classes: list[Hashable], codes: np.ndarray, usable: np.ndarray
+        self,
+        rows: Rows,
+        classes: list[Hashable],
+        codes: np.ndarray,
+        usable: np.ndarray,
+        is_copied: bool,
     ) -> None:
         self.usable, codes = usable, codes[usable]
         if absent := [name for code, name in enumerate(classes) if code not in codes]:
@@ -141,8 +146,8 @@ class _Model:
         )
         self.Q = orthogonal_columns(X)[0]
         groupings = [labels[usable] for labels in rows.groupings.values()]
-        if any(labels.is_unique for labels in groupings):  # one row for each is left
-            groupings = []
+        # A copied figure, such as height, belongs to no one match.
+        groupings = [g for g in groupings if not (is_copied or g.is_unique)]
         blocks = next((g for g in groupings[::-1] if _is_blocks(g, codes)), None)
         for labels in groupings:
             _require_repeats(labels, codes, classes)

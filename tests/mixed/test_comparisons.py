@@ -166,3 +166,17 @@ def test_players_needed_agrees_with_statsmodels(d):
 def test_players_cannot_make_up_for_few_matches():
     with pytest.raises(ValueError, match="too few matches"):
         mixed.players_needed(mixed.TwoSquads(0.3, n_matches=3))
+
+
+def test_an_indicator_measured_once_a_player_still_allows_for_matches():
+    X, squad, player, match = squads(np.random.default_rng(0), 1, 1)
+    once = match % 8 == player % 4
+    found = differences(
+        np.where(once, X[:, 0], np.nan), squad, groups=player, matches=match
+    )
+    table = pd.DataFrame({"x": X[:, 0], "squad": squad, "match": match})[once]
+    wanted = MixedModel("x ~ squad + (1 | match)").fit(table).coefficients_.loc["squad"]
+    assert wanted["df"] < 10  # eight matches, and not 24 players
+    assert found[["se", "df"]].iloc[0].tolist() == pytest.approx(
+        wanted[["se", "df"]].tolist(), rel=1e-4
+    )
