@@ -44,7 +44,8 @@ def test_a_beginner_works_a_lesson_comes_back_and_hands_it_in(tmp_path):
             student.hand_in(tmp_path / "hand-in.html")
             assert "no report here" in get(address, f"nbconvert/coach/{LESSON}")
 
-        fetched = []
+        # A tab of its own, since JupyterLab's goes on polling the stopped server.
+        page, fetched = page.context.new_page(), []
         page.on("request", lambda request: fetched.append(request.url))
         page.goto((tmp_path / "hand-in.html").as_uri())
         expect(page.locator("h2").first).to_contain_text("1 of 10 right: 1 not yet")
