@@ -297,7 +297,8 @@ def test_the_quality_table_applies_the_rule_of_ten_per_cent():
         "brief": line([0.0]),
     }
     fixes = pd.concat(track.assign(track=name) for name, track in tracks.items())
-    assert gps_quality(fixes)["reason"].tolist() == [
+    assert gps_quality(fixes).loc["strap", "usable"]
+    assert gps_quality(fixes, uses=["heart_rate"])["reason"].tolist() == [
         "",
         "11.0% of step is missing",
         "30.0% of step is missing",
@@ -306,10 +307,10 @@ def test_the_quality_table_applies_the_rule_of_ten_per_cent():
         "100.0% of step is missing",
         "it is too short for one step",
     ]
-    with pytest.warns(UserWarning, match="6 of 7.*never moved"):
+    with pytest.warns(UserWarning, match="5 of 7.*never moved"):
         movement(fixes)
-    with pytest.warns(UserWarning, match="Left out 6 of 7"):
-        assert set(usable_fixes(fixes)["track"]) == {"ten"}
+    with pytest.warns(UserWarning, match="Left out 5 of 7"):
+        assert set(usable_fixes(fixes)["track"]) == {"ten", "strap"}
     with pytest.raises(ValueError, match="never moved"):
         usable_fixes(tracks["still"])
 
@@ -392,6 +393,14 @@ def test_the_football_files():
     assert len(quality) == 6 and quality["usable"].all()
     first = quality.loc["U18_ID1", ["samples", "seconds", "distance"]]
     assert first.tolist() == pytest.approx([35_128, 4_005, 2_287], abs=1.5)
+
+
+@pytest.mark.needs_data("training-gps")
+def test_the_training_session_agrees_with_the_units_own_totals():
+    moves = movement(load("training_gps"))
+    assert len(moves) == 5_887 and moves["heart_rate"].max() == 190
+    assert moves["step"].sum() == pytest.approx(5_897, rel=0.02)
+    assert moves["load"].sum() == pytest.approx(575.6)
 
 
 def test_the_bundled_export_gives_the_track_that_it_was_made_from():

@@ -41,6 +41,7 @@ def read_gps(
     paths: str | Path | Iterable[str | Path],
     columns: Columns = None,
     *,
+    hz: float | None = None,
     time_unit: str | None = None,
     cumulative_load: bool | None = None,
     n_jobs: int | None = None,
@@ -62,6 +63,8 @@ def read_gps(
         For a layout that isn't recognised, your name for any of "time", "latitude",
         "longitude" (or "x" and "y", in metres), "load", "heart_rate", "player",
         "session" and "clock".
+    hz : float
+        Rows per second, for a file with no time column.
     time_unit : "ms", "cs", "s", "min" or "days"
         The unit of a column of numbers, if it can't be told.
     cumulative_load : bool
@@ -80,6 +83,8 @@ def read_gps(
     """
     if time_unit not in (None, *SECONDS_IN):
         raise ValueError(f"time_unit must be one of {list(SECONDS_IN)}.")
+    if hz is not None and not hz > 0:
+        raise ValueError(f"hz must be more than 0, not {hz!r}.")
     files = _list_files(paths)
     read = functools.partial(
         _read_file,
@@ -87,6 +92,7 @@ def read_gps(
             sheet, header_row, separator, decimal, day_first, encoding, missing
         ),
         columns=columns or {},
+        hz=hz,
         time_unit=time_unit,
         cumulative_load=cumulative_load,
     )
@@ -134,6 +140,7 @@ def _read_file(
     named: tuple[Path, str],
     options: Options,
     columns: Mapping[str, Hashable],
+    hz: float | None,
     time_unit: str | None,
     cumulative_load: bool | None,
 ) -> pd.DataFrame:
@@ -142,6 +149,8 @@ def _read_file(
         table = (_open_parquet if path.suffix.lower() in PARQUET else open_cells)(
             path, options
         )
+        if hz and "time" not in columns:
+            table.cells["row time"] = np.arange(len(table.cells)) / hz
         names = find_columns(list(table.cells), columns)
         values = _measures(table, names, time_unit) | _labels(table, names)
         samples = pd.DataFrame(values, table.cells.index)

@@ -9,7 +9,14 @@ from rugbylab._core.columns import find_column, require_standard, say_which
 
 # Best first: a Timestamp may have whole seconds only, where Seconds has tenths.
 NAMES = {
-    "time": ["seconds", "elapsed time", "time", "timestamp", "excel timestamp"],
+    "time": [
+        "seconds",
+        "elapsed time",
+        "time",
+        "timestamp",
+        "excel timestamp",
+        "row time",
+    ],
     "latitude": ["latitude", "lat", "gps latitude"],
     "longitude": ["longitude", "lon", "long", "lng", "gps longitude"],
     "x": ["x"],

@@ -1,11 +1,15 @@
 """The ways in which a GPS recording goes wrong, and how each is recognised."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from rugbylab._core.checks import as_list, require_known
 from rugbylab.data.tracks.tracks import Track
 
 MAX_SPEED = 12.0  # m/s: about the top speed of the fastest sprinter ever
 MOST_MISSING = 0.1  # Watson et al. (2025) left out files with a larger share missing
+STREAMS = ("step", "angle", "load")  # what a hidden Markov model uses by default
 JITTER = 3.0  # m: how far a good fix can stray from the one before
 LONGEST_HOLE = 1.25  # s: a straight line can stand in for this long
 SHORTEST_BREAK = 60.0  # s
@@ -80,13 +84,17 @@ def missing_shares(moves: Track) -> dict[str, float]:
     return shares
 
 
-def why_unusable(moves: Track, most_missing: float = MOST_MISSING) -> str:
+def why_unusable(
+    moves: Track, uses: Sequence[str], most_missing: float = MOST_MISSING
+) -> str:
     """Say why one recording's movement should not be analysed, or return ""."""
+    uses = as_list(uses)
+    require_known(uses, [*STREAMS, "heart_rate"], "variable")
     if not len(moves["time"]):
         return "it is too short for one step"
     for name, share in missing_shares(moves).items():
         # A variable that wasn't recorded at all, as with no strap, is not a fault.
-        if share > most_missing and (name == "step" or share < 1):
+        if share > most_missing and (name == "step" or (name in uses and share < 1)):
             return f"{share:.1%} of {name} is missing"
     if span(moves["x"]) < STILL and span(moves["y"]) < STILL:
         return "the unit never moved"

@@ -1,5 +1,7 @@
 """What was found in each recording, and whether it is fit to analyse."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -10,6 +12,7 @@ from rugbylab._core.runs import starts_run
 from rugbylab.data.tracks.faults import (
     MAX_SPEED,
     MOST_MISSING,
+    STREAMS,
     false_fixes,
     missing_shares,
     why_unusable,
@@ -23,6 +26,7 @@ def gps_quality(
     fixes: pd.DataFrame,
     most_missing: float = MOST_MISSING,
     *,
+    uses: Sequence[str] = STREAMS,
     hz: float = 1,
     max_speed: float = MAX_SPEED,
     max_gap: float = MAX_GAP,
@@ -31,8 +35,19 @@ def gps_quality(
     """Describe each track of a fixes table, as `movement` sees it.
 
     ``usable`` applies the rule of Watson et al. (2025): no more than 10% of any
-    recorded variable is missing. A unit that never moved fails too, and ``reason``
-    says which it was. Gaps of over a minute, such as half-time, are not missing.
+    variable that the model uses is missing. A unit that never moved fails too, and
+    ``reason`` says which it was. Gaps of over a minute, such as half-time, are not
+    missing.
+
+    Parameters
+    ----------
+    most_missing : float
+        The largest share of a variable that may be missing.
+    uses : list of str
+        What your model uses, of "step", "angle", "load" and "heart_rate". Only these
+        can fail a track, though every model needs the positions.
+    hz, max_speed, max_gap, columns
+        As for `movement`.
     """
     if not 0 <= most_missing <= 1:
         raise ValueError(f"most_missing is a share from 0 to 1, not {most_missing!r}.")
@@ -42,7 +57,7 @@ def gps_quality(
         moves = stack(track_movement(name, track, hz, max_speed, max_gap))
         time, x, y = track["time"], track["x"], track["y"]
         ticks, is_false = np.diff(time), false_fixes(time, x, y, max_speed)
-        reason = why_unusable(moves, most_missing)
+        reason = why_unusable(moves, uses, most_missing)
         rows[name] = {
             **{key: column.iloc[track["row"][0]] for key, column in labels.items()},
             "samples": len(time),
@@ -64,15 +79,20 @@ def usable_fixes(
     fixes: pd.DataFrame,
     *,
     most_missing: float = MOST_MISSING,
+    uses: Sequence[str] = STREAMS,
     hz: float = 1,
     max_speed: float = MAX_SPEED,
     max_gap: float = MAX_GAP,
     columns: Columns = None,
 ) -> pd.DataFrame:
-    """Keep the tracks that pass `gps_quality`, and name the others in a note."""
+    """Keep the tracks that pass `gps_quality`, and name the others in a note.
+
+    The arguments are those of `gps_quality`.
+    """
     quality = gps_quality(
         fixes,
         most_missing,
+        uses=uses,
         hz=hz,
         max_speed=max_speed,
         max_gap=max_gap,

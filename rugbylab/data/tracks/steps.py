@@ -1,6 +1,6 @@
 """From fixes to movement: the step, the turning angle and the load of each second."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from rugbylab._core.notes import warn_and_note
 from rugbylab.data.tracks.faults import (
     MAX_SPEED,
     RARE,
+    STREAMS,
     false_fixes,
     spans_a_hole,
     why_unusable,
@@ -60,6 +61,7 @@ def movement(
     fixes: pd.DataFrame,
     hz: float = 1,
     *,
+    uses: Sequence[str] = STREAMS,
     max_speed: float = MAX_SPEED,
     max_gap: float = MAX_GAP,
     columns: Columns = None,
@@ -75,8 +77,10 @@ def movement(
     ----------
     hz : float
         Rows per second. Step and load are always per row.
+    uses : list of str
+        The variables that can fail a track, as for `gps_quality`.
     max_speed : float
-        Hashablething faster, in m/s, is an error of the unit.
+        Anything faster, in m/s, is an error of the unit.
     max_gap : float
         After more seconds than this without a sample, such as half-time, a new track
         starts: "match" becomes "match (1)" and "match (2)". ``recording`` keeps the
@@ -90,7 +94,7 @@ def movement(
         own = track_movement(name, track, hz, max_speed, max_gap)
         for number, piece in enumerate(own, start=1):
             pieces.append((name, f"{name} ({number})" if own[1:] else name, piece))
-        if reason := why_unusable(stack(own)):
+        if reason := why_unusable(stack(own), uses):
             unusable.append(f"{name!r}: {reason}")
     recordings, titles, tracks = zip(*pieces, strict=True)
     notes: list[str] = []
