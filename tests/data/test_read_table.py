@@ -5,6 +5,7 @@ import datetime
 import io
 import unicodedata
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 from unittest.mock import MagicMock, Mock
 
@@ -16,6 +17,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
+from rugbylab._core.questions import Question
 from rugbylab.data import read_table
 from rugbylab.data.files import delimited, workbooks
 
@@ -134,9 +136,39 @@ AMBIGUOUS = [
 def test_the_error_names_the_argument_that_settles_it(
     read, content, error, options, last
 ):
-    with pytest.raises(ValueError, match=f"squad.csv: .*{error}"):
+    with pytest.raises(Question, match=f"(?s)squad.csv: .*{error}") as asked:
         read(content)
+    for answer in asked.value.answers.values():
+        with suppress(Question):  # it may lead to the next question
+            read(content, **answer)
     assert read(content, **options).iloc[-1, -1] == (last or "Доди Тиразе")
+
+
+@pytest.mark.parametrize(
+    ("content", "given", "answers"),
+    [
+        ("a,b\nx;y,1\nz,2\n", {"separator": ";"}, [{"separator": ","}]),
+        ("a\tb\nx\t1\n", {"separator": "tab"}, [{"separator": "\t"}]),
+        ("\na,b\nx,1\n", {"header_row": 1}, [{"header_row": 2}]),
+        ("a;b\nx;1,5\n", {"decimal": "."}, [{"decimal": ","}]),
+        ("a,b\nx,13/01/24\n", {"day_first": False}, [{"day_first": True}]),
+        ("a,b\nx,9 m\ny,5 km\n", {"text": "a"}, [{"text": ["a", "b"]}]),
+        ("a,b\né,1\n".encode("utf-16"), {"encoding": "utf8"}, [{"encoding": "utf-16"}]),
+    ],
+)
+def test_a_wrong_argument_is_answered_with_those_that_work(
+    read, content, given, answers
+):
+    with pytest.raises(Question, match=r"squad\.csv") as asked:
+        read(content, **given)
+    assert list(asked.value.answers.values()) == answers
+    assert list(read(content, **given | answers[0])) == ["a", "b"]
+
+
+def test_no_answer_is_offered_for_a_row_that_must_be_mended(read):
+    with pytest.raises(ValueError, match="Row 3 has 4 cells") as refused:
+        read("a,b,c\nx,1,2\ny,5,234,2\nz,1,2\n")
+    assert not isinstance(refused.value, Question)
 
 
 @pytest.mark.parametrize(
@@ -247,7 +279,9 @@ def test_a_workbooks_real_numbers_are_never_reread(tmp_path):
 def test_one_of_several_sheets_must_be_named(tmp_path):
     path = workbook(tmp_path / "a.xlsx", Notes=[["Hello"]], Data=[["a"], [1]])
     for options in [{}, {"sheet": "Dta"}]:
-        with pytest.raises(ValueError, match="'Notes', 'Data'"):
+        with pytest.raises(
+            Question, match=r"(?s)a\.xlsx.*'Notes', 'Data'.*sheet='Data'"
+        ):
             read_table(path, **options)
     assert read_table(path, sheet="Data")["a"].tolist() == [1]
 

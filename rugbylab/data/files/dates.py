@@ -6,6 +6,7 @@ import pandas as pd
 from rugbylab.data.files.text import cell_error, first
 
 HALF_A_DAY = 43_200
+ORDERS = {True: "The day comes first", False: "The month comes first"}
 MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-zA-Z]*\.?"
 DAY = r"\d\d?(?:st|nd|rd|th)?"
 YEAR = r"(?:\d{4}|\d\d)"
@@ -79,8 +80,7 @@ def read_dates(cells: pd.Series, day_first: bool | None = None) -> pd.Series:
 def _read_days(written: pd.Series, day_first: bool | None) -> pd.Series:
     """Try each form strictly. Left to guess, pandas would swap a day and a month."""
     distinct = written.drop_duplicates()
-    if day_first is None:
-        day_first = _is_day_first(distinct)
+    day_first = _is_day_first(distinct, day_first)
     # Bring "1st Sept, 2024" and "01-Sep-2024" alike to three words: "1 Sep 2024".
     words = distinct.str.replace(r"(?<=\d)(?:st|nd|rd|th)", "", regex=True)
     words = words.str.findall(r"\d+|(?<![A-Za-z])[A-Za-z]{3}").str.join(" ")
@@ -93,12 +93,12 @@ def _read_days(written: pd.Series, day_first: bool | None) -> pd.Series:
         if days.hasnans:
             days = days.fillna(pd.to_datetime(words, format=form, errors="coerce"))
     if days.hasnans:
-        problem = "is not a date. Correct it, and check day_first= if you gave it."
+        problem = "is not a date. Correct it."
         raise cell_error(distinct, days.isna().to_numpy(), problem)
     return written.map(days.set_axis(distinct)).dt.as_unit("us")
 
 
-def _is_day_first(written: pd.Series) -> bool:
+def _is_day_first(written: pd.Series, given: bool | None) -> bool:
     pairs = written.str.extract(r"^(\d\d?)[-/.](\d\d?)[-/.]").astype(float).fillna(0)
     one, two = pairs.to_numpy().T
     days_first, months_first = (one > 12).any(), (two > 12).any()
@@ -106,11 +106,14 @@ def _is_day_first(written: pd.Series) -> bool:
         other = first(written, one > 12)
         problem = f"has its month first, but {other!r} has not. Write them one way."
         raise cell_error(written, two > 12, problem)
-    if not days_first and not months_first and (one != two).any():
-        raise cell_error(
-            written,
-            one != two,
-            "could have its day or its month first. Say which, with day_first=True or "
-            "day_first=False.",
+    if given is None and not days_first and not months_first and (one != two).any():
+        answers = {words: {"day_first": order} for order, words in ORDERS.items()}
+        problem = "could have its day or its month first. Which is it?"
+        raise cell_error(written, one != two, problem, answers)
+    if given is not None and (is_wrong := (two if given else one) > 12).any():
+        problem = (
+            f"can't have its {'day' if given else 'month'} first. Which comes first?"
         )
-    return not months_first
+        answers = {ORDERS[not given]: {"day_first": not given}}
+        raise cell_error(written, is_wrong, problem, answers)
+    return not months_first if given is None else given

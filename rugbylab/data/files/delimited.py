@@ -1,9 +1,12 @@
 """Open a text file, such as a CSV, as a `Grid`."""
 
+import codecs
 import csv
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 import clevercsv
@@ -11,6 +14,7 @@ import numpy as np
 from charset_normalizer import from_bytes
 
 from rugbylab._core.checks import require_at_most
+from rugbylab._core.questions import Question
 from rugbylab.data.files.grid import MOST_CELLS, SPLIT_IT, Grid
 from rugbylab.data.files.text import tidy
 
@@ -19,7 +23,23 @@ MOST_COLUMNS = 100_000
 # Left to choose among all code pages, the detector reads a British £ as a Polish Ł.
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 GARBLED = re.compile("[À-ÿ]{5}")  # a word in another alphabet, read as a Western one
-SEPARATORS = [",", ";", "\t", "|"]
+OTHER_ENCODINGS = {
+    "utf-8": "Unicode",
+    "cp1252": "Western European",
+    "mac_roman": "an older Mac",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp932": "Japanese",
+}
+ACCENTED_WORD = re.compile(r"[A-Za-z]*[^\x00-\x7f][^\x00-@]*")
+WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+SEPARATORS = {",": "Commas", ";": "Semicolons", "\t": "Tabs", "|": "Bars"}
+EACH_SEPARATOR = {
+    f"{name} separate the cells": {"separator": mark}
+    for mark, name in SEPARATORS.items()
+}
 
 
 def open_text(path: Path, separator: str | None, encoding: str | None) -> Grid:
@@ -28,7 +48,8 @@ def open_text(path: Path, separator: str | None, encoding: str | None) -> Grid:
     text = tidy(_decode(path.read_bytes(), encoding))
     separator = separator or _find_separator(text)
     if len(separator) != 1:
-        raise ValueError(f"separator must be one character, not {separator!r}.")
+        problem = f"Cells are separated by one character, not by {separator!r}."
+        raise Question(problem, EACH_SEPARATOR)
     n_lines = max(text.count("\n"), text.count("\r"))
     require_at_most(n_lines, MOST_CELLS, "rows", SPLIT_IT)
     longest = max(_lines(text), key=len, default="")
@@ -37,6 +58,10 @@ def open_text(path: Path, separator: str | None, encoding: str | None) -> Grid:
 
 
 def _decode(content: bytes, encoding: str | None) -> str:
+    if content.startswith(WORKBOOK_STARTS):
+        raise ValueError(
+            "This is not text. A workbook's name must end in .xlsx or .xls."
+        )
     # With nothing to sample, it takes the first encoding that fits the whole file.
     # Judging by a sample, it would read the ✓ or − of good UTF-8 as Windows-1252.
     try:
@@ -48,12 +73,30 @@ def _decode(content: bytes, encoding: str | None) -> str:
     except (UnicodeError, LookupError):
         found = None
     if found is None or GARBLED.search(str(found), 0, 100_000):
-        raise ValueError(
-            f"This does not look like text in {encoding or 'a usual encoding'}. Save "
-            "it as CSV UTF-8, or name its encoding, as in encoding='cp1252'. If it "
-            "is a workbook, its name must end in .xlsx or .xls."
-        )
+        problem = f"This does not look like text in {encoding or 'a usual encoding'}."
+        if answers := _readings(content):
+            raise Question(f"{problem} Which of these is spelled rightly?", answers)
+        raise ValueError(f"{problem} Save it as CSV UTF-8.")
     return str(found)
+
+
+def _readings(content: bytes) -> dict[str, dict[str, str]]:
+    """Show the first few accented words as each encoding that fits would read them."""
+    answers = {}
+    is_utf_16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for encoding, name in (
+        {"utf-16": "Unicode"} if is_utf_16 else OTHER_ENCODINGS
+    ).items():
+        with suppress(UnicodeError):
+            text = content.decode(encoding)
+            words = " ".join(_accented_words(text)) or "Plain letters"
+            answers[f"{words} ({name})"] = {"encoding": encoding}
+    return answers
+
+
+def _accented_words(text: str) -> list[str]:
+    found = islice(ACCENTED_WORD.finditer(text), 100)
+    return list(dict.fromkeys(word[0][:20] for word in found))[:3]
 
 
 def _find_separator(text: str) -> str:
@@ -62,7 +105,7 @@ def _find_separator(text: str) -> str:
     lines = text[:100_000].splitlines()[:60]
     # The detector looks at every cell, so give it only a few lines of a wide table.
     enough = np.searchsorted(np.cumsum([len(line) for line in lines]), 2_000) + 3
-    dialect = clevercsv.Detector().detect("\n".join(lines[:enough]), SEPARATORS)
+    dialect = clevercsv.Detector().detect("\n".join(lines[:enough]), [*SEPARATORS])
     return (dialect and dialect.delimiter) or ";"  # one column: commas are decimal
 
 
@@ -89,9 +132,10 @@ def _split(text: str, separator: str) -> Grid:
             cells += map(str.strip, row)
             widths.append(len(row))
     except csv.Error:
-        raise ValueError(
+        raise Question(
             f'Row {len(widths)} opens a quotation mark (") that does not close at the '
-            "end of its cell. Close it or remove it, or give the right separator=."
+            "end of its cell. Close it or remove it.",
+            EACH_SEPARATOR,
         ) from None
     _require_few_cells(len(widths) - 1, max(widths))
     grid = np.full((len(widths), max(widths)), "", dtype=object)

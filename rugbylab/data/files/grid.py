@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from rugbylab._core.questions import Question
+
 MOST_CELLS = 50_000_000
 SPLIT_IT = "Split the file, or export only the columns that you need."
 
@@ -27,7 +29,10 @@ class Options:
         if isinstance(self.missing, str):
             self.missing = [self.missing]
         if self.decimal not in (None, ".", ","):
-            raise ValueError(f"decimal must be '.' or ',', not {self.decimal!r}.")
+            raise Question(
+                f"{self.decimal!r} is not a decimal mark. Which does the file use?",
+                {"A point": {"decimal": "."}, "A comma": {"decimal": ","}},
+            )
 
 
 @dataclass

@@ -9,11 +9,14 @@ import numpy as np
 import pandas as pd
 
 from rugbylab._core.checks import listing
+from rugbylab._core.questions import Question
 from rugbylab._core.summary_rows import SUMMARY_LABEL
+from rugbylab.data.files.delimited import EACH_SEPARATOR
 from rugbylab.data.files.grid import Grid, Options, Table
 from rugbylab.data.files.numbers import UNIT
 
 ROWS_SEARCHED = 100
+ROWS_OFFERED = 5
 EMPTY = "The file is empty. Export or save it again."
 RULE = re.compile("[-–—:=]*")  # a line under the names, or a row of units with none
 FIGURE = re.compile(r"[-+−]?\d[\d.,:/ -]*%?")  # a number, a date or a time
@@ -59,11 +62,27 @@ def _header_rows(
         return [header]
     numbers = sorted(given) if isinstance(given, Sequence) else [given]
     if not numbers or not np.isin(numbers, rows).all():
-        raise ValueError(
-            f"header_row={given!r} is not a row with something in it. Count from 1, "
-            "as a spreadsheet does."
+        raise Question(
+            f"There are no column names in row {given!r}, counting from 1 as a "
+            "spreadsheet does. Which row has them?",
+            _names_in(sheet, *rows[:ROWS_OFFERED]),
         )
     return numbers
+
+
+def _names_in(sheet: Grid, *rows: int) -> dict[str, dict[str, object]]:
+    """Offer each of these rows as the one with the column names."""
+    return {
+        f"Row {row}: {listing(filter(None, sheet.text[row]), 3)}": {
+            "header_row": int(row)
+        }
+        for row in rows
+    }
+
+
+def _joined(upper: int, lower: int) -> dict[str, dict[str, object]]:
+    rows = [int(upper), int(lower)]
+    return {f"Rows {upper} and {lower}, joined": {"header_row": rows}}
 
 
 def _first_full_row(filled: np.ndarray) -> int:
@@ -80,13 +99,17 @@ def _require_plain_header(sheet: Grid, header: int, below: np.ndarray) -> None:
     """Refuse to guess when the names could be data, or could take up two rows."""
     names = sheet.text[header]
     if figures := list(filter(FIGURE.fullmatch, names)):
-        raise ValueError(
+        above = np.flatnonzero(sheet.filled[:header].any(axis=1))[-1:]
+        wordy = [
+            row for row in below[:1] if not any(map(FIGURE.fullmatch, sheet.text[row]))
+        ]
+        raise Question(
             f"Row {header} should hold the column names, but has "
-            f"{listing(figures, 3)}. Give every column a name, or say which row has "
-            f"the names, as in header_row={header}."
+            f"{listing(figures, 3)}. Which row has them? If none has, add them.",
+            _names_in(sheet, *above, header, *wordy),
         )
     if sheet.filled[header - 1].sum() > max(2, sheet.filled[header].sum() / 2):
-        raise _two_header_rows(header - 1, header)
+        raise _two_header_rows(sheet, header - 1, header)
 
     # Look for a row of words above the figures: units, or another table's names.
     follows_gap = np.diff(below, prepend=header) > 1
@@ -100,18 +123,20 @@ def _require_plain_header(sheet: Grid, header: int, below: np.ndarray) -> None:
         # The same word right across, such as DNP, is a player who did not play.
         is_varied = len(set(words)) > 1 or (len(words) == 1 and follows_gap[place])
         if is_varied and follows_gap[place]:
-            raise ValueError(
-                f"Rows {header} and {row} could each hold the column names. Keep "
-                f"one table on a sheet, or say which it is, as in header_row={row}."
+            raise Question(
+                f"Rows {header} and {row} could each hold the column names. Which "
+                "does? If there are two tables, give each its own sheet.",
+                _names_in(sheet, header, row),
             )
         if not place and (is_varied or any(map(A_UNIT.fullmatch, words))):
-            raise _two_header_rows(header, row)
+            raise _two_header_rows(sheet, header, row)
 
 
-def _two_header_rows(upper: int, lower: int) -> ValueError:
-    return ValueError(
-        f"Rows {upper} and {lower} both look like column names or units. Join them "
-        f"with header_row=[{upper}, {lower}], or give the number of the one to use."
+def _two_header_rows(sheet: Grid, upper: int, lower: int) -> Question:
+    return Question(
+        f"Rows {upper} and {lower} both look like column names or units. Which has "
+        "the names?",
+        _joined(upper, lower) | _names_in(sheet, upper, lower),
     )
 
 
@@ -184,11 +209,12 @@ def _require_even_rows(
     uneven |= sheet.filled[:, own:].any(axis=1)[rows]
     if uneven.any():
         row = rows[uneven.argmax()]
-        raise ValueError(
+        has_figures = any(map(FIGURE.fullmatch, sheet.text[row]))
+        raise Question(
             f"Row {row} has {sheet.widths[row]} cells, but row {header} names {named} "
             f"columns. Look in that row for a lost or stray {sheet.separator!r}, or "
-            "for the end of a file that was cut short. If the file was split wrongly, "
-            "give separator= or header_row=."
+            "for the end of a file that was cut short.",
+            EACH_SEPARATOR | ({} if has_figures else _names_in(sheet, row)),
         )
 
 
@@ -199,9 +225,11 @@ def _places(
     kept = [n for n, name in enumerate(names) if name or sheet.filled[rows, n].any()]
     names = [names[n] or f"column {n + 1}" for n in kept]
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
-        raise ValueError(
+        has_figures = any(map(FIGURE.fullmatch, sheet.text[rows[0]]))
+        raise Question(
             f"Row {header} has more than one column called {listing(repeated)}. Give "
-            "each its own name. If the names take up two rows, give both, as in "
-            "header_row=[1, 2]."
+            "each its own name, unless the names take up two rows.",
+            _joined(header - 1, header)
+            | ({} if has_figures else _joined(header, rows[0])),
         )
     return dict(zip(names, kept, strict=True))

@@ -120,25 +120,26 @@ def _borrowed_mark(cells: pd.Series, seen: set[str], separator: str | None) -> s
     if separator == "," and (not has(cells, ",") or matches(cells, r"\d{3}").any()):
         return "."
     unclear = matches(cells, EITHER_WAY)
-    digits = first(cells, unclear).replace(",", ".")
+    cell = first(cells, unclear)
+    small, large = cell.replace(",", "."), re.sub("[.,]", "", cell)
+    own, other = ".," if "." in cell else ",."
     raise cell_error(
         cells,
         unclear,
-        f"could be {digits} or {digits.replace('.', '')}. Say which mark the file "
-        "uses for decimals, with decimal='.' or decimal=','.",
+        f"could be {small} or {large}. Which is it?",
+        {f"{small}, a decimal": {"decimal": own}, large: {"decimal": other}},
     )
 
 
 def _to_floats(cells: pd.Series, mark: str) -> np.ndarray:
     if not are_plain(cells, mark):
-        if not (fits := matches(cells, GRAMMAR[mark])).all():
-            raise cell_error(
-                cells,
-                ~fits,
-                f"is not a number with {mark!r} for its decimal mark. Write the whole "
-                "column one way, and check decimal= if you gave it.",
-            )
         thousands = "," if mark == "." else "."
+        if not (fits := matches(cells, GRAMMAR[mark])).all():
+            problem = f"is not a number with {mark!r} for its decimal mark."
+            if matches(cells, GRAMMAR[thousands]).all():
+                answers = {f"The mark is {thousands!r}": {"decimal": thousands}}
+                raise cell_error(cells, ~fits, f"{problem} Is it the other?", answers)
+            raise cell_error(cells, ~fits, f"{problem} Write the column one way.")
         cells = cells.str.replace(f"[{SPACE}{thousands}]", "", regex=True)
     with_points = cells.str.replace(",", ".") if mark == "," else cells
     return with_points.to_numpy(dtype=object).astype(float)

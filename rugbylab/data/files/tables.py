@@ -1,13 +1,17 @@
 """Read a table as it was saved, or say exactly why it can't be read."""
 
-from collections.abc import Iterator, Sequence
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from rugbylab._core.checks import as_list, listing, require_at_most
 from rugbylab._core.columns import find_column
+from rugbylab._core.questions import Question
 from rugbylab.data.files.delimited import open_text
 from rugbylab.data.files.grid import MOST_CELLS, SPLIT_IT, Options, Table
 from rugbylab.data.files.layout import EMPTY, find_table
@@ -69,6 +73,32 @@ def read_table(
 
 def open_cells(path: Path, options: Options) -> Table:
     """Find the table in a workbook or a text file, with every cell still as text."""
+    try:
+        return _open_cells(path, options)
+    except Question as asked:
+        answers = {
+            words: given
+            for words, given in asked.answers.items()
+            if _helps(path, options, given)
+        }
+        if answers:
+            raise Question(asked.question, answers) from None
+        raise ValueError(asked.question) from None
+
+
+def _helps(path: Path, options: Options, answer: Mapping[str, Any]) -> bool:
+    """Try an answer about the layout, so that only those that work are offered."""
+    if "sheet" in answer or "encoding" in answer:
+        return True
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            table = _open_cells(path, replace(options, **answer))
+    except ValueError:
+        return False
+    return "separator" not in answer or table.cells.shape[1] > 1
+
+
+def _open_cells(path: Path, options: Options) -> Table:
     if not path.stat().st_size:
         raise ValueError(EMPTY)
     if path.suffix.lower() in WORKBOOKS:
@@ -100,5 +130,7 @@ def naming(path: Path) -> Iterator[None]:
         )
     try:
         yield
+    except Question as asked:
+        raise Question(f"{path.name}: {asked.question}", asked.answers) from None
     except ValueError as error:
         raise ValueError(f"{path.name}: {error}") from None

@@ -2,9 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Hashable, Mapping
 
 import numpy as np
 import pandas as pd
+
+from rugbylab._core.questions import Arguments, Question
 
 INVISIBLE = "\x00\x1a\u200b\ufeff"
 
@@ -34,7 +37,28 @@ def first(cells: pd.Series, marked: np.ndarray) -> str:
     return str(cells.iloc[marked.argmax()])
 
 
-def cell_error(cells: pd.Series, is_wrong: np.ndarray, problem: str) -> ValueError:
-    """Name the first wrong cell, by the row that it has in the file."""
-    row, text = cells.index[is_wrong.argmax()], first(cells, is_wrong)
-    return ValueError(f"Column {cells.name!r}, row {row}: {text!r} {problem}")
+class CellError(ValueError):
+    """A cell that can't be read, in a column that could be kept as text."""
+
+    column: Hashable
+
+
+def quote_cell(cells: pd.Series, marked: np.ndarray) -> str:
+    """Quote the first marked cell, by the row that it has in the file."""
+    row = cells.index[marked.argmax()]
+    return f"Column {cells.name!r}, row {row}: {first(cells, marked)!r}"
+
+
+def cell_error(
+    cells: pd.Series,
+    is_wrong: np.ndarray,
+    problem: str,
+    answers: Mapping[str, Arguments] | None = None,
+) -> ValueError:
+    """Name the first wrong cell. With answers, the error is a question."""
+    message = f"{quote_cell(cells, is_wrong)} {problem}"
+    if answers:
+        return Question(message, answers)
+    error = CellError(message)
+    error.column = cells.name
+    return error

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rugbylab._core.checks import listing
+from rugbylab._core.questions import Question
 from rugbylab.data.files.dates import DATE, read_dates
 from rugbylab.data.files.grid import Table
 from rugbylab.data.files.labels import one_spelling
@@ -15,7 +16,7 @@ from rugbylab.data.files.numbers import (
     plain_signs,
     read_numbers,
 )
-from rugbylab.data.files.text import cell_error, first, matches
+from rugbylab.data.files.text import CellError, cell_error, first, matches
 
 MISSING = {"", "-", "--", "–", "—", ".", "..", "?", "n/a", "n.a.", "na", "nan", "null"}
 MISSING |= {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
@@ -32,10 +33,20 @@ EXCEL_DAYS = (20_000, 80_000)  # 1954 to 2119
 
 def read_values(table: Table, text: Sequence[Hashable]) -> pd.DataFrame:
     """Give each column of a table its type. Those in ``text`` stay as they are."""
+    try:
+        return _typed(table, text)
+    except CellError as error:
+        raise Question(
+            f"{error} If you don't need that column's figures, it can be kept as text.",
+            {f"Keep {error.column!r} as text": {"text": [*text, error.column]}},
+        ) from None
+
+
+def _typed(table: Table, text: Sequence[Hashable]) -> pd.DataFrame:
     values, numeric = dict.fromkeys(table.cells), []
     for name, column in table.cells.items():
         cells = written(column, table.options.missing)
-        kind = "as written" if name in text else _kind(cells)
+        kind = "as written" if name in text else _kind(cells, table, text)
         if kind == "number":
             numeric.append(plain_signs(cells))
         else:
@@ -60,7 +71,7 @@ def written(cells: pd.Series, missing: Sequence[str]) -> pd.Series:
     return cells[~cells.str.lower().isin(marks)]
 
 
-def _kind(cells: pd.Series) -> str:
+def _kind(cells: pd.Series, table: Table, text: Sequence[Hashable]) -> str:
     """Go by most of the cells, and refuse the odd one out."""
     name = cells.name.lower()
     is_label = LABEL_NAME.fullmatch(name) and not RATE_NAME.fullmatch(name)
@@ -76,9 +87,13 @@ def _kind(cells: pd.Series) -> str:
             raise cell_error(
                 cells,
                 ~fits,
-                f"is not a {kind}. Correct it, or read it as empty with "
-                f"missing=[{first(cells, ~fits)!r}], or keep the column as text with "
-                f"text=[{cells.name!r}].",
+                f"is not a {kind}. What does it mean? If it is a slip, correct it.",
+                {
+                    f"No {kind}": {
+                        "missing": [*table.options.missing, first(cells, ~fits)]
+                    },
+                    f"Keep {cells.name!r} as text": {"text": [*text, cells.name]},
+                },
             )
     return "label"
 
@@ -117,8 +132,7 @@ def _require_unswapped(cells: pd.Series) -> None:
             cells,
             is_text,
             "is text among real dates, so Excel may have swapped the day and month of "
-            "the others. Check and retype the dates, or keep the column as text with "
-            f"text=[{cells.name!r}].",
+            "the others. Check and retype the dates.",
         )
 
 

@@ -14,6 +14,7 @@ from python_calamine import (
 )
 
 from rugbylab._core.checks import listing, require_at_most
+from rugbylab._core.questions import Question
 from rugbylab.data.files.grid import Grid
 from rugbylab.data.files.text import tidy
 
@@ -54,21 +55,19 @@ def _choose_sheet(
     workbook: CalamineWorkbook, path: Path, name: str | None
 ) -> CalamineSheet:
     names = workbook.sheet_names
-    if name is not None and name not in names:
-        raise ValueError(
-            f"There is no sheet {name!r}. The sheets are {listing(names, 20)}."
-        )
-    if name is not None or len(names) == 1:
+    if name in names or (name is None and len(names) == 1):
         return _load(workbook, path, name or names[0])
-    heights, only = {}, None
+    used, only = [], None
     for about in workbook.sheets_metadata:
         is_shown = about.visible == SheetVisibleEnum.Visible
         if is_shown and (sheet := _load(workbook, path, about.name)).height:
-            heights[sheet.name], only = sheet.height, sheet
-    if len(heights) > 1:
-        raise ValueError(
-            f"The workbook has the sheets {listing(heights, 20)}. Say which to read, "
-            f"as in sheet={max(heights, key=heights.__getitem__)!r}."
+            used, only = [*used, sheet.name], sheet
+    if len(used) > 1 or (used and name is not None):
+        absent = "" if name is None else f"There is no sheet {name!r}. "
+        raise Question(
+            f"{absent}The workbook has the sheets {listing(names, 20)}. Which should "
+            "be read?",
+            {each: {"sheet": each} for each in used},
         )
     return only or _load(workbook, path, names[0])
 
