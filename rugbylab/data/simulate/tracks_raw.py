@@ -2,11 +2,12 @@
 
 import numpy as np
 import pandas as pd
-from pyproj import Geod
 from scipy.interpolate import CubicSpline
 
+from rugbylab.data.tracks.utm import moved
+
 HERTZ = 10
-CORNER = (-1.5, 53.5)  # the longitude and latitude given to x = y = 0
+CORNER = (53.5, -1.5)  # the latitude and longitude given to x = y = 0
 DRIFT = 1.0  # m: every fix is out by this much, in a direction that slowly turns
 START = pd.Timestamp("2024-01-13 10:00:00")
 PREAMBLE = """\
@@ -55,9 +56,7 @@ def raw_export(track: pd.DataFrame) -> str:
     place[during("position spike")] += [45, -30]
     speed[frozen | lost] = acceleration[frozen | lost] = 0
 
-    lon, lat = np.broadcast_to(CORNER, place.shape).T
-    bearing, distance = np.degrees(np.arctan2(*place.T)), np.hypot(*place.T)
-    longitude, latitude, _ = Geod(ellps="WGS84").fwd(lon, lat, bearing, distance)
+    latitude, longitude = moved(*CORNER, *place.T)
     load = between_seconds(track["load"].cumsum() - track["load"])
     load[seconds >= LOAD_RESET] -= np.interp(LOAD_RESET, seconds, load)
     pulse = between_seconds(track["heart_rate"]).round().astype(int)

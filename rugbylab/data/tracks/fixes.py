@@ -1,16 +1,14 @@
 """Sort one file's samples into tracks, each in order of time and in metres."""
 
-import functools
-
 import numpy as np
 import pandas as pd
-from pyproj import Transformer
 
 from rugbylab._core.checks import listing
 from rugbylab.data.tracks.faults import RARE, span
 from rugbylab.data.tracks.loads import is_cumulative, without_resets
 from rugbylab.data.tracks.times import interval, require_likely_rate, unwrapped
 from rugbylab.data.tracks.tracks import Track, pick, split, stack
+from rugbylab.data.tracks.utm import project
 
 LABELS = ["track", "player", "session"]
 HEART_RATES = (25, 250)  # a unit with no strap writes 0, or 255
@@ -87,15 +85,8 @@ def to_utm(latitude: pd.Series, longitude: pd.Series) -> tuple[np.ndarray, np.nd
             "Save each ground's recordings in a file of their own."
         )
     zone = int((middle + 180) // 6) % 60 + 1
-    epsg = (32600 if latitude.median() >= 0 else 32700) + zone
-    x, y = _projection(epsg).transform(longitude.to_numpy(), latitude.to_numpy())
-    is_mapped = np.isfinite(x)
-    return np.where(is_mapped, x, np.nan), np.where(is_mapped, y, np.nan)
-
-
-@functools.cache
-def _projection(epsg: int) -> Transformer:
-    return Transformer.from_crs(4326, epsg, always_xy=True)
+    is_north = latitude.median() >= 0
+    return project(latitude.to_numpy(float), longitude.to_numpy(float), zone, is_north)
 
 
 def _track(rows: Track, names: dict[str, str], cumulative: bool | None) -> Track:
