@@ -16,7 +16,7 @@ from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode
 
 from rugbylab.lessons.cells import exercise_in, is_solution, parts_of
-from rugbylab.reports.exporter import offline_page
+from rugbylab.reports.markup import offline_page
 
 RESULTS = {
     "✔ Right.": "Right",

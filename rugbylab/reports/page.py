@@ -1,26 +1,27 @@
-"""A page for a coach: a summary in plain words, figures, tables and the methods."""
+"""A page for a coach: findings in plain words, figures, tables and the methods."""
 
-import html
-import io
+import base64
 import itertools
 import platform
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 import matplotlib.pyplot as plt
-import numpy as np
 import pandas as pd
 from IPython.display import display
 
-from rugbylab._core.checks import listing
+from rugbylab._core.saving import require_folder, write_new
+from rugbylab.plots.column import Drawn, column_png, figure_of
+from rugbylab.reports.markup import body_markup, offline_page, table_markup, tag
+from rugbylab.reports.tables import Decimals, as_text, decimal_places, plain, workbook
+
+__all__ = ["Report", "p_text", "plain"]
 
 MOST_ROWS_SHOWN = 40
 PACKAGES = ["rugbylab", "numpy", "pandas", "scipy", "scikit-learn", "statsmodels"]
 
-Block = tuple[dict[str, Any], dict[str, Any]]
+Output = dict[str, str]  # one thing to show, in each of the forms that a notebook keeps
 
 
 @dataclass(repr=False)
@@ -29,8 +30,12 @@ class Report:
 
     Attributes
     ----------
+    source : str
+        Where the data came from. If it starts with "Simulated", each figure says so.
     summary : list of str
-        The findings, in words for a coach.
+        At most three findings, in words for a coach.
+    caution : str
+        What the page can't show. It follows the findings.
     notes : list of str
         What the data held, and what was left out or skipped, and why.
     methods : str
@@ -45,76 +50,84 @@ class Report:
     notes: list[str] = field(default_factory=list)
     methods: str = ""
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
-    _blocks: list[Block] = field(default_factory=list)
+    caution: str = ""
+    _outputs: list[Output] = field(default_factory=list)
+    _places: dict[str, list[int | None]] = field(default_factory=dict)
 
     def add_section(self, heading: str, text: str) -> None:
         """Start a section, with a sentence or two on how to read what follows."""
-        self._blocks.append(_words(h2=heading, p=text))
+        self._outputs.append(_words(("h2", heading), ("p", text)))
 
-    def add_figure(self, drawn: Any, description: str) -> None:
+    def add_figure(self, drawn: Drawn, description: str) -> None:
         """Add the figure of the axes that a plot function returned."""
-        figure, png = np.ravel(drawn)[0].figure, io.BytesIO()
-        figure.savefig(png, format="png")
+        figure = figure_of(drawn)
+        png = column_png(figure, simulated=self.source.startswith("Simulated"))
         plt.close(figure)
-        picture = {"image/png": png.getvalue(), "text/plain": description}
-        self._blocks.append((picture, {"image/png": {"alt": description}}))
+        picture = base64.b64encode(png).decode()
+        self._outputs.append({"image/png": picture, "text/plain": description})
 
-    def add_table(
-        self, name: str, table: pd.DataFrame, decimals: int | Mapping[str, int] = 3
-    ) -> None:
-        """Add a table. Its name is its caption, and its sheet in Excel (31 letters).
+    def add_table(self, name: str, table: pd.DataFrame, decimals: Decimals = 3) -> None:
+        """Add a table. Its name is its caption, and its sheet in Excel.
 
         ``decimals`` may differ by column, as in ``{"Speed": 1}``. Others then get 3.
         """
-        self.tables[name] = table
-        shown = table.head(MOST_ROWS_SHOWN)
-        if len(shown) < len(table):
-            name += f" (the first {len(shown)} of {len(table):,} rows)"
-        own, usual = (decimals, 3) if isinstance(decimals, Mapping) else ({}, decimals)
-        if unknown := [column for column in own if column not in table]:
-            raise ValueError(f"In decimals=, {listing(unknown)} is not a column.")
-        style = {
-            "formatters": {column: _rounded(n) for column, n in own.items()},
-            "float_format": _rounded(usual),
-            "na_rep": "–",
-        }
-        markup = _tag("h3", name) + shown.to_html(border=0, **style)
-        self._blocks.append(_html(markup, f"{name}\n{shown.to_string(**style)}"))
+        self.tables[name], self._places[name] = table, decimal_places(table, decimals)
+        cells = as_text(table.head(MOST_ROWS_SHOWN), self._places[name])
+        if len(cells) < len(table):
+            name += f" (the first {len(cells)} of {len(table):,} rows)"
+        markup = tag("h3", name) + table_markup(cells)
+        self._outputs.append(_html(markup, f"{name}\n{cells.to_string()}"))
 
     def show(self) -> None:
         """Show the page in a notebook."""
-        top = _words(h1=self.title, p=self.source, h2="In plain words", ul=self.summary)
-        _display(top, *self._blocks, _words(h2="About the data", ul=self.notes))
+        _display(*self._page())
 
     def show_methods(self) -> None:
         """Show the methods paragraph, with what was left out and the versions used."""
-        versions = ", ".join(f"{name} {version(name)}" for name in PACKAGES)
-        software = f"The analysis used Python {platform.python_version()}, {versions}."
-        sentences = [f"{self.source.rstrip('.')}.", *self.notes, self.methods, software]
-        _display(_words(h2="Methods", p=" ".join(sentences)))
+        _display(self._methods())
+
+    def to_html(self) -> str:
+        """Give the page and its methods as the text of one offline HTML file."""
+        return offline_page(self.title, body_markup([*self._page(), self._methods()]))
+
+    def save_page(self, path: str | Path) -> Path:
+        """Save the page as an HTML file, and return its path. No file is replaced."""
+        return write_new(path, ".html", self.to_html().encode())
 
     def save_tables(self, path: str | Path) -> Path:
         """Save the tables as an Excel workbook, and return its path.
 
         No file is replaced: if results.xlsx exists, this writes "results (2).xlsx".
         """
-        workbook = io.BytesIO()
-        with pd.ExcelWriter(workbook, "xlsxwriter") as writer:
-            about = writer.book.add_worksheet("About")
-            for row, line in enumerate([self.title, self.source, *self.notes]):
-                about.write_string(row, 0, line)
-            for name, table in self.tables.items():
-                sheet = writer.book.add_worksheet(name)
-                # Names stay text: a player called =1+1 is not a formula.
-                sheet.add_write_handler(str, type(sheet).write_string)
-                table.to_excel(writer, sheet_name=name, merge_cells=False)
-                sheet.autofit()
-        first = Path(path).with_suffix(".xlsx")
-        numbered = (first.with_stem(f"{first.stem} ({n})") for n in itertools.count(2))
-        free = next(p for p in itertools.chain([first], numbered) if not p.exists())
-        with free.open("xb") as file:
-            file.write(workbook.getvalue())
-        return free
+        about = [self.title, self.source, *self.summary, *self.notes]
+        return write_new(path, ".xlsx", workbook(about, self.tables, self._places))
+
+    def save_figures(self, folder: str | Path) -> list[Path]:
+        """Save each figure in a folder, 90 mm wide at 300 dpi. No file is replaced."""
+        require_folder(folder)
+        Path(folder).expanduser().mkdir(exist_ok=True)
+        pictures = [out["image/png"] for out in self._outputs if "image/png" in out]
+        return [
+            write_new(Path(folder, f"figure {n}"), ".png", base64.b64decode(picture))
+            for n, picture in enumerate(pictures, 1)
+        ]
+
+    def _page(self) -> list[Output]:
+        top = _words(
+            ("h1", self.title),
+            ("p", self.source),
+            ("h2", "In plain words"),
+            ("ul", self.summary),
+            ("p", self.caution),
+        )
+        about = _words(("h2", "About the data"), ("ul", self.notes))
+        return [top, *self._outputs, about]
+
+    def _methods(self) -> Output:
+        versions = ", ".join(f"{name} {version(name)}" for name in PACKAGES)
+        software = f"The analysis used Python {platform.python_version()}, {versions}."
+        sentences = [f"{self.source.rstrip('.')}.", *self.notes, self.methods, software]
+        return _words(("h2", "Methods"), ("p", " ".join(sentences)))
 
 
 def p_text(p: float) -> str:
@@ -128,27 +141,20 @@ def p_text(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 
 
-def _rounded(decimals: int) -> Callable[[float], str]:
-    return f"{{:z,.{decimals}f}}".format
+def _words(*parts: tuple[str, str | list[str]]) -> Output:
+    said = [(name, words) for name, words in parts if words]
+    lines = ["\n".join(w) if isinstance(w, list) else w for _, w in said]
+    return _html("".join(itertools.starmap(tag, said)), "\n".join(lines))
 
 
-def _tag(name: str, content: str | list[str]) -> str:
-    if isinstance(content, list):
-        return f"<{name}>{''.join(_tag('li', item) for item in content)}</{name}>"
-    return f"<{name}>{html.escape(content)}</{name}>"
-
-
-def _words(**parts: str | list[str]) -> Block:
-    lines = ["\n".join(p) if isinstance(p, list) else p for p in parts.values()]
-    return _html("".join(itertools.starmap(_tag, parts.items())), "\n".join(lines))
-
-
-def _html(markup: str, text: str) -> Block:
+def _html(markup: str, text: str) -> Output:
     # The class stops Jupyter from reading a pair of $ in a name as maths.
     markup = f'<div class="mathjax_ignore tex2jax_ignore">{markup}</div>'
-    return {"text/html": markup, "text/plain": text}, {}
+    return {"text/html": markup, "text/plain": text}
 
 
-def _display(*blocks: Block) -> None:
-    for data, metadata in blocks:
+def _display(*outputs: Output) -> None:
+    for data in outputs:
+        picture = {"image/png": {"alt": data["text/plain"], "width": 520}}
+        metadata = picture if "image/png" in data else {}
         display(data, metadata=metadata | {"rugbylab": "report"}, raw=True)

@@ -2,6 +2,7 @@ import re
 
 import matplotlib.pyplot as plt
 import nbformat
+import openpyxl
 import pandas as pd
 import pytest
 from nbconvert import get_exporter
@@ -39,7 +40,7 @@ def test_each_column_can_have_its_own_decimals(monkeypatch):
     table = pd.DataFrame({"a": [1234.56, None], "b": 0.12345, "c": 7})
     report.add_table("Figures", table, {"a": 1})
     report.show()
-    cells = re.findall("<td>(.*)</td>", shown[1]["text/html"])
+    cells = re.findall("<td[^>]*>(.*?)</td>", shown[1]["text/html"])
     assert cells == ["1,234.6", "0.123", "7", "–", "0.123", "7"]
     with pytest.raises(ValueError, match="'d' is not a column"):
         report.add_table("Figures", table, {"d": 1})
@@ -77,3 +78,22 @@ def test_a_notebook_without_a_report_is_refused():
 def test_the_courses_data_keeps_its_credit():
     assert "Weaving" in describe_source("training_load")
     assert describe_source("training_load.csv") == "Data: training_load.csv"
+
+
+def test_a_date_in_a_files_name_is_kept_and_a_missing_folder_is_named(report, tmp_path):
+    saved = report.save_tables(tmp_path / "results 14.03.2024")
+    assert saved.name == "results 14.03.2024.xlsx"
+    with pytest.raises(FileNotFoundError, match=r"no folder .*nowhere"):
+        report.save_page(tmp_path / "nowhere" / "page")
+
+
+def test_the_page_and_excel_round_alike_and_never_show_a_p_of_zero(tmp_path):
+    report = page.Report("Title", "Source")
+    table = pd.DataFrame({"Gap": 1.2345, "p (adjusted)": 1e-9}, ["kicks_from_hand"])
+    report.add_table("Wins: a / b", table, {"Gap": 1})
+    cells = re.findall("<t[dh] [^>]*>(.*?)</t[dh]>", report.to_html())
+    assert cells == ["kicks from hand", "1.2", "&lt;0.001"]
+    sheet = openpyxl.load_workbook(report.save_tables(tmp_path / "a")).worksheets[1]
+    assert [cell.value for cell in sheet[2]] == ["kicks_from_hand", 1.2345, 1e-9]
+    assert sheet["B2"].number_format == "#,##0.0"
+    assert "<0.001" in sheet["C2"].number_format
