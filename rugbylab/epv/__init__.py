@@ -2,7 +2,7 @@
 
 After Sawczuk, Palczewska and Jones (2021), PLoS ONE 16(11), e0259536. Throughout, x
 is metres from the team's own try line and y is metres from its right-hand touchline.
-The equations are in steps.py.
+The equations are in steps.py and next_score.py.
 """
 
 from rugbylab.epv.contrasts import ZoneComparison, compare_zones
@@ -12,6 +12,7 @@ from rugbylab.epv.intervals import value_intervals
 from rugbylab.epv.markov import solve_values, transition_matrix
 from rugbylab.epv.merging import Merge, ZoneMerger
 from rugbylab.epv.mixed import MixedFit, crossed_model
+from rugbylab.epv.next_score import next_score_returns, scoring_runs, value_added
 from rugbylab.epv.scouting import next_match_divergences, reproducibility
 from rugbylab.epv.sets import LEAGUE_REWARDS, UNION_REWARDS, attacking_sets
 from rugbylab.epv.steps import (
@@ -54,12 +55,15 @@ __all__ = [
     "merged_zones",
     "minimal_effects_p",
     "next_match_divergences",
+    "next_score_returns",
     "reproducibility",
     "reward_distribution",
+    "scoring_runs",
     "smooth",
     "solve_values",
     "team_styles",
     "transition_matrix",
+    "value_added",
     "value_intervals",
     "zone_values",
 ]

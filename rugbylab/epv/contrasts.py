@@ -11,7 +11,7 @@ from rugbylab._core.checks import require_at_most
 from rugbylab._core.parallel import parallel_map
 from rugbylab._core.resampling import Batch, p_value, seeded_batches
 from rugbylab.epv.intervals import BATCH, bootstrap
-from rugbylab.epv.tables import SET, group_numbers
+from rugbylab.epv.tables import require_possessions, set_numbers
 from rugbylab.mixed.steps import detectable_effect
 
 FEWEST_SETS = 30  # in a thinner zone, the value is too skewed for a t-test
@@ -70,12 +70,13 @@ def compare_zones(
     >>> compare_zones(EPV("EPV-9").fit(simulate_league(4, 6)).plays_).p_value < 0.01
     True
     """
+    require_possessions(plays, "The test of zones")
     table, resampled = bootstrap(plays, "zone", n_resamples, random_state, n_jobs)
     is_paired = ((table["sets"] >= FEWEST_SETS) & table["se"].notna()).to_numpy()
     require_at_most(is_paired.sum(), MOST_ZONES, "zones to pair", "Use larger zones.")
     covariance = pd.DataFrame(resampled[:, is_paired]).cov().to_numpy()
 
-    sets = group_numbers(plays, SET)
+    sets = set_numbers(plays)
     order = np.argsort(sets, stable=True)
     zone, returns = (
         pd.factorize(plays["zone"])[0][order],

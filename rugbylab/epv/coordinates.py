@@ -5,7 +5,14 @@ import pandas as pd
 
 from rugbylab._core.checks import row_name
 from rugbylab._core.columns import Columns
-from rugbylab.epv.tables import LENGTH, SET, WIDTH, check_table, group_numbers
+from rugbylab.epv.tables import (
+    LENGTH,
+    SET,
+    WIDTH,
+    check_table,
+    group_numbers,
+    set_numbers,
+)
 
 FEWEST_TO_REFUSE, SHARE_TO_REFUSE = 5, 0.2  # of scores, at the wrong end
 
@@ -42,7 +49,7 @@ def attack_one_way(plays: pd.DataFrame, columns: Columns = None) -> pd.DataFrame
     """
     plays = check_table(plays, [*SET, "half", "x", "y"], columns)
     x, y = plays["x"].to_numpy(), plays["y"].to_numpy()
-    gains = pd.Series(x).groupby(group_numbers(plays, [*SET, "half"])).diff()
+    gains = pd.Series(x).groupby(set_numbers(plays)).diff()
     halves = group_numbers(plays, ["match", "team", "half"])
     net_gain = gains.groupby(halves).transform("sum").to_numpy()
     if (net_gain == 0).any():

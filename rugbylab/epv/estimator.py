@@ -11,17 +11,16 @@ from sklearn.utils.validation import check_is_fitted
 from rugbylab._core.checks import require_at_most
 from rugbylab._core.columns import Columns
 from rugbylab._core.notes import warn_and_note
-from rugbylab.epv.coordinates import require_one_way
 from rugbylab.epv.intervals import value_intervals
 from rugbylab.epv.markov import solve_values, transition_matrix
-from rugbylab.epv.rewards import rewards_once
-from rugbylab.epv.steps import discounted_returns, match_epv, zone_values
-from rugbylab.epv.tables import SET, check_table, group_numbers
+from rugbylab.epv.returns import added_by_play, with_returns
+from rugbylab.epv.steps import match_epv, zone_values
+from rugbylab.epv.tables import SET, check_table
 from rugbylab.epv.zones import MOST_CELLS, Zones, layout
 
 
 class EPV(BaseEstimator):
-    """Value each zone by the points that follow a play there, in the same set.
+    """Value each zone by the points that follow a play there.
 
     Empty cells in the columns used, plays off the pitch and teams that change ends are
     refused. A set's points go on its last play. If they are repeated on all its plays,
@@ -34,6 +33,11 @@ class EPV(BaseEstimator):
         own ``zone`` column, and needs no coordinates.
     discount : float
         γ, from 0 to 1. The paper doesn't state its own. With 1, values are points.
+    horizon : "possession" or "next_score"
+        How far a play looks ahead. The paper stops at the end of its set. The next
+        score may be either team's, counts against the play if it is the opponents',
+        and is 0 if the half ends first. That needs both teams' plays, in order, and
+        uses the columns ``half`` and ``conceded`` if the table has them.
     columns : dict, optional
         Your names for the standard columns, as in ``{"match": "Fixture"}``.
 
@@ -45,11 +49,13 @@ class EPV(BaseEstimator):
     match_epv_ : DataFrame
         The sum of the returns, for each team in each match (rows) and each zone.
     plays_ : DataFrame
-        The plays under their standard names, with each one's ``zone`` and ``return``.
+        The plays under their standard names, with each one's ``zone`` and ``return``,
+        and for the next score its ``run``.
     zones_ : Zones or None
         The layout.
     notes_ : list of str
-        Any rewards that were repeated or came in mid-set. Each is also a warning.
+        What was assumed or doubtful, such as a reward in mid-set. Each is also a
+        warning.
 
     Examples
     --------
@@ -64,10 +70,12 @@ class EPV(BaseEstimator):
         zones: str | Zones | None = "EPV-77",
         discount: float = 1.0,
         *,
+        horizon: str = "possession",
         columns: Columns = None,
     ) -> None:
         self.zones = zones
         self.discount = discount
+        self.horizon = horizon
         self.columns = columns
 
     def fit(self, plays: pd.DataFrame, y: None = None) -> Self:
@@ -76,18 +84,16 @@ class EPV(BaseEstimator):
         plays = check_table(
             plays, [*SET, "reward", *self._location_columns()], self.columns
         )
-        sets = group_numbers(plays, SET)
-        rewards, notes = rewards_once(plays, sets)
-        if self.zones_ is not None:
-            require_one_way(plays, rewards, sets)
+        plays, notes = with_returns(
+            plays, self.horizon, self.discount, has_coordinates=self.zones_ is not None
+        )
         zone = self._locate(plays)
         self.notes_: list[str] = []
         for note in notes:
             warn_and_note(self.notes_, note)
 
-        returns = discounted_returns(rewards, self.discount, sets)
-        self.values_ = zone_values(returns, zone)
-        self.plays_ = plays.assign(reward=rewards, zone=zone, **{"return": returns})
+        self.values_ = zone_values(plays["return"], zone)
+        self.plays_ = plays.assign(zone=zone, **{"return": plays.pop("return")})
         self.match_epv_ = match_epv(self.plays_)
         visits = np.bincount(zone.codes, minlength=len(self.values_))
         self.visits_ = pd.Series(visits, self.values_.index, name="visits")
@@ -101,6 +107,17 @@ class EPV(BaseEstimator):
         zone = self._locate(check_table(plays, place, names))
         values = self.values_.reindex(zone.categories).to_numpy()
         return pd.Series(values[zone.codes], plays.index, name="value")
+
+    def value_added(self) -> pd.Series:
+        """Return what each fitted play added, in points: see `value_added`.
+
+        That is its reward less anything conceded, plus the discounted value of the
+        next play, minus its own value. The next play's value is negated if it is the
+        opponents', and is 0 after a score or at the horizon.
+        """
+        check_is_fitted(self, "values_")
+        values = self.values_.to_numpy()[self.plays_["zone"].cat.codes]
+        return added_by_play(self.plays_, values, self.horizon, self.discount)
 
     def intervals(
         self,

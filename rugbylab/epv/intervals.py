@@ -10,7 +10,7 @@ from rugbylab._core.checks import as_list, require_at_most, require_count
 from rugbylab._core.parallel import parallel_map
 from rugbylab._core.resampling import Batch, seeded_batches, t_value
 from rugbylab.epv.steps import zone_values
-from rugbylab.epv.tables import SET, group_numbers, totals_by_zone
+from rugbylab.epv.tables import set_numbers, totals_by_zone
 
 BATCH = 100
 FEWEST_MATCHES = 5
@@ -73,7 +73,7 @@ def bootstrap(
     work = partial(_resampled_values, totals, visits)
     resampled = np.vstack(parallel_map(work, batches, n_jobs, "Resampling matches"))
     se = pd.DataFrame(resampled).std()
-    in_set = pd.DataFrame({"set": group_numbers(plays, SET), "zone": zone})
+    in_set = pd.DataFrame({"set": set_numbers(plays), "zone": zone})
     columns = {
         "value": zone_values(returns, zone),
         "se": se.where(se > 1e-12 * np.abs(returns).max()),

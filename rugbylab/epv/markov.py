@@ -5,7 +5,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from rugbylab._core.checks import require_at_most
-from rugbylab.epv.tables import SET, group_numbers
+from rugbylab.epv.tables import require_possessions, set_numbers
 
 MOST_STATES = 2_000
 
@@ -16,10 +16,11 @@ def transition_matrix(plays: pd.DataFrame) -> pd.DataFrame:
     What a row lacks of 1 is the chance that the set ends there. ``plays`` is a
     fitted model's ``plays_``. Zones that nobody visited are not listed.
     """
+    require_possessions(plays, "The transition matrix")
     zone, names = pd.factorize(plays["zone"], sort=True)
     n, names = len(names), pd.Index(list(names), name="zone")
     require_at_most(n, MOST_STATES, "zones", "Use larger zones.")
-    next_zone = pd.Series(zone).groupby(group_numbers(plays, SET)).shift(-1).dropna()
+    next_zone = pd.Series(zone).groupby(set_numbers(plays)).shift(-1).dropna()
     counts = np.zeros((n, n))
     np.add.at(counts, (zone[next_zone.index], next_zone.astype(int)), 1)
     shares = counts / np.bincount(zone)[:, None]

@@ -19,8 +19,8 @@ from rugbylab._core.columns import Columns, standard_columns
 
 LENGTH, WIDTH = 100, 68
 SET = ["match", "possession", "team"]  # together, these name one attacking set
-NUMBERS = ["x", "y", "reward"]
-STANDARD = [*SET, *NUMBERS, "zone", "date", "tackle", "half", "event"]
+NUMBERS = ["x", "y", "reward", "conceded"]
+STANDARD = [*SET, *NUMBERS, "zone", "date", "tackle", "half", "event", "player"]
 MOST_PLAYS = 10_000_000
 MOST_TOTALS = 30_000_000
 
@@ -47,7 +47,33 @@ def check_table(
 def group_numbers(plays: pd.DataFrame, names: Sequence[str]) -> np.ndarray:
     """Give each play a number, shared by those that agree in all these columns."""
     labels = [plays[name] for name in names]
-    return plays.groupby(labels, sort=False, observed=True).ngroup().to_numpy()
+    groups = plays.groupby(labels, sort=False, observed=True, dropna=False)
+    return groups.ngroup().to_numpy()
+
+
+def set_numbers(plays: pd.DataFrame) -> np.ndarray:
+    """Give each play the number of its attacking set, from 0.
+
+    A label that comes back after other sets, as when the count restarts at half-time,
+    is a new set. That can't be told in a table sorted some other way, such as by
+    tackle, where most plays don't follow one of their own set.
+    """
+    has_halves = "half" in plays and plays["half"].notna().all()
+    label = pd.Series(group_numbers(plays, [*SET, "half"] if has_halves else SET))
+    starts = label != label.groupby(pd.factorize(plays["match"])[0]).shift()
+    comes_back = starts[label.duplicated()]
+    if not 0 < comes_back.sum() <= len(comes_back) / 2:
+        return label.to_numpy()
+    return label.groupby([label, starts.groupby(label).cumsum()]).ngroup().to_numpy()
+
+
+def require_possessions(plays: pd.DataFrame, what: str) -> None:
+    """Refuse next-score returns where a method takes each set by itself."""
+    if plays.attrs.get("horizon") == "next_score":
+        raise ValueError(
+            f"{what} takes each set by itself, but sets share a next score. Fit with "
+            "horizon='possession'."
+        )
 
 
 def zone_labels(zones: Labels) -> pd.Categorical:

@@ -12,7 +12,7 @@ from rugbylab.data.public.premiership import as_plays
 from rugbylab.epv import contrasts
 from rugbylab.epv.intervals import FEWEST_MATCHES
 from rugbylab.epv.rewards import rewards_once
-from rugbylab.epv.tables import SET, STANDARD, check_table, group_numbers
+from rugbylab.epv.tables import SET, STANDARD, check_table, set_numbers
 from rugbylab.plots import epv as maps
 from rugbylab.plots import kl as plots
 from rugbylab.reports.epv_styles import add_styles, zone_names
@@ -67,7 +67,7 @@ def prepare_plays(
             plays = epv.attacking_sets(plays, rewards)
         notes += plays.attrs["notes"][n_reading_notes:]
     plays = _without_gaps(plays, ["x", "y"] if has_coordinates else ["zone"], notes)
-    reward, reward_notes = rewards_once(plays, group_numbers(plays, SET))
+    reward, reward_notes = rewards_once(plays, set_numbers(plays))
     plays = plays.assign(reward=reward)
     notes += reward_notes
     if percentages:
@@ -87,7 +87,7 @@ def _without_gaps(
         notes.append(f"{blank:,} empty rewards were read as 0.")
         plays = plays.assign(reward=plays["reward"].astype(object).fillna(0))
     # The whole set goes: the play without a position may be the one that scored.
-    sets = group_numbers(plays, SET)
+    sets = set_numbers(plays)
     gaps = plays[place].isna().any(axis=1).groupby(sets).transform("any").to_numpy()
     if gaps.any():
         notes.append(

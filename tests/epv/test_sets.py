@@ -99,6 +99,7 @@ def test_phases_are_rewarded_by_the_score_not_the_outcome():
         {
             "Team_In_Poss": ["Away", "Home", "Home", "Home", "Away"],
             "Points_Difference": [0, 0, 0, 7, -4],
+            "Seconds_Remaining": [4795, 2410, 2400, 2395, 3],
             "Outcome": ["(-7)", "(+7)", "(+7)", "(-3)", "(+5)"],
         }
     ).assign(Round=1, Home="H", Away="A", Phase=2, Play_Start="Scrum")
@@ -106,6 +107,7 @@ def test_phases_are_rewarded_by_the_score_not_the_outcome():
     assert plays["possession"].tolist() == [1, 2, 2, 3, 4]
     assert plays["reward"].tolist() == [0, 0, 7, 0, 5]
     assert plays["conceded"].tolist() == [0, 0, 0, 3, 0]
+    assert plays["half"].tolist() == [1, 1, 1, 2, 2]
 
 
 @pytest.mark.needs_data("premiership")

@@ -10,7 +10,7 @@ import pytest
 from scipy import stats
 
 from rugbylab import epv
-from rugbylab.epv import estimator, merging, scouting, steps, styles
+from rugbylab.epv import estimator, merging, returns, scouting, steps, styles
 
 
 def spy_on(module, name):
@@ -20,7 +20,7 @@ def spy_on(module, name):
 
 @pytest.mark.parametrize("step", ["discounted_returns", "zone_values", "match_epv"])
 def test_fit_calls_the_step(few, step):
-    with spy_on(estimator, step) as spy:
+    with spy_on(returns if step == "discounted_returns" else estimator, step) as spy:
         epv.EPV().fit(few)
     spy.assert_called_once()
 

@@ -9,6 +9,8 @@ import pandas as pd
 from rugbylab.data.downloads import fetch
 from rugbylab.data.public.premiership_zones import BANDS, SIDES, zone_name
 
+SECONDS_IN_A_HALF = 2400
+
 
 def load() -> pd.DataFrame:
     """Download the phases if need be, and return them as plays."""
@@ -33,12 +35,14 @@ def as_plays(phases: pd.DataFrame) -> pd.DataFrame:
 
     kick_off = (phases["Play_Start"] == "Restart Kick") & (phases["Phase"] == 1)
     starts = (team != team.groupby(match).shift()) | (points.shift() != 0) | kick_off
+    half = np.where(phases["Seconds_Remaining"] < SECONDS_IN_A_HALF, 2, 1)
     zones = [zone_name(band, side) for band in BANDS for side in SIDES]
     zone = list(map(zone_name, phases["Location"], phases["Side"]))
     return pd.DataFrame(
         {
             "match": match,
             "round": phases["Round"],
+            "half": half,
             "team": team,
             "possession": starts.groupby(match).cumsum(),
             "phase": phases["Phase"],

@@ -1,0 +1,74 @@
+"""Checks for whatever follows the ball from one play to the next."""
+
+import numpy as np
+import pandas as pd
+
+from rugbylab._core.checks import row_name
+from rugbylab.epv.tables import group_numbers
+
+MOST_SETS_IN_A_ROW = 20  # by one team. More than this, and the table is sorted by team.
+IN_ORDER = "Put the plays in the order in which they happened"
+
+
+def half_numbers(plays: pd.DataFrame) -> np.ndarray:
+    """Number the halves, or the matches if there is no ``half``. Check their order."""
+    if "half" in plays:
+        _refuse(plays, plays["half"].isna(), "'half' is empty. Fill it in")
+    teams = plays.groupby("match", observed=True)["team"].transform("nunique")
+    _refuse(
+        plays,
+        teams == 1,
+        "only one team has plays, so the next score is unknown. Add the opponents' "
+        "plays, leave this match out, or value each possession by itself",
+    )
+    _refuse(
+        plays,
+        teams > 2,
+        "there are more than two teams. Check their spelling, and give each match its "
+        "own label",
+    )
+    halves = group_numbers(plays, ["match", "half"] if "half" in plays else ["match"])
+    _require_sets_in_order(plays, halves)
+    return halves
+
+
+def _require_sets_in_order(plays: pd.DataFrame, halves: np.ndarray) -> None:
+    """Sets come one after another. They may be numbered by match or by team."""
+    fix = IN_ORDER + (
+        "" if "half" in plays else ", or add a 'half' column if the numbers restart"
+    )
+    labels = {name: pd.factorize(plays[name])[0] for name in ("team", "possession")}
+    table = pd.DataFrame({"half": halves, **labels})
+    changes = table.groupby("half").diff() != 0
+    is_first = changes.any(axis=1).to_numpy()
+    sets, firsts = table[is_first], plays[is_first]
+    _refuse(firsts, sets.duplicated(), f"a set carries on after another began. {fix}")
+
+    if plays["possession"].dtype.kind in "iuf":
+        is_shared = sets.duplicated(["half", "possession"])
+        by_team = is_shared.groupby(sets["half"]).transform("any")
+        counts = [sets["half"].to_numpy(), (sets["team"] * by_team).to_numpy()]
+        falls = firsts["possession"].astype(float).groupby(counts).diff() < 0
+        _refuse(firsts, falls, f"the set's number is lower than the one before. {fix}")
+    turns = changes["team"][is_first].groupby(sets["half"]).cumsum()
+    _refuse(
+        firsts,
+        sets.groupby([sets["half"], turns]).cumcount() >= MOST_SETS_IN_A_ROW,
+        f"one team has more than {MOST_SETS_IN_A_ROW} sets in a row. {IN_ORDER}, with "
+        "both teams' plays",
+    )
+
+
+def require_tackles_in_order(plays: pd.DataFrame, sets: np.ndarray) -> None:
+    """Within a set the tackle count rises, or goes back to its start."""
+    if "tackle" in plays:
+        tackle = pd.to_numeric(plays["tackle"], errors="coerce").astype(float)
+        falls = (tackle.groupby(sets).diff() < 0) & (tackle > 1)
+        _refuse(plays, falls, f"the tackle count goes backwards. {IN_ORDER}")
+
+
+def _refuse(plays: pd.DataFrame, is_bad: pd.Series, problem: str) -> None:
+    if is_bad.any():
+        first = int(np.argmax(is_bad))
+        match = str(plays["match"].iloc[first])
+        raise ValueError(f"Match {match!r}, {row_name(plays, first)}: {problem}.")
