@@ -8,13 +8,16 @@ The equations are in steps.py and next_score.py.
 from rugbylab.epv.contrasts import ZoneComparison, compare_zones
 from rugbylab.epv.coordinates import attack_one_way, from_percentages
 from rugbylab.epv.estimator import EPV
+from rugbylab.epv.held_out import held_out_errors
 from rugbylab.epv.intervals import value_intervals
 from rugbylab.epv.markov import solve_values, transition_matrix
 from rugbylab.epv.merging import Merge, ZoneMerger
 from rugbylab.epv.mixed import MixedFit, crossed_model
 from rugbylab.epv.next_score import next_score_returns, scoring_runs, value_added
+from rugbylab.epv.ratings import rate_actions, rate_players, rate_teams
 from rugbylab.epv.scouting import next_match_divergences, reproducibility
 from rugbylab.epv.sets import LEAGUE_REWARDS, UNION_REWARDS, attacking_sets
+from rugbylab.epv.shrinkage import shrunken_means
 from rugbylab.epv.steps import (
     additive_smoothing,
     discounted_returns,
@@ -27,6 +30,7 @@ from rugbylab.epv.steps import (
     zone_values,
 )
 from rugbylab.epv.styles import Styles, team_styles
+from rugbylab.epv.surface import ValueSurface
 from rugbylab.epv.zones import PAPER_LAYOUTS, Zones, grid, layout, merged_zones
 
 __all__ = [
@@ -37,6 +41,7 @@ __all__ = [
     "Merge",
     "MixedFit",
     "Styles",
+    "ValueSurface",
     "ZoneComparison",
     "ZoneMerger",
     "Zones",
@@ -48,6 +53,7 @@ __all__ = [
     "discounted_returns",
     "from_percentages",
     "grid",
+    "held_out_errors",
     "kl_divergence",
     "kl_terms",
     "layout",
@@ -56,9 +62,13 @@ __all__ = [
     "minimal_effects_p",
     "next_match_divergences",
     "next_score_returns",
+    "rate_actions",
+    "rate_players",
+    "rate_teams",
     "reproducibility",
     "reward_distribution",
     "scoring_runs",
+    "shrunken_means",
     "smooth",
     "solve_values",
     "team_styles",

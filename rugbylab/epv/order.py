@@ -14,12 +14,20 @@ def half_numbers(plays: pd.DataFrame) -> np.ndarray:
     """Number the halves, or the matches if there is no ``half``. Check their order."""
     if "half" in plays:
         _refuse(plays, plays["half"].isna(), "'half' is empty. Fill it in")
+    require_two_teams(plays)
+    halves = group_numbers(plays, ["match", "half"] if "half" in plays else ["match"])
+    _require_sets_in_order(plays, halves)
+    return halves
+
+
+def require_two_teams(plays: pd.DataFrame) -> None:
+    """Refuse a match that doesn't have both its teams' plays, and only theirs."""
     teams = plays.groupby("match", observed=True)["team"].transform("nunique")
     _refuse(
         plays,
         teams == 1,
-        "only one team has plays, so the next score is unknown. Add the opponents' "
-        "plays, leave this match out, or value each possession by itself",
+        "only one team has plays, and this needs both. Add the opponents' plays, or "
+        "leave this match out",
     )
     _refuse(
         plays,
@@ -27,9 +35,6 @@ def half_numbers(plays: pd.DataFrame) -> np.ndarray:
         "there are more than two teams. Check their spelling, and give each match its "
         "own label",
     )
-    halves = group_numbers(plays, ["match", "half"] if "half" in plays else ["match"])
-    _require_sets_in_order(plays, halves)
-    return halves
 
 
 def _require_sets_in_order(plays: pd.DataFrame, halves: np.ndarray) -> None:

@@ -11,7 +11,9 @@ from matplotlib.collections import LineCollection, QuadMesh
 from matplotlib.patches import Rectangle
 
 from rugbylab._core.checks import listing
-from rugbylab.epv import EPV, Zones, layout
+from rugbylab.epv import EPV, ValueSurface, Zones, layout
+from rugbylab.epv.tables import LENGTH, WIDTH
+from rugbylab.epv.zones import BACK
 from rugbylab.plots.pitch import pitch
 from rugbylab.plots.theme import (
     BLUE,
@@ -103,6 +105,46 @@ def zone_map(
     outline_zones(zones, ax)
     ax.figure.colorbar(mesh, ax=ax, label=label, shrink=0.85)
     _say_if_assumed(zones, ax)
+    return ax
+
+
+def surface_map(surface: ValueSurface, ax: Axes | None = None) -> Axes:
+    """Draw a fitted `ValueSurface` on the pitch, with a colour bar.
+
+    It covers the stretch of the pitch where there were plays.
+    """
+    code = "league" if surface.width <= WIDTH else "union"
+    ax = pitch(code, axes_or_new(ax, (8, 4.3)), lines=False)
+    first, last = surface.plays_["x"].agg(["min", "max"])
+    along = np.linspace(max(first - 1, BACK), min(last + 1, LENGTH), 111)
+    x, y = np.meshgrid(along, np.linspace(0, surface.width, 35))
+    places = pd.DataFrame({"x": x.ravel(), "y": y.ravel()})
+    values = surface.predict(places).to_numpy().reshape(x.shape)
+    bands = ax.contourf(x, y, values, levels=12, cmap=SEQUENTIAL)
+    ax.figure.colorbar(bands, ax=ax, label=VALUE_LABEL, shrink=0.85)
+    return ax
+
+
+def ratings(
+    table: pd.DataFrame, ax: Axes | None = None, *, label: str = "Points added"
+) -> Axes:
+    """Draw a table of ratings, each with its 95% interval and its raw mean.
+
+    ``table`` is from `shrunken_means`, `rate_players` or `rate_actions`, or is one
+    side of `rate_teams`. A long one is cut to its top and its bottom.
+    """
+    half = MOST_ROWS // 2
+    is_cut = len(table) > MOST_ROWS
+    shown = pd.concat([table.head(half), table.tail(half)]) if is_cut else table
+    ax, rows = axes_or_new(ax, (7, height_for(len(shown)) + 0.3)), np.arange(len(shown))
+    ax.axvline(0, color=INK, linewidth=0.8)
+    ax.hlines(rows, shown["lower"], shown["upper"], color=GREY, linewidth=3)
+    ax.plot(shown["raw"], rows, "x", color=ORANGE, label="Raw")
+    ax.plot(shown["rating"], rows, "o", color=BLUE, label="Rating")
+    label_rows(ax, shown.index.to_frame().astype(str).agg(", ".join, axis=1))
+    cut = f"\nThe top and bottom {half} of {len(table)}" * is_cut
+    ax.set_xlabel(f"{label}, with 95% interval{cut}")
+    ax.legend(ncols=2, loc="lower right", bbox_to_anchor=(1, 1), borderpad=0)
     return ax
 
 

@@ -50,7 +50,32 @@ def as_plays(phases: pd.DataFrame) -> pd.DataFrame:
             "band": pd.Categorical(phases["Location"], BANDS),
             "side": pd.Categorical(phases["Side"], SIDES),
             "zone": pd.Categorical(zone, zones),
+            "ending": _endings(phases, match, team, points, half),
             "reward": points.clip(lower=0).astype(int),
             "conceded": (-points).clip(lower=0).astype(int),
         }
     )
+
+
+def _endings(
+    phases: pd.DataFrame,
+    match: pd.Series,
+    team: pd.Series,
+    points: pd.Series,
+    half: np.ndarray,
+) -> np.ndarray:
+    """Say how each phase ended, from any score and from how the next one began."""
+    after = phases.assign(team=team).groupby([match, half]).shift(-1)
+    is_kept, start = after["team"] == team, after["Play_Start"]
+    endings = {
+        "try": points >= 5,
+        "goal": points > 0,
+        "score conceded": points < 0,
+        "end of half": after["team"].isna(),
+        "none": is_kept & (after["Phase"] > 1),
+        "kick regained": is_kept & (start == "Kick (Open Play)"),
+        "kick": start == "Kick (Open Play)",
+        "turnover": ~is_kept & (start == "Turnover Steal"),
+        "stoppage, ball kept": is_kept,
+    }
+    return np.select(list(endings.values()), list(endings), "stoppage, ball lost")

@@ -20,6 +20,10 @@ MOST_MATCHES = 20_000
 STYLES = {"usual": (15, 34), "wide": (24, 34), "central": (8.5, 34), "left": (13, 43)}
 PLANTED = {"Team D": "wide", "Team F": "central", "Team I": "left"}
 
+# How often numbers 1 to 13 carry the ball. Numbers 6 and 7 take the last tackle.
+WORKLOADS = np.array([14, 12, 9, 9, 12, 4, 4, 15, 5, 15, 10, 10, 12])
+HALVES = [5, 6]
+
 # The ways a play can end, and their points. On most plays the set carries on.
 ENDINGS = {
     "penalty goal": 2,
@@ -42,6 +46,7 @@ def simulate_league(
     *,
     styles: Mapping[str, str] | None = None,
     inequality: float = 0.0,
+    skill_sd: float | None = None,
     random_state: int | None = 0,
 ) -> pd.DataFrame:
     """Simulate a season's plays table. By default every team is identical.
@@ -50,11 +55,19 @@ def simulate_league(
     ----------
     n_teams : int
         An even number up to 26. They are called Team A, Team B and so on.
+    n_rounds : int
+        Each team plays once a round.
     styles : dict, optional
         Teams that play ``"wide"``, ``"central"`` or ``"left"``, as in `PLANTED`.
     inequality : float
         From 0 to 0.5. The first team's carries go this fraction further than
         average, the last team's as much less, and the rest are evenly between.
+    skill_sd : float, optional
+        From 0 to 0.3. It gives each team 13 players, whose carries go further or less
+        far than their team's by a fraction with this SD. The table gains each play's
+        ``player``, and that fraction, ``skill``. With 0, the plays are unchanged.
+    random_state : int or None
+        The seed.
 
     Examples
     --------
@@ -67,12 +80,16 @@ def simulate_league(
     sweep, aim = np.array([STYLES[styles.get(team, "usual")] for team in teams]).T
     habits = np.column_stack([1 + inequality * np.linspace(1, -1, n_teams), sweep, aim])
     fixtures = _round_robin(n_teams, n_rounds)
+    if not 0 <= (skill_sd or 0) <= 0.3:
+        raise ValueError(f"skill_sd must be None, or from 0 to 0.3, not {skill_sd}.")
+    (picker,) = rng.spawn(1)  # its own stream, so that players change no other draw
+    skills = (skill_sd or 0) * picker.normal(size=(n_teams, len(WORKLOADS))).clip(-3, 3)
 
-    halves = [_play_half(fixtures, habits, half, rng) for half in (1, 2)]
+    halves = [_play_half(fixtures, habits, skills, h, rng, picker) for h in (1, 2)]
     plays = pd.concat(halves).sort_values("match", kind="stable", ignore_index=True)
     starts_set = plays["ending"].shift(fill_value=0) != CARRIES_ON
     weeks = pd.to_timedelta(7 * (plays["match"] // (n_teams // 2)), unit="D")
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {
             "match": plays["match"] + 1,
             "date": pd.Timestamp("2019-02-01") + weeks,
@@ -85,6 +102,12 @@ def simulate_league(
             "ending": pd.Index([*ENDINGS, "none"])[plays["ending"]],
             "reward": np.array([*ENDINGS.values(), 0])[plays["ending"]],
         }
+    )
+    if skill_sd is None:
+        return table
+    return table.assign(
+        player=table["team"].str[-1] + (plays["player"] + 1).astype(str),
+        skill=skills[plays["team"], plays["player"]],
     )
 
 
@@ -116,7 +139,12 @@ def _round_robin(n_teams: int, n_rounds: int) -> np.ndarray:
 
 
 def _play_half(
-    fixtures: np.ndarray, habits: np.ndarray, half: int, rng: np.random.Generator
+    fixtures: np.ndarray,
+    habits: np.ndarray,
+    skills: np.ndarray,
+    half: int,
+    rng: np.random.Generator,
+    picker: np.random.Generator,
 ) -> pd.DataFrame:
     """Play one half of every match at once: each array has an entry per match."""
     n = len(fixtures)
@@ -126,12 +154,16 @@ def _play_half(
     record = []
     for number in range(1, n_plays.max() + 1):
         team = fixtures[match, side]
-        ending, changes_hands, after = _play(x, y, tackle, habits[team], rng)
+        player = picker.choice(len(WORKLOADS), n, p=WORKLOADS / WORKLOADS.sum())
+        player = np.where(tackle == 6, picker.choice(HALVES, n), player)
+        habit = habits[team]
+        habit[:, 0] *= 1 + skills[team, player]
+        ending, changes_hands, after = _play(x, y, tackle, habit, rng)
         ending[(number == n_plays) & (ending == CARRIES_ON)] = END_OF_HALF
-        rows = np.column_stack([match, team, tackle, ending, x, y])
+        rows = np.column_stack([match, team, player, tackle, ending, x, y])
         record.append(rows[number <= n_plays])
         side, (x, y, tackle) = side ^ changes_hands, after
-    whole = ["match", "team", "tackle", "ending"]
+    whole = ["match", "team", "player", "tackle", "ending"]
     plays = pd.DataFrame(np.vstack(record), columns=[*whole, "x", "y"])
     return plays.astype(dict.fromkeys(whole, int)).assign(half=half)
 
