@@ -7,7 +7,7 @@ compile() {
     --no-header --no-annotate "$@"
 }
 
-compile -o binder/requirements.txt "$@"
+compile -c tools/macs.txt -o binder/requirements.txt "$@"
 # The tools for testing, linting and the docs are pinned apart, to keep Binder small.
 compile --all-extras -c binder/requirements.txt -o .ci/requirements.txt "$@"
 extras=$(grep -vxFf binder/requirements.txt .ci/requirements.txt)

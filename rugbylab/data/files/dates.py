@@ -37,7 +37,7 @@ def read_clock(text: pd.Series, has_hours: bool = False) -> np.ndarray:
     [3599.5, 3600.5, 46802.0]
     """
     codes, distinct = pd.factorize(text)  # at 10 Hz, a clock may repeat ten times
-    text = pd.Series(distinct, dtype="string[pyarrow]").str.upper()
+    text = pd.Series(distinct, dtype="string").str.upper()
     is_am, is_pm = (text.str.endswith(half).to_numpy(bool) for half in ["AM", "PM"])
     bare = text.str.rstrip("APM \u202f").str.replace(",", ".")
     # pandas wants h:mm:ss, but it does allow 80 minutes.

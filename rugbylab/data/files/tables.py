@@ -110,7 +110,13 @@ def _open_cells(path: Path, options: Options) -> Table:
 
 def read_parquet(path: Path) -> pd.DataFrame:
     """Parquet stores each column's type, so there is nothing to work out."""
-    import pyarrow.parquet
+    try:
+        import pyarrow.parquet  # large, so it is an optional extra
+    except ImportError:
+        raise ValueError(
+            "Parquet files need pyarrow. Run `%pip install pyarrow` in a notebook and "
+            "restart its kernel, or save the table as CSV."
+        ) from None
 
     about = pyarrow.parquet.read_metadata(path)
     require_at_most(about.num_rows * about.num_columns, MOST_CELLS, "cells", SPLIT_IT)
