@@ -10,7 +10,7 @@ from statsmodels.api import OLS
 from calibration import Case, Outcome
 from rugbylab._core.resampling import holm
 from rugbylab.plsca import PLSCA, adjusted_effects, correlations, regress
-from rugbylab.reports.load_effects import find_week, within_players
+from rugbylab.reports.load_effects import within_players
 
 
 def overlapping(rng, n, k, r):
@@ -61,7 +61,7 @@ def page(rng, has_effect):
     jump = fitness + (truth + rng.normal(0, 0.1, 25)[player]) * gap
     jump += rng.normal(0, 0.3, 20)[week] + rng.normal(0, 0.7, 500)
     table = pd.DataFrame({"player": player, "Week": week, "jump": jump})
-    weeks = table[find_week(table, table["player"])]
+    weeks = table["Week"]
     load = pd.DataFrame({"load": fitness + gap})
     row = within_players(
         load, table["jump"], table["player"], weeks, None

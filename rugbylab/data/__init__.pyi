@@ -1,6 +1,7 @@
 from .catalogue import available, example_file, load
 from .files.gps import read_gps
 from .files.tables import read_table
+from .roles import column_roles
 from .simulate.league import simulate_league
 from .simulate.matches import simulate_club, simulate_matches
 from .simulate.monitoring import simulate_monitoring
@@ -17,6 +18,7 @@ from .tracks.steps import movement, step_lengths, turning_angles
 
 __all__ = [
     "available",
+    "column_roles",
     "example_file",
     "gps_quality",
     "join_match_events",

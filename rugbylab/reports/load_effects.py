@@ -1,13 +1,11 @@
 """The effects that open the PLSCA page, in the coach's own units."""
 
-import re
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from rugbylab._core.columns import name_key
 from rugbylab._core.resampling import holm
 from rugbylab.mixed import within_player
 from rugbylab.mixed.steps import detectable_effect
@@ -17,11 +15,6 @@ from rugbylab.plsca import adjusted_effects, regress
 from rugbylab.reports.page import Report, p_text
 
 MOST_FINDINGS = 3  # for one question, in the summary
-WEEK_WORDS = ["date", "week", "wk", "round", "match", "game", "session", "day"]
-WEEK_NAME = re.compile(
-    f"(?:test_?|training_?)?({'|'.join(WEEK_WORDS)})"
-    r"_?(id|no|num|number|date|commencing|beginning|starting|ending|#)?\.?"
-)
 
 
 class Answer(NamedTuple):
@@ -34,26 +27,6 @@ class Answer(NamedTuple):
     table_name: str
     effects: pd.DataFrame
     """The columns of `within_player`, with each load's ``sd``."""
-
-
-def find_week(table: pd.DataFrame, players: pd.Series) -> Hashable | None:
-    """Return the column of dates or weeks that the players share, if there is one."""
-    dates = table.select_dtypes(["datetime", "datetimetz"]).columns
-    named = {n: WEEK_NAME.fullmatch(name_key(n)) for n in table}
-    ranks = {n: WEEK_WORDS.index(found[1]) for n, found in named.items() if found}
-    for name in [*sorted(ranks, key=ranks.__getitem__), *dates]:
-        weeks = week_labels(table[name])
-        # Unlike a date of birth, a week is shared, and a player has several.
-        n_pairs = weeks.groupby(players).nunique().sum()
-        is_filled = weeks.count() >= 0.9 * players.count()
-        if is_filled and n_pairs >= 2 * weeks.nunique() and n_pairs > players.nunique():
-            return name
-    return None
-
-
-def week_labels(cells: pd.Series) -> pd.Series:
-    """Drop the time of day from dates, so that a squad's tests share a label."""
-    return cells.dt.normalize() if cells.dtype.kind == "M" else cells
 
 
 def is_repeated(cells: pd.Series, players: pd.Series) -> bool:

@@ -8,6 +8,7 @@ import pandas as pd
 from rugbylab._core.checks import as_list, listing, numeric_table, row_name
 from rugbylab._core.columns import find_column
 from rugbylab._core.notes import quiet_notes
+from rugbylab.data.roles import column_for, column_roles, match_labels
 from rugbylab.plots import plsca as plots
 from rugbylab.plsca import PLSCA
 from rugbylab.plsca.blocks import is_uneven, prepare_blocks
@@ -57,7 +58,7 @@ def plsca_report(
         raise ValueError(f"{listing(repeated)} is named twice. Give it one job only.")
     numbers = numeric_table(table[loads + tests])
     labels = table[find_column(table, player)]
-    weeks = _weeks(table.drop(columns=[*numbers, labels.name]), labels, week)
+    weeks = _weeks(table, labels.name, loads, tests, week)
 
     with quiet_notes():
         answers = _within(report, numbers, labels, weeks, outcomes, baselines)
@@ -101,10 +102,15 @@ def plsca_report(
 
 
 def _weeks(
-    rest: pd.DataFrame, players: pd.Series, name: str | None
+    table: pd.DataFrame, player: Hashable, loads: list[str], tests: list[str], week: str | None
 ) -> pd.Series | None:
-    found = find_column(rest, name) if name else load_effects.find_week(rest, players)
-    return None if found is None else load_effects.week_labels(rest[found])
+    """Return the column of weeks: the one named, or any that the players share."""
+    given: dict[Hashable, str] = {player: "player"}
+    given |= dict.fromkeys(loads, "indicator") | dict.fromkeys(tests, "outcome")
+    if week:
+        return match_labels(table[find_column(table.drop(columns=list(given)), week)])
+    found = column_for(column_roles(table, given), "match")
+    return None if found is None else match_labels(table[found])
 
 
 def _within(

@@ -1,6 +1,5 @@
 """Find the players, classes, matches and indicators in a club's own table."""
 
-import re
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
@@ -8,14 +7,10 @@ import pandas as pd
 
 from rugbylab._core.checks import as_list, holds_numbers, listing, numeric_table
 from rugbylab._core.columns import find_column, name_key
+from rugbylab.data.roles import column_for, column_roles, match_labels, settled_indicators
 
 FEWEST = 5  # players in each class, and as many matches if they are held out
-SURE = ["date", "match", "fixture", "round", "week", "opponent", "opposition"]
-MATCH_NAME = re.compile(
-    f"({'|'.join(SURE)}|game|session)"
-    r"[\s_.-]*(id|no|number|name|code|date|day|week|#)?\.?",
-    re.IGNORECASE,
-)
+MOST_CLASSES = 10  # a column of numbers with more values than this is a measure
 
 
 class Squad(NamedTuple):
@@ -32,32 +27,44 @@ def prepare_squad(
     table: pd.DataFrame,
     player: str,
     label: str,
-    classes: Sequence[Hashable],
+    classes: Sequence[Hashable] | None,
     match: str | None,
     shared_matches: bool,
     indicators: Sequence[str] | None,
     ignore: Sequence[str],
 ) -> Squad:
-    """Check the table, given the settings of `classifiers_report`."""
-    y = _two_labels(table[find_column(table, label)], classes)
-    who, notes = [table[find_column(table, player)]], []
+    """Check the table, given the settings of `classifiers_report`.
+
+    ``classes`` names two or more of the label's values. None takes them all.
+    """
+    y = _labels(table[find_column(table, label)], classes)
+    who, ignored = [table[find_column(table, player)]], _columns(table, ignore)
+    stated = [] if indicators is None else _columns(table, indicators)
+    given = dict.fromkeys(stated, "indicator")
+    given |= {who[0].name: "player", y.name: "outcome"}
     if match is not None:
         who.append(table[find_column(table, match)])
-    elif shared_matches:
-        rest = table.drop(columns=[y.name, who[0].name])
-        if (found := _find_matches(rest, who[0], y)) is not None:
-            who.append(found)
-            notes.append(f"The column {found.name!r} was taken to name the match.")
+        given[who[1].name] = "match"
+    roles, notes = column_roles(table[y.notna()], given), []
 
-    others = [y.name, *(cells.name for cells in who), *_columns(table, ignore)]
+    if match is None and (found := column_for(roles, "match")) is not None:
+        matches = match_labels(table[found])
+        if shared_matches and matches.groupby(y).nunique().min() >= FEWEST:
+            who.append(matches)
+            notes.append(f"The column {found!r} was taken to name the match.")
+    used = [y.name, *(cells.name for cells in who)]
     if indicators is None:
-        names = _measures(table.drop(columns=others), notes)
+        is_spare = (roles["role"] != "indicator") & (roles["role"] != "ignore")
+        roles.loc[is_spare, "role"] = "ignore"
+        ignored = [name for name in ignored if name not in used]
+        names = settled_indicators(roles.drop(index=used), ignored, notes)
     else:
-        names = [name for name in _columns(table, indicators) if name not in others]
+        names = [name for name in stated if name not in used + ignored]
 
     kept = pd.Series(True, y.index)
+    outside = "neither class" if y.nunique() == 2 else "none of the classes"
     reasons = {f"an empty {cells.name!r}": cells for cells in who}
-    for reason, cells in {"being in neither class": y, **reasons}.items():
+    for reason, cells in {f"being in {outside}": y, **reasons}.items():
         if count := (kept & cells.isna()).sum():
             notes.append(f"Rows left out for {reason}: {count:,}.")
         kept &= cells.notna()
@@ -72,66 +79,28 @@ def prepare_squad(
     return Squad(X, y[kept], who[0][kept], who[1][kept] if who[1:] else None, notes)
 
 
-def _find_matches(
-    table: pd.DataFrame, players: pd.Series, y: pd.Series
-) -> pd.Series | None:
-    """Return a column that names enough matches to hold some out, or else None."""
-    dates = table.select_dtypes(["datetime", "datetimetz"]).columns
-    names = [name for name in table if name in dates or _names_a_match(name)]
-    for name in sorted(names, key=lambda name: _rank(name, name in dates)):
-        cells = table[name].dt.normalize() if name in dates else table[name]
-        rows = pd.DataFrame({"match": cells, "player": players, "y": y}).dropna()
-        counts = rows.groupby("y")["match"].nunique()
-        n_pairs = len(rows.drop_duplicates(["match", "player"]))
-        n_players = rows["player"].nunique()
-        if (
-            len(rows) >= 0.9 * (y.notna() & players.notna()).sum()
-            and len(counts) == 2
-            and counts.min() >= FEWEST
-            # Unlike a date of birth, a match is shared, and a player has several.
-            and n_pairs >= 2 * rows["match"].nunique()
-            and (n_pairs > n_players or n_players == len(rows))
-        ):
-            return cells
-    return None
-
-
-def _rank(name: Hashable, is_date: bool) -> int:
-    """Put first the columns that are surest to keep a whole match together.
-
-    A date with some other name may be when the row was uploaded. Worse, a "game" may
-    be each player's own count, and a "session" may be a half.
-    """
-    if not (found := MATCH_NAME.fullmatch(str(name).strip())):
-        return len(SURE)
-    word = found[1].lower()
-    return -1 if is_date else SURE.index(word) if word in SURE else len(SURE) + 1
-
-
-def _names_a_match(name: Hashable) -> bool:
-    return bool(MATCH_NAME.fullmatch(str(name).strip()))
-
-
 def _columns(table: pd.DataFrame, names: Sequence[str]) -> list[Hashable]:
     return [find_column(table, name) for name in as_list(names)]
 
 
-def _two_labels(labels: pd.Series, classes: Sequence[Hashable]) -> pd.Series:
-    """Match labels to the two classes, in any case. Other rows become empty."""
-    names, keys = {name_key(name): str(name) for name in classes}, labels.map(name_key)
-    if len(classes) != 2 or len(names.keys() & set(keys)) != 2:
+def _labels(labels: pd.Series, classes: Sequence[Hashable] | None) -> pd.Series:
+    """Match labels to the classes, in any letter case. Other rows become empty."""
+    keys, values = labels.astype(object).map(name_key), labels.dropna().unique()
+    if holds_numbers(labels) and len(values) > MOST_CLASSES:
         raise ValueError(
-            f"Name two classes from the column {labels.name!r}, which has "
-            f"{listing(labels.dropna().unique())}. You gave {classes!r}."
+            f"The column {labels.name!r} is a measurement, with {len(values)} different "
+            "values, and this page compares groups. Name a column of groups. To relate "
+            "indicators to a measurement, use rugbylab.mixed.MixedModel (lesson 11)."
+        )
+    if classes is None:  # each takes its first spelling
+        names = {name_key(v): str(v).strip().removesuffix(".0") for v in values[::-1]}
+    else:
+        names = {name_key(name): str(name) for name in as_list(classes)}
+    is_repeated = classes is not None and len(names) < len(as_list(classes))
+    if len(names) < 2 or is_repeated or names.keys() - set(keys):
+        gave = "" if classes is None else f" You gave {classes!r}."
+        raise ValueError(
+            f"Name two classes or more from the column {labels.name!r}, which has "
+            f"{listing(values)}.{gave}"
         )
     return keys.map(names)
-
-
-def _measures(table: pd.DataFrame, notes: list[str]) -> list[Hashable]:
-    """List the columns of figures, and note the rest."""
-    words = [name for name, cells in table.items() if not holds_numbers(cells)]
-    rounds = [name for name in table.columns.drop(words) if _names_a_match(name)]
-    for kind, names in {"words or dates": words, "match numbers": rounds}.items():
-        if names:
-            notes.append(f"Columns left out as {kind}: {listing(names, most=50)}.")
-    return table.columns.drop(words + rounds).tolist()

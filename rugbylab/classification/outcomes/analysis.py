@@ -169,6 +169,7 @@ def analyse_matches(
     indicators: Sequence[Hashable] | None = None,
     *,
     columns: Columns = None,
+    ignore: Sequence[Hashable] = (),
     test_season: Hashable = None,
     n_trees: int = 500,
     candidate_trees: int = 200,
@@ -183,7 +184,7 @@ def analyse_matches(
 
     Parameters
     ----------
-    table, indicators, columns
+    table, indicators, columns, ignore
         As for `prepare_matches`.
     test_season : optional
         The season to keep back. By default it is the one that sorts last. With
@@ -196,7 +197,7 @@ def analyse_matches(
         trees is tuned on the isolated data and reused, so that z-scores compare.
     """
     require_count(n_folds, "n_folds", least=2)
-    matches = prepare_matches(table, indicators, columns)
+    matches = prepare_matches(table, indicators, columns, ignore)
     result, groups = matches.labels["result"], matches.groups
     is_test, notes = _held_back(matches, test_season)
     fewest = _fewest_of_a_result(result[~is_test])

@@ -1,88 +1,80 @@
-"""Tell a table's indicators from its scores and labels, and pair for with against."""
+"""Give a table of matches its standard columns, and choose its indicators."""
 
-import re
 from collections.abc import Hashable, Sequence
 
 import pandas as pd
 
-from rugbylab._core.checks import holds_numbers, listing
-from rugbylab._core.columns import find_column, name_key
+from rugbylab._core.checks import as_list, holds_numbers, listing
+from rugbylab._core.columns import Columns, find_column, name_key, standard_columns
+from rugbylab.data import headings
+from rugbylab.data.roles import column_for, column_roles, settled_indicators
 
 LABELS = ["season", "match", "team", "result"]
-# These are matched against a name written as lower-case words.
-SCORING = (
-    r"\b(points?|pts|scored?|scores|margin|try|tries|conversions?|goals?|bonus)\b"
-    r"|^(for|against|pf|pa|pd|diff|won|win|lost|loss|outcome)$"
-)
-BOOKKEEPING = r"\bid$|^(date|round|week|year|game|fixture|attendance|unnamed \d+)$"
-VENUE = r"(at |is )?home|venue|location|home (or )?away|h a"
-AT_HOME = {
-    **dict.fromkeys(["home", "h", "1", "true", "yes", "y"], 1),
-    **dict.fromkeys(["away", "a", "0", "-1", "false", "no", "neutral", "n"], 0),
-}
+ROLES = {name: name for name in LABELS} | {"result": "outcome", "home": "venue"}
 
 
-def _words(name: Hashable) -> str:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name))
-    return " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
-
-
-def for_and_against(sheet: pd.DataFrame) -> dict[str, tuple[Hashable, Hashable]]:
-    """Map each indicator's name to its two columns."""
-    by_words = {_words(column): column for column in sheet}
-    pairs = {}
-    for words, against in by_words.items():
-        if words.endswith(" against"):
-            stem = words.removesuffix(" against")
-            own = by_words.get(f"{stem} for", by_words.get(stem))
-            if own is not None:
-                pairs[re.sub(r"(?i)[\W_]*against\W*$", "", str(against))] = own, against
-    return pairs
-
-
-def numeric_columns(table: pd.DataFrame) -> list[Hashable]:
-    """List the columns of numbers. A stray word among them is refused later."""
-    return [name for name, cells in table.items() if holds_numbers(cells)]
-
-
-def choose_indicators(
-    table: pd.DataFrame, indicators: Sequence[Hashable] | None
-) -> tuple[list[Hashable], list[str]]:
-    """Return the columns to analyse, and notes that name those left out."""
-    others = table.drop(columns=LABELS, errors="ignore")
+def choose_columns(
+    table: pd.DataFrame,
+    indicators: Sequence[Hashable] | None,
+    ignore: Sequence[Hashable],
+    columns: Columns,
+    notes: list[str],
+) -> tuple[pd.DataFrame, list[Hashable], Hashable | None]:
+    """Return the table with standard labels, its indicators' columns and the venue's."""
     if isinstance(indicators, str):
         raise ValueError(f"indicators must be a list, as in [{indicators!r}].")
-    if indicators is not None:
-        return [find_column(others, name) for name in indicators], []
-    numbers = numeric_columns(others)
-    scores = [name for name in numbers if re.search(SCORING, _words(name))]
-    labels = [
-        name
-        for name in others
-        if name not in numbers or re.search(BOOKKEEPING, _words(name))
-    ]
-    reasons = {"giving the result away": scores, "being text or a label": labels}
-    notes = [
-        f"Left out for {reason}: {listing(names, 50)}."
-        for reason, names in reasons.items()
-        if names
-    ]
-    return [name for name in others if name not in scores + labels], notes
+    stated, ignored = _columns(table, indicators or []), _columns(table, ignore)
+    optional = [*LABELS, *{"home"}.intersection(columns or {})]
+    standard_columns(table, [], optional, columns)  # refuses a mistake in columns=
+    own = {name: find_column(table, theirs) for name, theirs in (columns or {}).items()}
+    for name in LABELS:
+        spelt = [n for n in table if name_key(n) == name and n not in own.values()]
+        if name not in own and set(spelt) - set(ignored):
+            own[name] = find_column(spelt, name)
+
+    # A venue that is listed among the indicators is still the venue.
+    given = {n: "indicator" for n in stated if not headings.is_called(n, headings.VENUE)}
+    given |= dict.fromkeys(ignored, "ignore") | {own[n]: ROLES[n] for n in own}
+    roles = column_roles(table, given)
+    for name in LABELS:
+        if name not in own and (found := column_for(roles, ROLES[name])) is not None:
+            own[name] = found
+            notes.append(f"The column {found!r} was taken to hold the {name}.")
+    venue = column_for(roles, "venue")
+    if venue is None:
+        named = [n for n in table if headings.is_called(n, headings.VENUE)]
+        if named := [name for name in named if name not in ignored]:
+            notes.append(
+                f"The venue is not allowed for: {listing(named)} doesn't say home or away."
+            )
+    elif holds_numbers(table[venue]):  # the forest may use it like any other figure
+        roles.loc[venue, "role"] = "indicator"
+
+    if indicators is None:
+        names = settled_indicators(roles, ignored, notes)
+    else:
+        names = [name for name in stated if name not in ignored]
+    own = {name: own[name] for name in LABELS if name in own}
+    if taken := [name for name in names if name in own.values()]:
+        raise ValueError(f"{listing(taken)} labels the rows, so it isn't an indicator.")
+    others = dict.fromkeys([*names, *([] if venue is None else [venue])])
+    standard_columns(table, ["result"], LABELS, own)  # refuses a table with no result
+    return standard_columns(table[[*own.values(), *others]], [], LABELS, own), names, venue
 
 
-def find_venue(table: pd.DataFrame, notes: list[str]) -> pd.Series | None:
-    """Return 1 for each row that was at home and 0 for the rest, if a column says."""
-    named = [name for name in table if re.fullmatch(VENUE, _words(name))]
-    for name in sorted(named, key=lambda name: name != "home"):
-        at_home = table[name].map(name_key).map(AT_HOME)
-        if 2 * at_home.count() > table[name].count():
-            if unread := at_home.isna().sum():
-                notes.append(
-                    f"Rows taken as not at home, since {name!r} doesn't say: {unread}."
-                )
-            return at_home.fillna(0).astype(int).rename(str(name))
-    if named:
+def _columns(table: pd.DataFrame, names: Sequence[Hashable]) -> list[Hashable]:
+    """Find each column. An indicator that is kept for and against has two."""
+    pairs = headings.for_and_against(table)
+    both = {n: pair for name, pair in pairs.items() for n in (name, *pair)}
+    found = [find_column(dict.fromkeys([*table, *both]), n) for n in as_list(names)]
+    return list(dict.fromkeys(n for name in found for n in both.get(name, [name])))
+
+
+def at_home(venues: pd.Series, notes: list[str]) -> pd.Series:
+    """Return 1 for each row that was at home, and 0 for the rest."""
+    is_home = headings.read_as(venues, headings.AT_HOME)
+    if unread := is_home.isna().sum():
         notes.append(
-            f"The venue is not allowed for: {listing(named)} doesn't say home or away."
+            f"Rows taken as not at home, since {venues.name!r} doesn't say: {unread}."
         )
-    return None
+    return is_home.fillna(0).astype(int).rename(str(venues.name))

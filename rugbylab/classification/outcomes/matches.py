@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rugbylab._core.checks import (
+    holds_numbers,
     listing,
     numeric_table,
     refuse_rows,
@@ -16,21 +17,11 @@ from rugbylab._core.checks import (
 )
 from rugbylab._core.columns import Columns, name_key, standard_columns
 from rugbylab.classification.forest.shuffles import opposite_rows
-from rugbylab.classification.outcomes.indicators import (
-    LABELS,
-    choose_indicators,
-    find_venue,
-    for_and_against,
-    numeric_columns,
-)
+from rugbylab.classification.outcomes.indicators import LABELS, at_home, choose_columns
+from rugbylab.data.headings import RESULTS, for_and_against, read_as
 
 MOST_ROWS = 8_000
 CLUB, OPPONENT = "club", "opponent"
-RESULTS = {
-    **dict.fromkeys(["win", "won", "w", "1", "true"], "win"),
-    **dict.fromkeys(["loss", "lost", "lose", "l", "0", "false"], "loss"),
-    **dict.fromkeys(["draw", "drawn", "drew", "tie", "d"], "draw"),
-}
 REVERSED = {"win": "loss", "loss": "win", "draw": "draw"}
 
 
@@ -88,7 +79,7 @@ def to_relative(matches: pd.DataFrame, columns: Columns = None) -> pd.DataFrame:
             f"Match {listing(table['match'][alone])} has no row for the opponent. Add "
             "it, or remove the match."
         )
-    names = [name for name in numeric_columns(table) if name not in LABELS]
+    names = [n for n in table if n not in LABELS and holds_numbers(table[n])]
     own = numeric_table(table[names], "The table")
     difference = _minus_opponent(own, groups)
     for name in names:
@@ -134,6 +125,7 @@ def prepare_matches(
     table: pd.DataFrame,
     indicators: Sequence[Hashable] | None = None,
     columns: Columns = None,
+    ignore: Sequence[Hashable] = (),
 ) -> Matches:
     """Check a league's table or a club's sheet, and make both kinds of data.
 
@@ -147,23 +139,30 @@ def prepare_matches(
         A row for each team in each match, with ``match``, ``team`` and ``result``.
         Or a club's sheet: a row a match, with ``result``.
     indicators : list, optional
-        By default, every column of numbers that isn't named like a score or a label.
+        By default, those that `rugbylab.data.column_roles` finds. A list is taken as
+        it stands.
     columns : dict, optional
         Your names for the standard columns, as in ``{"match": "Fixture"}``. A column
         called ``home`` or ``venue`` may hold 1 and 0, or home and away.
+    ignore : list, optional
+        Columns to leave out.
     """
     require_at_most(len(table), MOST_ROWS, "rows", "Use fewer seasons.")
-    optional = ["season", "match", "team", *{"home"}.intersection(columns or {})]
-    table = standard_columns(table, ["result"], optional, columns)
     if table.columns.has_duplicates:
         numeric_table(table)  # refuses them, by name
+    notes: list[str] = []
+    table, names, venue = choose_columns(table, indicators, ignore, columns, notes)
+    if "team" in table:
+        table["team"] = _one_spelling(table["team"])
     if _is_club_sheet(table):
+        pairs = for_and_against(table)
+        stems = {column: name for name, pair in pairs.items() for column in pair}
+        names = list(dict.fromkeys(stems.get(name, name) for name in names))
         table = from_club_sheet(table)
     table = standard_columns(table, ["match", "team"])
     table["result"] = _results(table)
     groups = _match_numbers(table)
     _require_opposite_results(table, groups)
-    names, notes = choose_indicators(table, indicators)
     if not names:
         raise ValueError(" ".join(["The table has no indicators to analyse.", *notes]))
 
@@ -188,8 +187,14 @@ def prepare_matches(
     labels = table.reindex(columns=LABELS)[keep]
     if "season" not in table:
         labels["season"] = 1
-    home = find_venue(table[keep], notes)
+    home = None if venue is None else at_home(table[venue][keep], notes)
     return Matches(labels, pd.Series(groups[keep], labels.index), data, notes, home)
+
+
+def _one_spelling(teams: pd.Series) -> pd.Series:
+    """Give each team its first spelling, whatever the letter case of the others."""
+    keys = teams.astype(object).map(name_key)
+    return teams.groupby(keys.to_numpy()).transform("first")
 
 
 def _is_club_sheet(table: pd.DataFrame) -> bool:
@@ -254,7 +259,7 @@ def _is_complete(
 
 
 def _results(table: pd.DataFrame) -> pd.Series:
-    results = table["result"].map(name_key).map(RESULTS)
+    results = read_as(table["result"], RESULTS)
     fix = "Type win, loss or draw, or remove the row if it isn't a match played"
     refuse_rows(table["result"], results.isna(), f"is not a result. {fix}")
     return results

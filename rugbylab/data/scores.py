@@ -1,0 +1,125 @@
+"""Find the columns that give a match's result away, by their figures and headings."""
+
+import itertools
+import math
+from collections.abc import Hashable, Iterator
+
+import numpy as np
+import pandas as pd
+
+from rugbylab._core.checks import listing
+from rugbylab.data import headings
+from rugbylab.data.headings import is_called
+
+FEWEST_MATCHES = 6
+BY_CHANCE = 0.001  # how seldom luck may give a pattern that is acted on unasked
+# Many matches are close, so a margin's mean size is about 1.3 of its SDs, as in a
+# half-normal distribution. An indicator that is never wrong keeps further from 0.
+CLOSE = 1.8
+
+
+def find_scores(
+    figures: pd.DataFrame, lead: pd.Series, opponents: pd.DataFrame | None
+) -> dict[Hashable, str]:
+    """Map each column that may hold the score to a question, or to "" if it surely does.
+
+    ``lead`` is 1 for a win, 0 for a draw and −1 for a loss. In a league's table,
+    ``opponents`` has the other team's figures.
+    """
+    found = {name: "" for name in figures if is_called(name, headings.SCORE)}
+    is_whole = (figures.fillna(0) % 1 == 0).all()
+    suspects = [
+        name
+        for name in figures.columns[is_whole]
+        if name in found or not is_called(name, headings.PERFORMANCE)
+    ]
+    pairs = headings.for_and_against(figures).values()
+    doubts = {}
+    for names, margin in _margins(figures[suspects], lead, opponents):
+        margin = margin[lead.notna()].dropna()
+        related = _sums(figures[suspects], names)
+        wins, losses = int((margin > 0).sum()), int((margin < 0).sum())
+        # In a league, each match is here twice.
+        orders = math.comb(wins + losses, wins) if opponents is None else 2**wins
+        is_sure = (
+            orders > len(suspects) ** 2 / BY_CHANCE
+            and margin.abs().mean() < CLOSE * margin.abs().std()
+            and names not in pairs
+        )
+        if is_sure or related or found.keys() >= {*names}:
+            found |= dict.fromkeys([*names, *related], "")
+        else:
+            doubts[names] = f"{' minus '.join(listing([n]) for n in names)} gives the "
+            doubts[names] += "result of every match. Is that the score?"
+    for names, doubt in doubts.items():
+        # Once the score is known, another column can only match it by being strong.
+        if not (found.keys() & {*names} and _has_margin(found, figures, lead)):
+            found = dict.fromkeys(names, doubt) | found
+    for name, cells in figures.items():
+        if name not in found and (doubt := _follows(cells, lead)) is not None:
+            found[name] = doubt
+    return found
+
+
+def _has_margin(
+    found: dict[Hashable, str], figures: pd.DataFrame, lead: pd.Series
+) -> bool:
+    sure = [name for name, doubt in found.items() if not doubt]
+    return any(True for _ in _margins(figures[sure], lead, None))
+
+
+def _margins(
+    figures: pd.DataFrame, lead: pd.Series, opponents: pd.DataFrame | None
+) -> Iterator[tuple[tuple[Hashable, ...], pd.Series]]:
+    """Yield each column, or difference of two, whose sign is always the result's."""
+    columns = {name: cells.to_numpy() for name, cells in figures.items()}
+    margins: dict[tuple[Hashable, ...], np.ndarray] = {}
+    result = lead.to_numpy()
+
+    def keep(names: tuple[Hashable, ...], margin: np.ndarray) -> None:
+        is_known = ~np.isnan(margin + result)
+        signs = np.sign(margin[is_known])
+        is_enough = len(signs) >= max(FEWEST_MATCHES, len(result) / 2)
+        if is_enough and (signs == result[is_known]).all() and np.ptp(signs) == 2:
+            margins[names] = margin
+
+    for name, own in columns.items():
+        keep((name,), own)
+        if opponents is not None:
+            keep((name,), own - opponents[name].to_numpy())
+    for ours, theirs in itertools.permutations(columns, 2):
+        if (ours,) not in margins and (theirs,) not in margins:
+            keep((ours, theirs), columns[ours] - columns[theirs])
+    for names, margin in margins.items():
+        yield names, pd.Series(margin, lead.index)
+
+
+def _sums(figures: pd.DataFrame, names: tuple[Hashable, ...]) -> list[Hashable]:
+    """List the columns that are exactly the sum or the difference of a pair."""
+    if len(names) != 2:
+        return []
+    ours, theirs = (figures[name] for name in names)
+    totals = [(ours + theirs).dropna(), (ours - theirs).dropna()]
+    return [
+        name
+        for name, cells in figures.drop(columns=list(names)).items()
+        if any(cells[total.index].abs().equals(total.abs()) for total in totals)
+    ]
+
+
+def _follows(cells: pd.Series, lead: pd.Series) -> str | None:
+    """Judge a column that may be worked out from the result, as league points are."""
+    rows = pd.DataFrame({"figure": cells, "lead": lead}).dropna()
+    if len(rows) < FEWEST_MATCHES or rows.nunique().min() < 2:
+        return None
+    doubt = f"{listing([cells.name])} follows the result closely. Is it from the score?"
+    if is_called(cells.name, headings.ABOUT_SCORING):
+        return doubt if abs(rows.corr().iloc[0, 1]) > 2 / math.sqrt(len(rows)) else None
+    if is_called(cells.name, headings.PERFORMANCE):
+        return None
+    if rows.groupby("lead")["figure"].nunique().max() == 1:
+        orders = math.comb(len(rows), int((rows["lead"] == 1).sum()))
+        return "" if orders > 1 / BY_CHANCE else doubt
+    wins, losses = (rows["figure"][rows["lead"] == sign] for sign in (1, -1))
+    is_points = rows["figure"].isin(range(6)).all() and wins.min() > losses.max()
+    return doubt if is_points else None
