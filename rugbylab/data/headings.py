@@ -102,5 +102,7 @@ def for_and_against(
 
 def _without(marks: str, heading: str, stem: str) -> str:
     """Cut the mark of whose figure it is, and keep the user's spelling of the rest."""
-    cuts = (heading[: m.start()] + heading[m.end() :] for m in re.finditer(marks, heading))
+    cuts = (
+        heading[: m.start()] + heading[m.end() :] for m in re.finditer(marks, heading)
+    )
     return next((cut for cut in cuts if words(cut) == stem), stem)

@@ -165,7 +165,9 @@ def _results(table: pd.DataFrame) -> list[Hashable]:
     named = _called(table, headings.RESULT)
     worded = [name for name, cells in table.items() if not holds_numbers(cells)]
     read = [n for n in named + worded if _lead(table[n]) is not None]
-    return sorted(read, key=lambda n: name_key(n) != "result") or _called(table, "result")
+    return sorted(read, key=lambda n: name_key(n) != "result") or _called(
+        table, "result"
+    )
 
 
 def _lead(outcome: pd.Series | None) -> pd.Series | None:
@@ -190,7 +192,8 @@ def _groups(table: pd.DataFrame, pattern: str) -> list[Hashable]:
 
 def _names(table: pd.DataFrame) -> list[Hashable]:
     many = [name for name in _text(table) if table[name].nunique() > 6]
-    return [name for name in many if not is_called(name, headings.MATCH)]
+    labels = f"{headings.MATCH}|{headings.TEAM}"
+    return [n for n in many if table[n].is_unique or not is_called(n, labels)]
 
 
 def _rank(cells: pd.Series) -> int | None:
@@ -235,7 +238,9 @@ def _never_twice(rows: pd.DataFrame) -> bool:
     return bool(expected >= MANY_REPEATS and is_label)
 
 
-def _two_sides(matches: pd.Series | None, seasons: pd.Series | None) -> pd.Series | None:
+def _two_sides(
+    matches: pd.Series | None, seasons: pd.Series | None
+) -> pd.Series | None:
     """Number the matches, if most have two rows and none has more."""
     if matches is None or matches.isna().any():
         return None
@@ -313,7 +318,9 @@ def _not_a_measure(cells: pd.Series, players: pd.Series | None) -> Verdict | Non
         return "indicator", "may number the rows", doubt
     if players is None or numbers.is_unique:
         return None
-    pairs = pd.DataFrame({"number": numbers, "player": players}).dropna().drop_duplicates()
+    pairs = (
+        pd.DataFrame({"number": numbers, "player": players}).dropna().drop_duplicates()
+    )
     if (pairs.nunique() == len(pairs)).all():
         # Body mass is also one to a player, but is neither consecutive nor so large.
         if _is_run(in_order):

@@ -15,13 +15,13 @@ FEWEST_MATCHES = 6
 BY_CHANCE = 0.001  # how seldom luck may give a pattern that is acted on unasked
 # Many matches are close, so a margin's mean size is about 1.3 of its SDs, as in a
 # half-normal distribution. An indicator that is never wrong keeps further from 0.
-CLOSE = 1.8
+CLOSE = 1.6
 
 
 def find_scores(
     figures: pd.DataFrame, lead: pd.Series, opponents: pd.DataFrame | None
 ) -> dict[Hashable, str]:
-    """Map each column that may hold the score to a question, or to "" if it surely does.
+    """Map each column that may be the score to a question, or to "" if it surely is.
 
     ``lead`` is 1 for a win, 0 for a draw and −1 for a loss. In a league's table,
     ``opponents`` has the other team's figures.
@@ -34,38 +34,31 @@ def find_scores(
         if name in found or not is_called(name, headings.PERFORMANCE)
     ]
     pairs = headings.for_and_against(figures).values()
-    doubts = {}
+    doubtful, is_known = [], False
     for names, margin in _margins(figures[suspects], lead, opponents):
-        margin = margin[lead.notna()].dropna()
         related = _sums(figures[suspects], names)
-        wins, losses = int((margin > 0).sum()), int((margin < 0).sum())
-        # In a league, each match is here twice.
-        orders = math.comb(wins + losses, wins) if opponents is None else 2**wins
-        is_sure = (
+        # In a league, each match has two rows.
+        n_matches = margin.count() // (1 if opponents is None else 2)
+        orders = math.comb(n_matches, round(n_matches * (margin.dropna() > 0).mean()))
+        is_like_a_score = (
             orders > len(suspects) ** 2 / BY_CHANCE
             and margin.abs().mean() < CLOSE * margin.abs().std()
             and names not in pairs
         )
-        if is_sure or related or found.keys() >= {*names}:
-            found |= dict.fromkeys([*names, *related], "")
+        if is_like_a_score or related or found.keys() >= {*names}:
+            found, is_known = found | dict.fromkeys([*names, *related], ""), True
         else:
-            doubts[names] = f"{' minus '.join(listing([n]) for n in names)} gives the "
-            doubts[names] += "result of every match. Is that the score?"
-    for names, doubt in doubts.items():
-        # Once the score is known, another column can only match it by being strong.
-        if not (found.keys() & {*names} and _has_margin(found, figures, lead)):
+            doubtful.append(names)
+    for names in doubtful:
+        # Once the score is known, two unrelated columns can only match it by luck.
+        if not is_known or len(names) == 1 or names in pairs:
+            what = " minus ".join(listing([name]) for name in names)
+            doubt = f"{what} gives the result of every match. Is that the score?"
             found = dict.fromkeys(names, doubt) | found
     for name, cells in figures.items():
-        if name not in found and (doubt := _follows(cells, lead)) is not None:
-            found[name] = doubt
+        if name not in found and (verdict := _follows(cells, lead)) is not None:
+            found[name] = verdict
     return found
-
-
-def _has_margin(
-    found: dict[Hashable, str], figures: pd.DataFrame, lead: pd.Series
-) -> bool:
-    sure = [name for name, doubt in found.items() if not doubt]
-    return any(True for _ in _margins(figures[sure], lead, None))
 
 
 def _margins(
@@ -91,7 +84,7 @@ def _margins(
         if (ours,) not in margins and (theirs,) not in margins:
             keep((ours, theirs), columns[ours] - columns[theirs])
     for names, margin in margins.items():
-        yield names, pd.Series(margin, lead.index)
+        yield names, pd.Series(margin, lead.index).where(lead.notna())
 
 
 def _sums(figures: pd.DataFrame, names: tuple[Hashable, ...]) -> list[Hashable]:

@@ -102,7 +102,11 @@ def plsca_report(
 
 
 def _weeks(
-    table: pd.DataFrame, player: Hashable, loads: list[str], tests: list[str], week: str | None
+    table: pd.DataFrame,
+    player: Hashable,
+    loads: list[str],
+    tests: list[str],
+    week: str | None,
 ) -> pd.Series | None:
     """Return the column of weeks: the one named, or any that the players share."""
     given: dict[Hashable, str] = {player: "player"}

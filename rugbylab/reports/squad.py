@@ -7,7 +7,12 @@ import pandas as pd
 
 from rugbylab._core.checks import as_list, holds_numbers, listing, numeric_table
 from rugbylab._core.columns import find_column, name_key
-from rugbylab.data.roles import column_for, column_roles, match_labels, settled_indicators
+from rugbylab.data.roles import (
+    column_for,
+    column_roles,
+    match_labels,
+    settled_indicators,
+)
 
 FEWEST = 5  # players in each class, and as many matches if they are held out
 MOST_CLASSES = 10  # a column of numbers with more values than this is a measure
@@ -88,9 +93,10 @@ def _labels(labels: pd.Series, classes: Sequence[Hashable] | None) -> pd.Series:
     keys, values = labels.astype(object).map(name_key), labels.dropna().unique()
     if holds_numbers(labels) and len(values) > MOST_CLASSES:
         raise ValueError(
-            f"The column {labels.name!r} is a measurement, with {len(values)} different "
-            "values, and this page compares groups. Name a column of groups. To relate "
-            "indicators to a measurement, use rugbylab.mixed.MixedModel (lesson 11)."
+            f"The column {labels.name!r} is a measurement, with {len(values)} "
+            "different values, and this page compares groups. Name a column of "
+            "groups. To relate indicators to a measurement, use "
+            "rugbylab.mixed.MixedModel (lesson 11)."
         )
     if classes is None:  # each takes its first spelling
         names = {name_key(v): str(v).strip().removesuffix(".0") for v in values[::-1]}

@@ -71,7 +71,8 @@ def test_draws_scores_and_labels_are_left_out_and_named():
     for part in [
         "left out: 2.",
         "away: 'points', 'tries'",
-        "'Venue', 'RoundID'",
+        "dates: 'Venue'",
+        "matches: 'RoundID'",
         "gap",
     ]:
         assert part in notes
@@ -122,8 +123,8 @@ def changed(table, row, **cells):
         (changed(LEAGUE, range(200), passes=None), "Most matches.*'passes'"),
         (changed(SHEET, 2, result=None), "row 4: an empty cell"),
         (changed(LEAGUE, 2, match=None), "1 in 'match'"),
-        (LEAGUE.rename(columns={"team": "club"}), "no column 'team'"),
-        (LEAGUE.rename(columns={"result": "results"}), "nearest names.*'results'"),
+        (LEAGUE.drop(columns="team"), "no column 'team'"),
+        (LEAGUE.drop(columns="result"), "no column 'result'"),
         (LEAGUE.rename(columns={"passes": "carries"}), "more than one.*'carries'"),
         (LEAGUE.iloc[:, :4], "no indicators"),
         (LEAGUE.head(0), "no rows"),
@@ -177,6 +178,6 @@ def test_the_venue_is_found_whatever_the_indicators(name, words, columns):
 
 def test_a_venue_that_cannot_be_read_is_named():
     grounds = prepare_matches(SHEET.assign(home="Rodney Parade"))
-    assert grounds.home is None and "venue is not allowed for" in grounds.notes[-1]
+    assert grounds.home is None and "venue is not allowed for" in grounds.notes[0]
     gap = prepare_matches(changed(SHEET, 3, home=None), ["carries"])
     assert gap.home.iloc[3] == 0 and "'home' doesn't say: 1." in gap.notes[-1]

@@ -53,7 +53,7 @@ def test_a_planted_effect_is_reported_and_what_is_left_out_is_named():
     assert "Yes: the groups clearly differ in 1 of the 3" in report.summary[0]
     assert "did beat chance" in summary and "Ojala" in report.methods
     assert "118 rows and 3 indicators, from 24 Academy and 6 Senior" in notes
-    for note in ["dates: 'venue'", "empty: 'constant'", "neither class: 1", "means: 1"]:
+    for note in ["away: 'venue'", "empty: 'constant'", "neither class: 1", "means: 1"]:
         assert note in notes
     for words in ["mixed model", "Holm", "6 stratified folds", "3 times", "Nadeau"]:
         assert words in report.methods

@@ -20,7 +20,7 @@ def choose_columns(
     columns: Columns,
     notes: list[str],
 ) -> tuple[pd.DataFrame, list[Hashable], Hashable | None]:
-    """Return the table with standard labels, its indicators' columns and the venue's."""
+    """Return the table with standard labels, its indicators and its venue's column."""
     if isinstance(indicators, str):
         raise ValueError(f"indicators must be a list, as in [{indicators!r}].")
     stated, ignored = _columns(table, indicators or []), _columns(table, ignore)
@@ -33,7 +33,9 @@ def choose_columns(
             own[name] = find_column(spelt, name)
 
     # A venue that is listed among the indicators is still the venue.
-    given = {n: "indicator" for n in stated if not headings.is_called(n, headings.VENUE)}
+    given = {
+        n: "indicator" for n in stated if not headings.is_called(n, headings.VENUE)
+    }
     given |= dict.fromkeys(ignored, "ignore") | {own[n]: ROLES[n] for n in own}
     roles = column_roles(table, given)
     for name in LABELS:
@@ -45,7 +47,8 @@ def choose_columns(
         named = [n for n in table if headings.is_called(n, headings.VENUE)]
         if named := [name for name in named if name not in ignored]:
             notes.append(
-                f"The venue is not allowed for: {listing(named)} doesn't say home or away."
+                f"The venue is not allowed for: {listing(named)} doesn't say home or "
+                "away."
             )
     elif holds_numbers(table[venue]):  # the forest may use it like any other figure
         roles.loc[venue, "role"] = "indicator"
@@ -59,7 +62,11 @@ def choose_columns(
         raise ValueError(f"{listing(taken)} labels the rows, so it isn't an indicator.")
     others = dict.fromkeys([*names, *([] if venue is None else [venue])])
     standard_columns(table, ["result"], LABELS, own)  # refuses a table with no result
-    return standard_columns(table[[*own.values(), *others]], [], LABELS, own), names, venue
+    return (
+        standard_columns(table[[*own.values(), *others]], [], LABELS, own),
+        names,
+        venue,
+    )
 
 
 def _columns(table: pd.DataFrame, names: Sequence[Hashable]) -> list[Hashable]:
