@@ -4,7 +4,6 @@ import html
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import Any
 
 import ipywidgets as widgets
@@ -13,20 +12,9 @@ from matplotlib.container import BarContainer
 from matplotlib.figure import Figure
 
 from rugbylab.lessons.controls import setting
+from rugbylab.lessons.live import close_all, live_box, show_live, still_caption
 from rugbylab.lessons.painter import Painter, to_png
 from rugbylab.plots.theme import use_theme
-
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-_CSS, _SCRIPT = (
-    Path(__file__).with_suffix(kind).read_text("utf-8") for kind in (".css", ".js")
-)
-# An HTML widget doesn't run a <script>, but it does run an element's handlers.
-_BEHAVIOUR = f'<style onload="{html.escape(_SCRIPT)}">{_CSS}</style>'
-# For a server without our extension, which saves a widget that can't be restored.
-_HIDE_IF_DEAD = (
-    "<style>.jp-OutputArea-child:has(+ * + * .rugbylab-still)"
-    ":not(:has(.rugbylab-explorer)):has(.jupyter-widgets) {display: none}</style>"
-)
 
 # Jupyter never frees a widget, so older copies of each become still pictures.
 LIVE_COPIES = 4
@@ -78,9 +66,7 @@ class Explorer:
         self.picture = widgets.Image(format="png")
         self.readout = widgets.HTML()
         row = widgets.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
-        behaviour = widgets.HTML(_BEHAVIOUR, layout={"display": "none"})
-        self.view = widgets.VBox([row, self.picture, self.readout, behaviour])
-        self.view.add_class("rugbylab-explorer")
+        self.view = live_box([row, self.picture, self.readout])
         self._is_shown = False
         self._present()
         for control in controls.values():
@@ -124,12 +110,9 @@ class Explorer:
 
     def _show_still(self, caption: str) -> None:
         """Show or update the picture and caption, which a saved notebook keeps."""
-        caption += " Run the cell for its controls."
-        style = "white-space: pre-wrap; max-width: 900px"
-        words = f'<p class="rugbylab-still" style="{style}">{html.escape(caption)}</p>'
         outputs = [
             {"image/png": bytes(self.picture.value), "text/plain": self.description},
-            {"text/html": words + _HIDE_IF_DEAD, "text/plain": caption},
+            still_caption(f"{caption} Run the cell for its controls."),
         ]
         for number, output in enumerate(outputs):
             display(
@@ -149,8 +132,7 @@ class Explorer:
             copies.append(self)
         if len(copies) > LIVE_COPIES:
             copies.pop(0).close()
-        view = {"version_major": 2, "version_minor": 0, "model_id": self.view.model_id}
-        display({WIDGET_VIEW: view}, metadata={"rugbylab": "live"}, raw=True)
+        show_live(self.view)
         # No readout until the first move, as it could give away the prediction.
         self._is_shown = False
         self._show_still("▶ A still picture.")
@@ -158,12 +140,5 @@ class Explorer:
 
     def close(self) -> None:
         """Free the widgets and the figure. Jupyter keeps old outputs alive."""
-        _close(self.view)
+        close_all(self.view)
         vars(self).clear()
-
-
-def _close(widget: widgets.Widget) -> None:
-    parts = [getattr(widget, "layout", None), getattr(widget, "style", None)]
-    for part in [*getattr(widget, "children", ()), *filter(None, parts)]:
-        _close(part)
-    widget.close()

@@ -12,7 +12,7 @@ from refresh import METADATA, clean, refresh
 
 from rugbylab._core.folders import NOTEBOOKS
 from rugbylab.lessons.cells import exercise_in, is_solution
-from rugbylab.lessons.explorer import WIDGET_VIEW
+from rugbylab.lessons.live import WIDGET_VIEW
 
 PATHS = sorted(p for p in NOTEBOOKS.rglob("*.ipynb") if "checkpoint" not in p.name)
 each_notebook = pytest.mark.parametrize("path", PATHS, ids=lambda path: path.stem)

@@ -12,6 +12,7 @@ from catalogue import all_widgets
 from rugbylab.lessons import explorer as scaffold
 from rugbylab.lessons.controls import Button, moves, slider
 from rugbylab.lessons.explorer import Explorer, panels
+from rugbylab.lessons.live import WIDGET_VIEW
 
 WIDGETS = all_widgets()
 
@@ -78,7 +79,7 @@ def test_readout_stays_text_and_the_still_follows_the_live_widget(monkeypatch):
     explorer = make()
     explorer._ipython_display_()
     live, picture, caption = shown
-    assert "&lt;b&gt;2" in explorer.readout.value and scaffold.WIDGET_VIEW in live
+    assert "&lt;b&gt;2" in explorer.readout.value and WIDGET_VIEW in live
     assert picture["image/png"].startswith(b"\x89PNG")
     assert "costs" not in caption["text/plain"]  # it would give the prediction away
     explorer.controls["height"].value = 7
