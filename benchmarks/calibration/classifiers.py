@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 from sklearn.dummy import DummyClassifier
+from sklearn.feature_selection import f_classif
 from sklearn.linear_model import RidgeClassifier
 from sklearn.naive_bayes import GaussianNB
 
@@ -88,13 +89,38 @@ def one_model(rng, has_effect, n_players, matches=None):
     fit = Comparison(
         {"Bayes": GaussianNB()}, selector=None, n_folds=5 if matches else 10
     )
-    row = fit.fit(X, y, groups=player, matches=match).results_.iloc[0]
+    fit.fit(X, y, groups=player, matches=match, teammates=matches == "same")
+    row = fit.results_.iloc[0]
     covered = (
         row["lower"] <= true_accuracy(rng, GaussianNB(), X, y, truth) <= row["upper"]
     )
     if matches == "own":  # there is no test: the page gives the evidence
         return Outcome(NOT_MEASURED, covered=covered)
     return Outcome(fit.p_value_ < 0.05, t_tests(*drawn).min() < 0.05, covered)
+
+
+def three_classes(rng, has_effect, sizes, n_matches, are_teammates):
+    """Give each class its own indicator. Cover accuracy and balanced accuracy."""
+    means = 0.8 * has_effect * np.eye(3, 12)
+    player, match = np.indices((sum(sizes), n_matches)).reshape(2, -1)
+    of_player, share = np.repeat(range(3), sizes), 0.15 * are_teammates
+    y = of_player[player]
+    X = means[y] + rng.normal(0, 0.5**0.5, (len(y), 12))
+    X += noise(rng, 0.5 - share, player, 12) + noise(rng, share, match, 12)
+    fit = Comparison({"Bayes": GaussianNB()}, selector=None, n_folds=5)
+    matches = match if are_teammates else None
+    fit.fit(X, y, groups=player, matches=matches, teammates=are_teammates)
+
+    new_y = np.arange(9_000) % 3
+    said = GaussianNB().fit(X, y).predict(means[new_y] + rng.normal(size=(9_000, 12)))
+    recalls = np.bincount(new_y, said == new_y) / 3_000
+    accuracy, balanced = fit.results_.iloc[0], fit.balanced_accuracy(("Bayes", "all"))
+    covered = [
+        accuracy["lower"] <= np.average(recalls, weights=sizes) <= accuracy["upper"],
+        balanced["lower"] <= recalls.mean() <= balanced["upper"],
+    ]
+    anova = f_classif(X.reshape(-1, n_matches, 12).mean(axis=1), of_player)[1]
+    return Outcome(fit.p_value_ < 0.05, holm(anova).min() < 0.05, covered)
 
 
 def two_models(rng, has_effect, matches=None):
@@ -130,6 +156,8 @@ EFFECT, T_TESTS = (
     "t-tests of players' means, with Holm",
 )
 COMPARE, GAP = "`compare`: p-value and accuracy", "`Comparison.difference`"
+THREE = "`compare`, three classes: p-value, accuracy and balanced accuracy"
+ANOVA = "ANOVA of players' means, with Holm"
 OWN = "15 v 15 players, 10 matches a side"
 CASES = [
     Case(
@@ -148,7 +176,8 @@ CASES = [
     ),
     Case(
         COMPARE,
-        "The same, with 15 v 15 players in the same 10 matches, on 5 folds",
+        "The same, with 15 v 15 players as teammates in the same 10 matches, on 5 "
+        "folds",
         T_TESTS,
         partial(one_model, n_players=30, matches="same"),
         100,
@@ -158,6 +187,21 @@ CASES = [
         f"The same, with {OWN}",
         "",
         coverage_only(one_model, n_players=30, matches="own"),
+        100,
+    ),
+    Case(
+        THREE,
+        "14, 10 and 6 players, 5 rows each, each class 0.8 SD higher in one of 12 "
+        "indicators; naive Bayes",
+        ANOVA,
+        partial(three_classes, sizes=[14, 10, 6], n_matches=5, are_teammates=False),
+        200,
+    ),
+    Case(
+        THREE,
+        "The same, as teammates in the same 10 matches",
+        ANOVA,
+        partial(three_classes, sizes=[14, 10, 6], n_matches=10, are_teammates=True),
         100,
     ),
     Case(

@@ -1,4 +1,4 @@
-"""Tell two classes apart, and score the result on players or matches not yet seen.
+"""Tell classes apart, and score the result on players or matches not yet seen.
 
 `compare` follows Adeyemo et al., and `analyse_matches` follows Scott et al. (2023).
 """
@@ -11,6 +11,7 @@ from rugbylab.classification.forest.estimator import Forest, partial_dependence
 from rugbylab.classification.forest.steps import draw_bag, gini, split_impurity
 from rugbylab.classification.forest.tree import impurity
 from rugbylab.classification.forest.tuning import TunedForest
+from rugbylab.classification.multiclass import confusion_matrix, macro_auc, recalls
 from rugbylab.classification.outcomes.analysis import MatchAnalysis, analyse_matches
 from rugbylab.classification.outcomes.effects import match_effects
 from rugbylab.classification.outcomes.matches import (
@@ -51,18 +52,21 @@ __all__ = [
     "cohens_d",
     "compare",
     "confusion",
+    "confusion_matrix",
     "draw_bag",
     "effect_sizes",
     "from_club_sheet",
     "gini",
     "impurity",
     "kappa",
+    "macro_auc",
     "match_effects",
     "mcnemar",
     "overlap_factor",
     "partial_dependence",
     "prepare_matches",
     "rates",
+    "recalls",
     "sign_flip_test",
     "six_classifiers",
     "split_impurity",

@@ -100,10 +100,11 @@ def crossed_rows(y: Labels, by_player: np.ndarray, by_match: np.ndarray) -> list
     (array([3, 7]), array([0, 4]))
     """
     y, splits = np.asarray(y), []
+    n_classes = len(pd.unique(y))
     for players, matches in np.unique([by_player, by_match], axis=1).T:
         train = np.flatnonzero((by_player != players) & (by_match != matches))
         test = np.flatnonzero((by_player == players) & (by_match == matches))
-        if len(pd.unique(y[train])) < 2:
+        if len(pd.unique(y[train])) < n_classes:
             raise ValueError(
                 "Holding out both players and matches leaves a class with no rows to "
                 "learn from. Use more folds, or collect more matches."

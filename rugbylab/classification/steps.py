@@ -39,7 +39,8 @@ def confusion(actual: Labels, predicted: Labels, positive: Hashable = 1) -> Conf
     if len(labels - {positive}) > 1:
         raise ValueError(
             f"The labels are {listing(sorted(labels, key=str))}, and the positive "
-            f"class is {positive!r}. Use two labels, and name one as positive."
+            f"class is {positive!r}. Use two labels, and name one as positive. "
+            "For three or more, use confusion_matrix."
         )
     is_so, said_so = actual == positive, predicted == positive
     return Confusion(
@@ -236,7 +237,7 @@ def balanced_accuracy(
 ) -> tuple[float, float, float]:
     """Return the mean of each class's cross-validated accuracy, and its interval.
 
-    Guessing scores a half, however unequal two classes are. The classes' own
+    Guessing scores 1 / k, however unequal the k classes are. The classes' own
     intervals are combined by Newcombe's (1998) method: square the margins, and add.
     """
     require_same_rows(correct=correct, actual=actual, groups=groups, matches=matches)

@@ -8,12 +8,10 @@ import pandas as pd
 from rugbylab._core.checks import listing
 from rugbylab._core.notes import quiet_notes
 from rugbylab._core.repeats import UNSTATED
+from rugbylab.classification.comparison.chance import TEST
 from rugbylab.classification.comparison.effects import effect_sizes
-from rugbylab.classification.comparison.estimator import (
-    TEST,
-    Comparison,
-    copies_of_label,
-)
+from rugbylab.classification.comparison.estimator import Comparison
+from rugbylab.classification.comparison.inputs import copies_of_label
 from rugbylab.mixed import differences
 from rugbylab.plots import classifiers as plots
 from rugbylab.plots import mixed as mixed_plots

@@ -17,6 +17,7 @@ from rugbylab.selection.cfs.steps import (
 from rugbylab.selection.mrmr.estimator import MRMR
 from rugbylab.selection.mrmr.steps import (
     correlation_matrix,
+    correlation_ratio,
     cramers_v,
     information_from_correlation,
     mrmr_score,
@@ -30,6 +31,7 @@ __all__ = [
     "Search",
     "best_first",
     "correlation_matrix",
+    "correlation_ratio",
     "cramers_v",
     "cut_points",
     "discretise",

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.utils import get_tags
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_X_y, validate_data
 
 from rugbylab._core.checks import (
@@ -18,12 +17,15 @@ from rugbylab._core.checks import (
     as_table,
     listing,
     numeric_table,
+    require_at_most,
     require_complete,
     require_labels,
     require_same_rows,
 )
+from rugbylab._core.repeats import FEWEST_VALUES
 
 UNLABELLED = "Label those rows, or remove them from the whole table."
+MOST_CLASSES = 30
 
 
 def training_data(
@@ -68,8 +70,33 @@ def zero_empty_columns(X: Table, among: Iterable[Hashable] | None = None) -> Tab
     return X
 
 
-def class_codes(y: Labels) -> tuple[np.ndarray, np.ndarray]:
+def is_measurement(y: np.ndarray) -> bool:
+    """Say whether y holds amounts, and not numbers that stand for classes.
+
+    Codes are whole numbers that recur. If there are many, they run without a gap.
+
+    Examples
+    --------
+    >>> is_measurement(np.array([1, 2, 3, 1, 2, 3]))
+    False
+    >>> is_measurement(np.array([-12, 3, 7, 3, 21, -5, 1]))
+    True
+    """
+    if y.dtype.kind not in "iuf":
+        return False
+    values, counts = np.unique(y.astype(float), return_counts=True)
+    if (values != values.round()).any() or len(values) > MOST_CLASSES:
+        return True
+    if len(values) < FEWEST_VALUES:
+        return len(values) == len(y) > 2
+    return bool(counts.min() == 1 or np.diff(values).max() > 1)
+
+
+def class_codes(y: Labels, positive: Hashable = None) -> tuple[np.ndarray, np.ndarray]:
     """Return the classes in sorted order, and each row's position among them.
+
+    Of two classes, the second is the positive one: "Senior", "win", True or 1. Naming
+    the other as ``positive`` turns them round.
 
     Examples
     --------
@@ -87,37 +114,47 @@ def class_codes(y: Labels) -> tuple[np.ndarray, np.ndarray]:
             "or only numbers."
         )
     values = labels.infer_objects().to_numpy()
-    if values.dtype.kind == "f":  # measurements are not classes
-        check_classification_targets(values)
     codes, classes = pd.factorize(values, sort=True)
     if len(classes) < 2:
         raise ValueError(
             f"y has only one class, {listing(classes)}, so there is nothing to tell "
             "apart. Include rows of another class."
         )
-    return classes, codes
-
-
-def two_classes(y: Labels, positive: Hashable = None) -> tuple[np.ndarray, np.ndarray]:
-    """Return the classes as (negative, positive), and 0 or 1 for each row.
-
-    Unless it is named, the positive class is the one that sorts last: "Senior",
-    "win", True or 1.
-    """
-    classes, codes = class_codes(y)
+    require_classes(values)
+    if positive is None:
+        return classes, codes
     if len(classes) > 2:
         raise ValueError(
-            f"Only binary classification is supported. y has {len(classes)} classes: "
-            f"{listing(classes)}. Correct their spelling, or keep the rows of two."
+            f"y has {len(classes)} classes, and only one of two can be positive. Leave "
+            "out positive, and each class is scored in turn."
         )
-    if positive is None or positive == classes[1]:
-        return classes, codes
-    if positive != classes[0]:
+    if positive not in classes.tolist():
         raise ValueError(
             f"The positive class {positive!r} is not in y, which has "
             f"{listing(classes)}."
         )
-    return classes[::-1], 1 - codes
+    return (classes, codes) if positive == classes[1] else (classes[::-1], 1 - codes)
+
+
+def require_classes(y: np.ndarray, name: str = "y") -> None:
+    """Refuse a measurement, too many classes, or one class that is spelt two ways."""
+    classes = pd.Series(pd.unique(y))
+    if is_measurement(y):
+        raise ValueError(
+            f"{name} is a continuous measurement, not a set of classes: it has "
+            f"{len(classes):,} different numbers, from {y.min():g} to {y.max():g}. To "
+            "explain an amount, such as the points margin, use "
+            "rugbylab.mixed.MixedModel, as in MixedModel('margin ~ kicks + (1 | team)')"
+            ". If the numbers do name classes, write them as words."
+        )
+    fix = f"{name} should be a label, such as the position."
+    require_at_most(len(classes), MOST_CLASSES, "classes", fix)
+    is_twin = classes.astype(str).str.strip().str.casefold().duplicated(keep=False)
+    if len(classes) > 2 and is_twin.any():
+        raise ValueError(
+            f"{name} has {len(classes)} classes, but {listing(classes[is_twin])} "
+            "differ only in capitals or spaces. Correct their spelling."
+        )
 
 
 def _named_checks(estimator: BaseEstimator, X: Table) -> Table:

@@ -43,6 +43,7 @@ def test_the_order_of_the_rows_changes_nothing(names):
             rows["y"],
             groups=rows.get(names[0]),
             matches=rows.get(names[1]),
+            teammates=True,
         )
         for rows in (table, table.sample(frac=1, random_state=0))
     )
@@ -122,7 +123,7 @@ def test_the_test_waits_until_matches_is_stated():
         np.isnan(quick(X).p_value_) and "chance" not in quick(X).results_.columns.name
     )
     for matches in (None, MATCH, np.arange(120)):
-        results = quick(X, matches=matches).results_
+        results = quick(X, matches=matches, teammates=matches is MATCH).results_
         assert results.attrs["p_value"] < 0.01 and "Ojala" in results.attrs["method"]
         assert "against chance, p = 0.00" in results.columns.name
 
@@ -130,11 +131,12 @@ def test_the_test_waits_until_matches_is_stated():
 @pytest.mark.parametrize(
     "design",
     [
-        {"matches": MATCH + 6 * Y},
+        {"matches": MATCH},
+        {"matches": MATCH + 6 * Y, "teammates": True},
         {"y": MATCH % 2, "matches": None},
-        {"groups": None, "matches": MATCH},
+        {"groups": None, "matches": MATCH, "teammates": True},
     ],
-    ids=["their own matches", "classes within players", "no players"],
+    ids=["rounds", "their own matches", "classes within players", "no players"],
 )
 def test_a_design_that_cant_be_shuffled_gets_no_p_value(design):
     fit = quick(squad(2), **design)

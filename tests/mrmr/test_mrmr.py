@@ -78,7 +78,7 @@ def test_y_may_be_a_measurement():
         (lambda X, y: (X.rename(columns={"x01": "x02"}), y), "'x02'"),
         (lambda X, y: (X.assign(x03=X["x03"][2:]), y), "2 in 'x03'"),
         (lambda X, y: (X, 0 * y), "one class"),
-        (lambda X, y: (X, ["win", "loss", "draw"] * 64), "3 classes"),
+        (lambda X, y: (X, ["win", "loss", "Win "] * 64), "Correct their spelling"),
         (lambda X, y: (0 * X, y), "Nothing in X varies"),
         (lambda X, y: (np.ones((192, 10_001)), y), "limit is 10,000"),
     ],

@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from rugbylab.classification import six_classifiers
-from rugbylab.classification.comparison import estimator
+from rugbylab.classification.comparison import inputs
 from rugbylab.data.downloads import fetch
 from rugbylab.reports.classifiers import classifiers_report
 from rugbylab.reports.sources import open_table
@@ -17,7 +17,7 @@ from rugbylab.reports.squad import prepare_squad
 def two_classifiers(monkeypatch):
     """Save time. The template's notebook runs all six."""
     two = {n: six_classifiers()[n] for n in ["Logistic regression", "Naive Bayes"]}
-    monkeypatch.setattr(estimator, "six_classifiers", lambda _: two)
+    monkeypatch.setattr(inputs, "six_classifiers", lambda _: two)
 
 
 def club(effect, n_players=30):
@@ -115,7 +115,7 @@ def test_too_many_rows_are_refused_before_any_slow_work(monkeypatch):
     figures = np.random.default_rng(0).normal(size=(20_001, 157))
     table = pd.DataFrame(figures).add_prefix("x")
     table = table.assign(player=table.index // 5, level=table.index // 5 % 2)
-    monkeypatch.delattr("rugbylab.classification.comparison.estimator.assign_folds")
+    monkeypatch.delattr("rugbylab.classification.comparison.dealing.assign_folds")
     with pytest.raises(ValueError, match="20,001 rows"):
         page_for(table, classes=[0, 1])
 

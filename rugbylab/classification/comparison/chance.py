@@ -9,10 +9,14 @@ from rugbylab._core.checks import varies
 from rugbylab._core.resampling import p_value
 
 N_PERMUTATIONS = 999
+TEST = (
+    "Ojala and Garriga's (2010) permutation test of a nearest-centroid classifier, "
+    "with whole players shuffled"
+)
 
 
 class Rows(NamedTuple):
-    """The features, the classes as 0 and 1, and any players and matches, numbered."""
+    """The features, and the classes and any players and matches, numbered from 0."""
 
     X: pd.DataFrame
     y: np.ndarray
@@ -26,7 +30,11 @@ class Rows(NamedTuple):
 
 
 def against_chance(
-    rows: Rows, n_folds: int, random_state: int | None, notes: list[str]
+    rows: Rows,
+    teammates: bool,
+    n_folds: int,
+    random_state: int | None,
+    notes: list[str],
 ) -> float:
     """Run `permutation_test` where the design allows it, and note where it doesn't."""
     if rows.matches is not None and pd.Index(rows.matches).is_unique:
@@ -35,12 +43,21 @@ def against_chance(
     if len(usable.y) <= len(rows.y) / 2 or not varies(usable.y):
         notes.append(
             "There is no permutation test, which needs named players who keep to one "
-            "class, in matches that have both. Use rugbylab.mixed.differences."
+            "class, in matches that have several. Use rugbylab.mixed.differences."
+        )
+        return np.nan
+    # Round 3 may be one match for the seniors and another for the academy. Shuffling
+    # players would then credit the classes with those matches' conditions.
+    if rows.matches is not None and not teammates:
+        notes.append(
+            "There is no permutation test, because one label in matches may cover a "
+            "separate match or side for each class. Use rugbylab.mixed.differences or, "
+            "if the classes played side by side in one team, say teammates=True."
         )
         return np.nan
     if left_out := len(rows.y) - len(usable.y):
         notes.append(
-            "Rows left out of the permutation test, because their player has both "
+            "Rows left out of the permutation test, because their player has several "
             f"classes or their match only one: {left_out:,}."
         )
     return permutation_test(usable, n_folds, random_state)
@@ -57,8 +74,9 @@ def permutation_test(rows: Rows, n_folds: int, random_state: int | None) -> floa
     players = np.arange(len(y)) if players is None else players
     rng = np.random.default_rng(random_state)
     _, firsts, players = np.unique(players, return_index=True, return_inverse=True)
-    shuffles = rng.permuted(np.tile(y[firsts] == 1, (N_PERMUTATIONS, 1)), axis=1)
-    labellings = np.vstack([y == 1, shuffles[:, players]])
+    y = y.astype(np.int8)
+    shuffles = rng.permuted(np.tile(y[firsts], (N_PERMUTATIONS, 1)), axis=1)
+    labellings = np.vstack([y, shuffles[:, players]])
     # These folds ignore the classes, so they favour no labelling over another.
     folds = rng.permutation(len(firsts))[players] % min(n_folds, len(firsts))
     means = X.mean() if matches is None else X.groupby(matches).transform("mean")
@@ -71,31 +89,33 @@ def permutation_test(rows: Rows, n_folds: int, random_state: int | None) -> floa
 def nearest_centroid_score(
     X: np.ndarray, labellings: np.ndarray, folds: np.ndarray
 ) -> np.ndarray:
-    """Return a cross-validated balanced accuracy for each row of True and False.
+    """Return a cross-validated balanced accuracy for each row of class numbers.
 
-    The classifier names the class whose training mean is the nearer. Means are all
+    The classifier names the class whose training mean is the nearest. Means are all
     that it learns, so a thousand labellings cost a few matrix products.
     """
-    said = np.empty_like(labellings)
+    classes, said = np.unique(labellings[0]), np.empty_like(labellings)
     for fold in np.unique(folds):
         test = folds == fold
-        seen = labellings[:, ~test]
-        yes, no = (
+        first, *others = (
             rows @ X[~test] / rows.sum(axis=1, keepdims=True).clip(1)
-            for rows in (seen, ~seen)
+            for rows in (labellings[:, ~test] == k for k in classes)
         )
-        midway = (yes**2 - no**2).sum(axis=1, keepdims=True) / 2
-        said[:, test] = (yes - no) @ X[test].T > midway
-    tpr, tnr = said.mean(1, where=labellings), (~said).mean(1, where=~labellings)
-    return (tpr + tnr) / 2
+        # How much nearer is each class's mean than the first's? (Half, in squares.)
+        nearer = [np.zeros((len(labellings), test.sum()))] + [
+            (mean - first) @ X[test].T - (mean**2 - first**2).sum(1, keepdims=True) / 2
+            for mean in others
+        ]
+        said[:, test] = classes[np.argmax(nearer, axis=0)]
+    return np.mean([(said == k).mean(1, where=labellings == k) for k in classes], 0)
 
 
 def _is_exchangeable(rows: Rows) -> np.ndarray:
-    """Mark the rows of players who have one class, in matches that have both."""
+    """Mark the rows of players who have one class, in matches that have several."""
     classes = pd.Series(rows.y)
     if rows.players is None:
         return np.full(len(classes), rows.matches is None)
     usable = classes.groupby(rows.players).transform("nunique") == 1
     if rows.matches is not None:
-        usable &= classes.where(usable).groupby(rows.matches).transform("nunique") == 2
+        usable &= classes.where(usable).groupby(rows.matches).transform("nunique") > 1
     return usable.to_numpy()

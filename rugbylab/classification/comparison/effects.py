@@ -1,4 +1,4 @@
-"""Describe two classes, one indicator at a time (Adeyemo et al.'s Tables 2 and 3)."""
+"""Describe the classes, one indicator at a time (Adeyemo et al.'s Tables 2 and 3)."""
 
 from collections.abc import Hashable
 from typing import TypeAlias
@@ -13,7 +13,7 @@ from rugbylab._core.checks import (
     require_same_rows,
     varies,
 )
-from rugbylab.selection.inputs import two_classes
+from rugbylab.selection.inputs import class_codes
 
 Figure: TypeAlias = float | pd.Series  # for one column, or for each
 
@@ -39,6 +39,10 @@ def effect_sizes(X: Table, y: Labels, positive: Hashable = None) -> pd.DataFrame
     Empty cells are left out, which the counts show. A constant column has d = 0,
     and d is missing only where a class has fewer than two values.
 
+    With three or more classes, d is for the widest gap: the class with the highest
+    mean (``first``) minus that with the lowest (``second``). ``eta_squared`` is the
+    share of the column's variance that lies between all the classes' means.
+
     These describe rows. They are not tests, and a column that was chosen for its
     large d will usually have a smaller one in new data.
 
@@ -48,15 +52,36 @@ def effect_sizes(X: Table, y: Labels, positive: Hashable = None) -> pd.DataFrame
           B mean  B SD  B n  A mean  A SD  A n     d
     runs     5.0  1.41    2     2.0  1.41    2  2.12
     """
-    classes, codes = two_classes(y, positive)
+    classes, codes = class_codes(y, positive)
     require_same_rows(X=X, y=y)
     table, columns = numeric_table(X), {}
-    for code in (1, 0):
+    is_constant = ~varies(table) & table.notna().any()
+    for code in (1, 0) if len(classes) == 2 else range(len(classes)):
         rows, name = table[codes == code], classes[code]
         columns[f"{name} mean"] = rows.mean()
         columns[f"{name} SD"] = rows.std()
         columns[f"{name} n"] = rows.count()
-    d = pd.Series(cohens_d(*columns.values())).mask(
-        ~varies(table) & table.notna().any(), 0.0
+    described = pd.DataFrame(columns)
+    if len(classes) == 2:
+        d = pd.Series(cohens_d(*columns.values()))
+        return described.assign(d=d.mask(is_constant, 0.0))
+
+    means, sds, counts = (described.iloc[:, i::3].to_numpy(float) for i in range(3))
+    between = np.nansum(
+        counts * (means - table.mean().to_numpy()[:, None]) ** 2, axis=1
     )
-    return pd.DataFrame(columns).assign(d=d)
+    eta_squared = between / ((table - table.mean()) ** 2).sum()
+    # An empty class has no mean, and sorts last both ways.
+    first, second = np.argsort(-means)[:, 0], np.argsort(means)[:, 0]
+    of_both = [
+        pd.Series(part[np.arange(len(part)), end], table.columns)
+        for end in (first, second)
+        for part in (means, sds, counts)
+    ]
+    d, has_gap = pd.Series(cohens_d(*of_both)), first != second
+    return described.assign(
+        d=d.where(has_gap | (counts > 1).all(axis=1)).mask(is_constant, 0.0),
+        first=pd.Series(classes[first], table.columns).where(has_gap),
+        second=pd.Series(classes[second], table.columns).where(has_gap),
+        eta_squared=eta_squared.mask(is_constant, 0.0),
+    )

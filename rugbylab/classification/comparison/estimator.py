@@ -7,67 +7,31 @@ from typing import Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
-from sklearn.metrics import roc_auc_score
 from sklearn.utils.validation import check_is_fitted
 
 from rugbylab._core.checks import (
     Labels,
     Table,
     as_table,
-    group_labels,
-    listing,
-    numeric_table,
-    require_at_most,
-    require_count,
     require_known,
     require_same_rows,
-    varies,
-    varying_columns,
 )
-from rugbylab._core.notes import warn_and_note
 from rugbylab._core.parallel import parallel_map
 from rugbylab._core.repeats import UNSTATED, Groups
-from rugbylab._core.resampling import spawn_seeds, t_value
-from rugbylab._core.summary_rows import require_no_summary_labels
-from rugbylab.classification.comparison.chance import Rows, against_chance
-from rugbylab.classification.comparison.classifiers import six_classifiers
+from rugbylab.classification.comparison.chance import TEST, Rows, against_chance
+from rugbylab.classification.comparison.dealing import (
+    deal,
+    dealing_seeds,
+    held_out,
+    usual_repeats,
+)
+from rugbylab.classification.comparison.inputs import checked_estimators, checked_table
 from rugbylab.classification.comparison.one_fold import CrossValidation
-from rugbylab.classification.folds import (
-    Split,
-    assign_folds,
-    crossed_rows,
-    sorted_codes,
-    standard_order,
-    train_test_rows,
-)
-from rugbylab.classification.steps import (
-    Confusion,
-    confusion,
-    effective_rows,
-    kappa,
-    mean_by_group,
-    overlap_factor,
-    rates,
-    wilson_interval,
-)
-from rugbylab.selection import CFS
-from rugbylab.selection.inputs import two_classes
-
-Model = tuple[str, str]  # a classifier's name, then "all" or "selected"
-
-MOST_ROWS = 20_000
-MOST_COLUMNS = 2_000
-MOST_CELLS = 10_000_000
-FEW_GROUPS = 50  # with fewer, the luck of one dealing moves a score by several points
-INTERVALS = (
-    "a clustered jackknife variance{}, Nadeau and Bengio's (2003) correction for "
-    "overlapping training sets and, for an accuracy, Wilson's (1927) limits"
-)
-TWO_WAY = " (by player and match; Cameron, Gelbach and Miller, 2011)"
-TEST = (
-    "Ojala and Garriga's (2010) permutation test of a nearest-centroid classifier, "
-    "with whole players shuffled"
-)
+from rugbylab.classification.comparison.scoring import Model, OutOfFold
+from rugbylab.classification.folds import Split, sorted_codes, standard_order
+from rugbylab.classification.multiclass import AUC_AVERAGE, recalls
+from rugbylab.classification.steps import Confusion
+from rugbylab.selection.inputs import class_codes
 
 
 def compare(
@@ -76,6 +40,7 @@ def compare(
     *,
     groups: Labels | None,
     matches: Groups = UNSTATED,
+    teammates: bool = False,
     classifiers: Mapping[str, BaseEstimator] | None = None,
     selector: BaseEstimator | str | None = "cfs",
     n_folds: int = 10,
@@ -92,8 +57,9 @@ def compare(
     scores are for new players in the *same* matches, and beating the baseline may
     show only that those matches differed. The table's corner says what was held out.
 
-    Once ``matches`` is stated (None says that no rows share one), the corner and
-    ``attrs["p_value"]`` also say whether the features beat chance.
+    The corner and ``attrs["p_value"]`` also say whether the features beat chance,
+    given either ``matches=None``, which says that no rows share one, or the matches and
+    ``teammates=True``, which says that the classes played side by side in one team.
 
     This is short for the ``results_`` of a `Comparison`, which explains the settings
     and also keeps the out-of-fold predictions.
@@ -108,15 +74,17 @@ def compare(
         random_state=random_state,
         n_jobs=n_jobs,
     )
-    return comparison.fit(X, y, groups=groups, matches=matches).results_
+    return comparison.fit(
+        X, y, groups=groups, matches=matches, teammates=teammates
+    ).results_
 
 
 class Comparison(BaseEstimator):
-    """Cross-validate classifiers of two classes, keeping every prediction.
+    """Cross-validate classifiers of two or more classes, keeping every prediction.
 
     Selection, scaling and the filling of empty cells (with the column's mean) all
     happen inside each training fold. Constant and empty columns are left out, with
-    a warning. A fold in which nothing is selected predicts the commoner class. The
+    a warning. A fold in which nothing is selected predicts the commonest class. The
     order of the rows changes nothing. Intervals take the jackknife's variance by
     group, with Nadeau and Bengio's (2003) correction, `overlap_factor`.
 
@@ -136,7 +104,7 @@ class Comparison(BaseEstimator):
         "paper" selects on all the rows first, then deals folds by row, as Adeyemo
         et al. describe. Its scores flatter, and its intervals don't allow for that.
     positive : label, optional
-        The positive class. The default is the one that sorts last.
+        Of two classes, the positive one. The default is the one that sorts last.
     random_state : int or None
         The seed of the folds, and of any estimator that has none of its own.
     n_jobs : int, optional
@@ -146,36 +114,42 @@ class Comparison(BaseEstimator):
     ----------
     results_ : DataFrame
         By classifier and features: ``accuracy`` with its 95% interval (``lower``,
-        ``upper``); the commoner class's share (``baseline``); ``tpr``, ``fpr``,
+        ``upper``); the commonest class's share (``baseline``); ``tpr``, ``fpr``,
         ``tnr``, ``fnr``, ``kappa`` and ``auc``; whether it could be the best
         (``contender``); the mean ``n_features``; and ``seconds`` over all folds.
         Scores are averaged over the dealings. ``attrs["method"]`` says what to cite.
+
+        With three or more classes, each class's recall takes the place of the four
+        rates, and ``auc`` is `macro_auc`: the mean of each one's against the rest.
     p_value_ : float
         Whether the features beat chance, by Ojala and Garriga's (2010) permutation
         test. It is one test, of a nearest-centroid classifier on all the features,
-        whichever models are compared. It is NaN until ``matches`` is stated, and
-        where the classes played separate matches or change within players: there,
-        use `rugbylab.mixed.differences`.
+        whichever models are compared. It is NaN until ``matches`` is stated, where
+        rows share matches unless ``teammates`` is true, and where the classes change
+        within players. There, use `rugbylab.mixed.differences`.
     interval_method_ : str
         How the intervals were made, as a phrase for a methods section.
     n_repeats_ : int
         How many times the folds were dealt.
     predictions_, scores_ : DataFrame
-        Each row's out-of-fold class, and its `class_scores`, from each model, in
-        the first dealing.
+        Each row's out-of-fold class, and its score for the positive class, from each
+        model, in the first dealing. With three or more classes, each has a score.
     actual_, folds_ : Series
         Each row's true class, and the fold that tested it in that dealing.
     chosen_, frequency_ : DataFrame, Series
         Whether each fold chose each feature, and the share of folds that did.
     held_out_ : str
         What was new to the model in each test, and so what the scores are for.
-    negative_, positive_
-        The two classes.
+    classes_, negative_, positive_
+        The classes and, if there are two, which is which. Otherwise those are None.
     left_out_, n_empty_cells_
         The constant or empty columns, and how many other cells were filled.
     notes_ : list of str
         What was left out or looks wrong.
     """
+
+    negative_: Hashable
+    positive_: Hashable
 
     def __init__(
         self,
@@ -205,39 +179,44 @@ class Comparison(BaseEstimator):
         *,
         groups: Labels | None,
         matches: Groups = UNSTATED,
+        teammates: bool = False,
     ) -> Self:
         """Test every model on every row, from the fold that left that row out.
 
         Teammates share a match's conditions as well as their class. Give each row's
         match in ``matches``, and every row is tested by a model that has met neither
         its player nor its match. That takes up to ``n_folds`` squared fits.
+
+        ``teammates=True`` says that the classes played side by side, as one team's
+        forwards and backs do, and not in each squad's own match of a round or against
+        each other. It changes no score, but allows the test against chance.
         """
-        classifiers, selector = self._estimators()
-        classes, codes = two_classes(y, self.positive)
-        self.negative_, self.positive_ = classes.tolist()
-        table = self._checked_table(X, y, codes, groups)
-        self.actual_ = pd.Series(classes[codes], table.index, name="actual")
+        require_known([self.protocol], ["fair", "paper"], "protocol")
+        require_known([teammates], [True, False], "teammates setting")
+        estimators = checked_estimators(
+            self.classifiers, self.selector, self.random_state
+        )
         is_stated, is_fair = matches is not UNSTATED, self.protocol == "fair"
         matches = None if matches is UNSTATED else matches
-        self.groups_ = None if groups is None else sorted_codes(groups, table.index)
-        self.matches_ = None
-        if matches is not None:
-            self.matches_ = sorted_codes(matches, table.index, "matches")
-            require_same_rows(X=X, matches=matches)
+        table, codes = self._read(X, y, groups, matches)
 
-        self.held_out_ = _held_out(groups, matches) if is_fair else "rows only"
+        self.held_out_ = held_out(groups, matches) if is_fair else "rows only"
         known = [way for way in (self.groups_, self.matches_) if way is not None]
-        units: list[np.ndarray | None] = [*known] if is_fair and known else [None]
+        units = known if is_fair else []
         order = standard_order(table, *known, sorted_codes(self.actual_, table.index))
-        dealings = [self._deal(units, order, seed) for seed in self._seeds(units)]
-        self.n_repeats_ = len(dealings)
+        usual = usual_repeats(units, len(table)) if is_fair else 1
+        self.n_repeats_ = usual if self.n_repeats is None else self.n_repeats
+        splits = [
+            split
+            for seed in dealing_seeds(self.random_state, self.n_repeats_)
+            for split in deal(self.actual_.to_numpy(), units, order, self.n_folds, seed)
+        ]
         validation = CrossValidation(
-            table, codes, units[0], classifiers, selector, self.random_state
+            table, codes, units[0] if units else None, *estimators, self.random_state
         )
         work = partial(
             validation.run, chosen=None if is_fair else validation.select(order)
         )
-        splits = [split for dealing in dealings for split in dealing]
         tested, chosen = zip(
             *parallel_map(work, splits, self.n_jobs, "Folds"), strict=True
         )
@@ -249,21 +228,41 @@ class Comparison(BaseEstimator):
         if is_stated and is_fair:
             rows = Rows(table, codes, self.groups_, self.matches_).take(order)
             self.p_value_ = against_chance(
-                rows, self.n_folds, self.random_state, self.notes_
+                rows, teammates, self.n_folds, self.random_state, self.notes_
             )
-        self._collect(dealings, tested, classes)
+        self._collect(splits, tested)
         self.results_ = self._results(tested)
         return self
 
-    def confusion(self, model: Model) -> Confusion:
-        """Return the four counts of a model, such as ``("Naive Bayes", "all")``.
+    def confusion_matrix(self, model: Model) -> pd.DataFrame:
+        """Count a model's rows by their actual class (down) and predicted (across).
 
-        They are the average dealing's, to the nearest row.
+        A model is named like ``("Naive Bayes", "all")``. The counts are the average
+        dealing's, in whole rows.
         """
-        tp, fp, fn, tn = self._pooled_counts(model)
-        hits, alarms = round(tp / self.n_repeats_), round(fp / self.n_repeats_)
-        positives, negatives = (n // self.n_repeats_ for n in (tp + fn, fp + tn))
-        return Confusion(hits, alarms, positives - hits, negatives - alarms)
+        check_is_fitted(self)
+        # Rounding the running totals keeps each class's own total right.
+        mean = (
+            self._answers.matrix(model).iloc[:, ::-1].cumsum(axis=1) / self.n_repeats_
+        )
+        totals = mean.round().astype(int)
+        return (totals - totals.shift(axis=1, fill_value=0)).iloc[:, ::-1]
+
+    def confusion(self, model: Model) -> Confusion:
+        """Return the `confusion_matrix` of two classes as its four counts."""
+        matrix = self.confusion_matrix(model)
+        if len(matrix) > 2:
+            raise ValueError(
+                f"Four counts describe two classes, and there are {len(matrix)}. "
+                "Use confusion_matrix(model)."
+            )
+        (tn, fp), (fn, tp) = matrix.to_numpy().tolist()
+        return Confusion(tp, fp, fn, tn)
+
+    def recall(self, model: Model) -> pd.Series:
+        """Return the share of each class's rows that a model named rightly."""
+        check_is_fitted(self)
+        return recalls(self._answers.matrix(model))
 
     def difference(self, first: Model, second: Model, level: float = 0.95) -> pd.Series:
         """Return the first's accuracy minus the second's, with an interval.
@@ -272,112 +271,81 @@ class Comparison(BaseEstimator):
         It suits one comparison that was planned. To ask which model is best, read
         ``contender``, which allows for there being many.
         """
-        gaps = self._is_right(first) - self._is_right(second)
-        variance, n_units = self._variance(gaps)
-        gap, margin = gaps.mean(), t_value(n_units, level) * np.sqrt(variance)
-        limits = {"lower": max(gap - margin, -1), "upper": min(gap + margin, 1)}
-        return pd.Series({"difference": gap, **limits})
+        check_is_fitted(self)
+        return self._answers.difference(first, second, level)
 
     def balanced_accuracy(self, model: Model, level: float = 0.95) -> pd.Series:
-        """Return the mean of the two classes' accuracies, with an interval."""
-        right = self._is_right(model)
-        own_class = right.groupby(self._actual).transform("mean")
-        share = right.groupby(self._actual).transform("size") / len(right)
-        score = right.groupby(self._actual).mean().mean()
-        # Each row's part in the score: a rarer class's rows count for more.
-        limits = self._limits(score, (right - own_class) / (2 * share), level)
-        return pd.Series([score, *limits], ["balanced_accuracy", "lower", "upper"])
+        """Return the mean of the classes' recalls, with an interval."""
+        check_is_fitted(self)
+        return self._answers.balanced_accuracy(model, level)
 
-    def _seeds(self, units: list[np.ndarray | None]) -> list[int | None]:
-        """Return a seed for each dealing. The first is ``random_state`` itself."""
-        n_repeats = self.n_repeats
-        if n_repeats is None:
-            n_groups = len(self.actual_) if units[0] is None else units[0].max() + 1
-            is_quick = self.protocol == "fair" and len(units) == 1
-            n_repeats = 3 if is_quick and n_groups < FEW_GROUPS else 1
-        require_count(n_repeats, "n_repeats", least=1)
-        others = spawn_seeds(self.random_state, n_repeats - 1)
-        return [self.random_state, *(int(s.generate_state(1)[0]) for s in others)]
-
-    def _deal(
-        self, units: list[np.ndarray | None], order: np.ndarray, seed: int | None
-    ) -> list[Split]:
-        """Deal the players or the matches into folds, or both."""
-        y = self.actual_.to_numpy()[order]
-        folds = [
-            assign_folds(y, None if way is None else way[order], self.n_folds, seed)
-            for way in units
-        ]
-        splits = crossed_rows(y, *folds) if len(folds) == 2 else train_test_rows(*folds)
-        return [(order[train], order[test]) for train, test in splits]
-
-    def _estimators(self) -> tuple[Mapping[str, BaseEstimator], BaseEstimator | None]:
-        require_known([self.protocol], ["fair", "paper"], "protocol")
-        selector = CFS() if self.selector == "cfs" else self.selector
-        if not (selector is None or hasattr(selector, "get_support")):
-            raise ValueError(
-                "selector must be 'cfs', None or a scikit-learn selector such as "
-                f"SelectKBest(k=5), not {selector!r}."
-            )
-        if self.classifiers is None:
-            return six_classifiers(self.random_state), selector
-        if not (isinstance(self.classifiers, Mapping) and self.classifiers):
-            raise ValueError(
-                "classifiers must be a dict of names and classifiers, such as "
-                "{'Tree': DecisionTreeClassifier()}."
-            )
-        return self.classifiers, selector
-
-    def _checked_table(
-        self, X: Table, y: Labels, codes: np.ndarray, groups: Labels | None
-    ) -> pd.DataFrame:
-        given = as_table(X)
-        require_at_most(len(given), MOST_ROWS, "rows", "Use a sample of the players.")
-        require_at_most(given.shape[1], MOST_COLUMNS, "columns", "Leave some out.")
-        require_at_most(given.size, MOST_CELLS, "cells", "Leave some columns out.")
-        if groups is not None:
-            require_no_summary_labels(group_labels(groups, given.index))
-        require_same_rows(X=X, y=y, groups=groups)
+    def _read(
+        self, X: Table, y: Labels, groups: Labels | None, matches: Labels | None
+    ) -> tuple[pd.DataFrame, np.ndarray]:
+        """Check the data and keep its labels. Return X, and the classes as numbers."""
+        self.classes_, codes = class_codes(y, self.positive)
+        two = self.classes_.tolist() if len(self.classes_) == 2 else [None, None]
+        self.negative_, self.positive_ = two
         self.notes_: list[str] = []
-        table = varying_columns(numeric_table(given), "X", self.notes_)
-        self.left_out_ = given.columns.drop(table.columns).tolist()
+        table = checked_table(X, y, groups, self.notes_)
+        self.left_out_ = as_table(X).columns.drop(table.columns).tolist()
         self.n_empty_cells_ = int(table.isna().sum().sum())
-        if copies := copies_of_label(table, codes):
-            warn_and_note(
-                self.notes_,
-                f"{listing(copies)} in X matches y in every row. If it is the label "
-                "under another name, leave it out.",
-            )
-        return table
+        self.actual_ = pd.Series(self.classes_[codes], table.index, name="actual")
+        self.groups_ = None if groups is None else sorted_codes(groups, table.index)
+        self.matches_ = None
+        if matches is not None:
+            self.matches_ = sorted_codes(matches, table.index, "matches")
+            require_same_rows(X=X, matches=matches)
+        return table, codes
 
-    def _collect(
-        self, dealings: list[list[Split]], tested: tuple[dict, ...], classes: np.ndarray
-    ) -> None:
+    def _collect(self, splits: list[Split], tested: tuple[dict, ...]) -> None:
         """Line up every fold's answers, and put the first dealing's in row order."""
-        tests = [test for dealing in dealings for _, test in dealing]
+        tests, classes = [test for _, test in splits], self.classes_
         rows, index = np.concatenate(tests), self.actual_.index
-        models = pd.MultiIndex.from_tuples(tested[0], names=["classifier", "features"])
-        predicted, scores = (
-            np.hstack([[getattr(a, part) for a in fold.values()] for fold in tested]).T
-            for part in ("predicted", "score")
+        names = ["classifier", "features"]
+        models = pd.MultiIndex.from_tuples(tested[0], names=names)
+        codes = np.hstack([[fold[m].predicted for m in models] for fold in tested])
+        predicted = pd.DataFrame(classes[codes.T.astype(int)], columns=models)
+        scores = {
+            m: pd.DataFrame(
+                np.vstack([fold[m].scores for fold in tested]), columns=classes
+            )
+            for m in models
+        }
+        who, when = (
+            None if way is None else way[rows] for way in (self.groups_, self.matches_)
         )
-        self._rows, self._actual = rows, self.actual_.to_numpy()[rows]
-        folds = np.repeat(range(len(tests)), [len(test) for test in tests])
-        self._predictions = pd.DataFrame(classes[predicted.astype(int)], columns=models)
-        self._scores = pd.DataFrame(scores, columns=models)
+        actual = self.actual_.to_numpy()[rows]
+        self._answers = OutOfFold(
+            classes, actual, predicted, scores, who, when, self.n_folds, self.n_repeats_
+        )
+        every = pd.concat(scores, axis=1, names=[*names, "class"])
+        if len(classes) == 2:
+            every = every.iloc[:, 1::2].set_axis(models, axis=1)
+        else:  # pandas warns when it looks up part of a name among unsorted ones
+            every = every.sort_index(axis=1)
         first = np.argsort(rows[: len(index)])
-        self.predictions_ = self._predictions.iloc[first].set_axis(index)
-        self.scores_ = self._scores.iloc[first].set_axis(index)
+        folds = np.repeat(range(len(tests)), [len(test) for test in tests])
+        self.predictions_ = predicted.iloc[first].set_axis(index)
+        self.scores_ = every.iloc[first].set_axis(index)
         self.folds_ = pd.Series(folds[first], index, name="fold")
 
     def _results(self, tested: tuple[dict, ...]) -> pd.DataFrame:
-        models = self.predictions_.columns
-        results = pd.DataFrame([self._score(model) for model in models], models)
-        results.insert(10, "contender", self._contenders(results["accuracy"]))
-        results["seconds"] = [sum(fold[m].seconds for fold in tested) for m in models]
-        corner = f"positive: {self.positive_}; held out: {self.held_out_}"
-        is_two_way = self.groups_ is not None and self.matches_ is not None
-        method = self.interval_method_ = INTERVALS.format(TWO_WAY if is_two_way else "")
+        results = self._answers.table()
+        n_used = {
+            "all": self.chosen_.shape[1],
+            "selected": self.chosen_.sum(axis=1).mean(),
+        }
+        results["n_features"] = [float(n_used[kind]) for _, kind in results.index]
+        results["seconds"] = [
+            sum(fold[m].seconds for fold in tested) for m in results.index
+        ]
+        method = self.interval_method_ = self._answers.interval_method()
+        corner = f"positive: {self.positive_}"
+        if len(self.classes_) > 2:
+            corner = "auc: mean of each class against the rest"
+            method += f"; for the AUC, {AUC_AVERAGE}"
+        corner += f"; held out: {self.held_out_}"
         if not np.isnan(self.p_value_):
             corner += f"; against chance, p = {self.p_value_:.3f}"
             method += f"; and {TEST}"
@@ -388,83 +356,3 @@ class Comparison(BaseEstimator):
             "notes": self.notes_,
         }
         return results
-
-    def _score(self, model: Model) -> dict[str, float]:
-        counts, is_positive = self._pooled_counts(model), self._actual == self.positive_
-        shares = rates(counts)
-        lower, upper = self._limits(shares["accuracy"], self._is_right(model), 0.95)
-        used = self.chosen_ if model[1] == "selected" else self.chosen_ | True
-        return {
-            "accuracy": shares.pop("accuracy"),
-            "lower": lower,
-            "upper": upper,
-            "baseline": max(is_positive.mean(), (~is_positive).mean()),
-            **shares,
-            "kappa": kappa(counts),
-            "auc": roc_auc_score(is_positive, self._scores[model]),
-            "n_features": used.sum(axis=1).mean(),
-        }
-
-    def _variance(self, values: pd.Series) -> tuple[float, int]:
-        """Return the variance of the mean, and the number of units that it rests on."""
-        found = []
-        for dealing in np.split(np.arange(len(values)), self.n_repeats_):
-            rows = self._rows[dealing]
-            who, when = (
-                None if way is None else way[rows]
-                for way in (self.groups_, self.matches_)
-            )
-            found.append(mean_by_group(values.to_numpy()[dealing], who, when))
-        _, variance, n_units = np.mean(found, axis=0)
-        return overlap_factor(self.n_folds, self.n_repeats_) * variance, int(n_units)
-
-    def _limits(
-        self, score: float, values: pd.Series, level: float
-    ) -> tuple[float, float]:
-        variance, n_units = self._variance(values)
-        n = effective_rows(score, variance, len(self.actual_))
-        if score in (0, 1):  # nothing shows that a group's rows can differ
-            n = n_units
-        return wilson_interval(score, n, float(t_value(n_units, level)))
-
-    def _contenders(self, accuracy: pd.Series) -> list[bool]:
-        """Mark the models that aren't clearly behind the top scorer.
-
-        The true best could lose by luck to any of its rivals, so the 5% chance of
-        ruling it out is split among them (Bonferroni; one tail each, hence 0.1).
-        """
-        top, level = accuracy.idxmax(), 1 - 0.1 / max(1, len(accuracy) - 1)
-        return [self.difference(top, m, level)["lower"] <= 0 for m in accuracy.index]
-
-    def _predictions_of(self, model: Model) -> pd.Series:
-        check_is_fitted(self)
-        if model not in self.predictions_.columns.tolist():
-            raise ValueError(
-                f"There is no model {model!r}. Name a classifier and its features, "
-                f"such as {self.predictions_.columns[0]!r}."
-            )
-        return self._predictions[model]
-
-    def _pooled_counts(self, model: Model) -> Confusion:
-        predicted = self._predictions_of(model)
-        return confusion(self._actual, predicted, self.positive_)
-
-    def _is_right(self, model: Model) -> pd.Series:
-        return (self._predictions_of(model) == self._actual).astype(float)
-
-
-def copies_of_label(table: pd.DataFrame, y: Labels) -> list[Hashable]:
-    """List the columns that have one value for one class, and one for the other."""
-    by_class = table.groupby(np.asarray(y))
-    is_copy = (by_class.min() == by_class.max()).all() & varies(table)
-    return table.columns[is_copy & (table.count() > len(table) / 2)].tolist()
-
-
-def _held_out(groups: Labels | None, matches: Labels | None) -> str:
-    """Name what the folds keep apart, by the user's own names for the columns."""
-    names = [
-        str(getattr(labels, "name", None) or name)
-        for name, labels in {"groups": groups, "matches": matches}.items()
-        if labels is not None
-    ] or ["rows"]
-    return " and ".join(names) if len(names) == 2 else f"{names[0]} only"

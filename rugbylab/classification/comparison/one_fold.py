@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+from scipy.special import expit, softmax
 from sklearn.base import BaseEstimator, clone
 from sklearn.model_selection import check_cv
 from sklearn.utils import get_tags
@@ -22,26 +22,29 @@ class Answers(NamedTuple):
     """One model's answers for a fold's test rows, and the time that it took."""
 
     predicted: np.ndarray
-    score: np.ndarray
+    scores: np.ndarray  # a column for each class
     seconds: float
 
 
-def class_scores(model: BaseEstimator, X: Table) -> np.ndarray:
-    """Return how strongly a fitted model favours the second class, from 0 to 1.
+def class_scores(model: BaseEstimator, X: Table, n_classes: int) -> np.ndarray:
+    """Return how strongly a fitted model favours each class, from 0 to 1.
 
-    An SVM has no probabilities, so its distance from the boundary is squeezed
-    into that range. That keeps the order of the rows, which is all that AUC uses.
+    An SVM has no probabilities, so its distances from the boundaries are squeezed
+    into that range. They serve only to put the rows in order, for the AUC.
     """
     if hasattr(model, "predict_proba"):
-        return model.predict_proba(X)[:, 1]
-    if hasattr(model, "decision_function"):
-        return expit(model.decision_function(X))
-    return np.asarray(model.predict(X), dtype=float)
+        return model.predict_proba(X)
+    if not hasattr(model, "decision_function"):
+        return np.eye(n_classes)[model.predict(X).astype(int)]
+    distances = model.decision_function(X)
+    if n_classes == 2:
+        return expit(np.c_[-distances, distances])
+    return softmax(distances, axis=1)
 
 
 @dataclass(frozen=True)
 class CrossValidation:
-    """The data, with its classes as 0 and 1, and what is to be tried on each fold."""
+    """The data, with its classes numbered from 0, and what to try on each fold."""
 
     X: pd.DataFrame
     y: np.ndarray
@@ -94,12 +97,16 @@ class CrossValidation:
         train: np.ndarray,
         test: np.ndarray,
     ) -> Answers:
-        if not values.shape[1]:  # with nothing to go on, guess the commoner class
-            commoner = np.bincount(self.y[train]).argmax()
-            return Answers(np.full(len(test), commoner), np.full(len(test), 0.5), 0.0)
+        if not values.shape[1]:  # with nothing to go on, guess the commonest class
+            sizes = np.bincount(self.y[train])
+            level = np.full((len(test), len(sizes)), 1 / len(sizes))
+            return Answers(np.full(len(test), sizes.argmax()), level, 0.0)
         start = time.perf_counter()
         model = self._fit(classifier, values[train], train)
-        answers = model.predict(values[test]), class_scores(model, values[test])
+        answers = (
+            model.predict(values[test]),
+            class_scores(model, values[test], self.y.max() + 1),
+        )
         return Answers(*answers, time.perf_counter() - start)
 
     def _fit(
@@ -112,6 +119,8 @@ class CrossValidation:
             setting = path.rpartition("__")[2]
             if setting == "random_state" and value is None:
                 model.set_params(**{path: self.random_state})
+            elif setting == "decision_function_shape":  # a score a class, not a pair
+                model.set_params(**{path: "ovr"})
             elif setting == "cv" and groups is not None:
                 n_folds = check_cv(value).get_n_splits(X, y, groups)
                 folds = assign_folds(y, groups, n_folds, self.random_state)

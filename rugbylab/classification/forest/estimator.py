@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
 
 from rugbylab._core.checks import (
     Labels,
@@ -16,11 +16,13 @@ from rugbylab._core.checks import (
     group_codes,
     require_at_most,
     require_count,
+    require_known,
     require_same_rows,
     varies,
 )
 from rugbylab._core.columns import find_column
 from rugbylab._core.parallel import parallel_map
+from rugbylab._core.questions import Question
 from rugbylab._core.repeats import UNSTATED, Groups, stated_groups
 from rugbylab._core.resampling import adjusted_p_values, p_value, spawn_seeds
 from rugbylab.classification.forest.shuffles import (
@@ -36,10 +38,11 @@ from rugbylab.classification.forest.steps import (
     mean_decrease,
     vote_shares,
 )
+from rugbylab.classification.multiclass import confusion_matrix, macro_auc, recalls
 from rugbylab.selection.inputs import (
+    class_codes,
     new_data,
     training_data,
-    two_classes,
     zero_empty_columns,
 )
 
@@ -51,15 +54,17 @@ MOST_SHUFFLED_TREES = 5_000_000
 
 
 class Forest(ClassifierMixin, BaseEstimator):
-    """Breiman's random forest, for two classes.
+    """Breiman's random forest, for two or more classes.
 
-    Each tree is grown in full on a bootstrap sample, and has one vote. A level vote
-    goes to the class of the first training row, so that the classes' names don't
-    matter. A wholly empty column is ignored. Other empty cells are refused.
+    Each tree is grown in full on a bootstrap sample, and has one vote. Of two classes,
+    a level vote goes to the first training row's, so that their names don't matter. Of
+    more, it goes to the one that sorts first, as in scikit-learn. A wholly empty column
+    is ignored. Other empty cells are refused.
 
     Parameters
     ----------
     n_trees : int
+        How many trees to grow.
     features_per_split : int, optional
         How many columns, drawn at random, each split may choose from. The default
         is the square root of the number of columns, rounded down.
@@ -69,6 +74,7 @@ class Forest(ClassifierMixin, BaseEstimator):
         How many times to regrow the forest on shuffled labels, for p-values. For
         matches, give `fit` the ``teams`` and ``home`` too.
     random_state : int or None
+        The seed of the bags, the splits and the shuffles.
     n_jobs : int, optional
         How many workers share the trees. It does not change the result.
 
@@ -80,7 +86,11 @@ class Forest(ClassifierMixin, BaseEstimator):
         The same for the first tree, the first two, and so on.
     oob_ : DataFrame
         For each row: the number of ``trees`` that left it out, their ``share`` of
-        votes for the positive class, and whether they were ``correct``.
+        votes for the positive class, and whether they were ``correct``. With three or
+        more classes, the class that they ``predicted`` takes the place of ``share``.
+    oob_shares_ : DataFrame
+        Those trees' share of votes for every class. `confusion_matrix`, `recall` and
+        `auc` score them.
     n_never_out_ : int
         Rows that every tree drew. They are left out of the accuracy and ``oob_``.
     importance_ : DataFrame
@@ -93,10 +103,10 @@ class Forest(ClassifierMixin, BaseEstimator):
     notes_ : list of str
         What was left out, and why.
     classes_, positive_class_
-        The two labels, and the second of them, such as "win".
+        The labels and, if there are two, the second, such as "win". Otherwise None.
     trees_ : list
         Each tree as an array of nodes, which ``pd.DataFrame`` can show. A ``vote``
-        is 0 for the class of the first training row, and 1 for the other.
+        numbers the classes from 0, in the order in which they win a level vote.
 
     Examples
     --------
@@ -142,14 +152,15 @@ class Forest(ClassifierMixin, BaseEstimator):
         and Clifford, 1989) under Bradley and Terry's (1952) model.
         """
         table, labels = training_data(self, zero_empty_columns(X), y)
-        self.classes_, codes = two_classes(labels)
-        self.positive_class_ = self.classes_.tolist()[1]
+        self.classes_, codes = class_codes(labels)
+        is_binary = len(self.classes_) == 2
+        self.positive_class_ = self.classes_.tolist()[1] if is_binary else None
         units = checked_groups(groups, table, X, y)
         check_size(self.n_trees, self.n_permutations, table.shape)
         self.features_per_split_ = _per_split(self.features_per_split, table.shape[1])
         self._constant = table.columns[~varies(table)]
-        # Numbered as they first appear, so that a level vote ignores their names.
-        classes, self._order = pd.factorize(codes)
+        # Two are numbered as they first appear, so a level vote ignores their names.
+        classes, self._order = pd.factorize(codes, sort=not is_binary)
         values = _as_float32(table)
         shuffle = partial(shuffle_labels, classes, units)
         if teams is not None or home is not None:
@@ -181,9 +192,23 @@ class Forest(ClassifierMixin, BaseEstimator):
         return shares[:, np.argsort(self._order)]
 
     def predict(self, X: Table) -> np.ndarray:
-        """Return the class with more votes."""
+        """Return the class with most votes."""
         winner = self._votes(X).argmax(axis=1)
         return self.classes_[self._order[winner]]
+
+    def confusion_matrix(self) -> pd.DataFrame:
+        """Count the out-of-bag rows by actual class (down) and predicted (across)."""
+        check_is_fitted(self)
+        return confusion_matrix(self._oob_actual, self._oob_predicted)
+
+    def recall(self) -> pd.Series:
+        """Return the share of each class's out-of-bag rows that were named rightly."""
+        return recalls(self.confusion_matrix())
+
+    def auc(self) -> float:
+        """Return the out-of-bag AUC: the mean of each class's, against the rest."""
+        check_is_fitted(self)
+        return macro_auc(self._oob_actual, self.oob_shares_)
 
     def _votes(self, X: Table) -> np.ndarray:
         X = zero_empty_columns(X, getattr(self, "_constant", []))
@@ -198,15 +223,25 @@ class Forest(ClassifierMixin, BaseEstimator):
         self.oob_accuracy_by_trees_ = pd.Series(curve, counts, name="accuracy")
         self.oob_accuracy_ = float(curve[-1])
         trees = forest.left_out.sum(axis=0)
-        votes = [(forest.votes == k).sum(axis=0) for k in np.argsort(self._order)]
-        share = vote_shares(np.transpose(votes), trees)[:, 1]
-        oob = pd.DataFrame({"trees": trees, "share": share, "correct": correct}, rows)
-        self.oob_, self.n_never_out_ = oob[trees > 0], int((trees == 0).sum())
+        is_out, labels = trees > 0, self.classes_[self._order]
+        votes = np.transpose(
+            [(forest.votes == k).sum(axis=0) for k in range(len(labels))]
+        )
+        shares = vote_shares(votes, trees)[:, np.argsort(self._order)]
+        predicted = labels[votes.argmax(axis=1)]
+        verdict = (
+            {"share": shares[:, 1]} if len(labels) == 2 else {"predicted": predicted}
+        )
+        oob = pd.DataFrame({"trees": trees, **verdict, "correct": correct}, rows)
+        self.oob_, self.n_never_out_ = oob[is_out], int((~is_out).sum())
+        self.oob_shares_ = pd.DataFrame(shares[is_out], self.oob_.index, self.classes_)
+        self._oob_actual, self._oob_predicted = labels[y[is_out]], predicted[is_out]
         self.notes_ = []
         if self.n_never_out_:
             self.notes_.append(
-                f"{self.n_never_out_} rows were in every tree's bag, so the out-of-bag "
-                "accuracy leaves them out. Use more trees."
+                "Rows that were in every tree's bag, which the out-of-bag accuracy "
+                f"leaves out: {self.n_never_out_:,}. Use more trees than "
+                f"{self.n_trees:,}, such as n_trees={max(500, 2 * self.n_trees)}."
             )
 
     def _test(self, values: np.ndarray, units: np.ndarray, shuffle: Callable) -> None:
@@ -215,7 +250,7 @@ class Forest(ClassifierMixin, BaseEstimator):
 
         def by_chance(seed: np.random.SeedSequence) -> np.ndarray:
             rng = np.random.default_rng(seed)
-            y = pd.factorize(shuffle(rng))[0]
+            y = pd.factorize(shuffle(rng), sort=len(self.classes_) > 2)[0]
             forest = grow(values, y, units, *settings, int(rng.integers(2**63)), 1)
             accuracy = accuracy_by_trees(forest, y)[0][-1]
             return np.r_[accuracy, mean_decrease(forest.drops)[0]]
@@ -228,23 +263,27 @@ class Forest(ClassifierMixin, BaseEstimator):
             self.importance_["p_value"] = p_value(decrease, null[:, 1:])
             self.importance_["p_adjusted"] = adjusted_p_values(decrease, null[:, 1:])
 
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags
-
 
 def partial_dependence(
     model: ClassifierMixin,
     X: Table,
     feature: Hashable,
     values: Sequence[float] | np.ndarray | None = None,
+    positive: Hashable = None,
 ) -> pd.Series:
     """Return the mean vote for the positive class, with one column set to each value.
 
     The other columns stay as they are. By default the values are up to 25 of the
-    column's own, evenly spread from its smallest to its largest.
+    column's own, evenly spread from its smallest to its largest. Of two classes,
+    ``positive`` is the second unless it is named. Of more, it must be named.
     """
+    check_is_fitted(model)
+    classes = model.classes_.tolist()
+    if positive is None and len(classes) > 2:
+        answers = {str(name): {"positive": name} for name in classes}
+        raise Question("Which class's votes should be counted?", answers)
+    positive = classes[1] if positive is None else positive
+    require_known([positive], classes, "class")
     table = as_table(X)
     feature = find_column(table, feature)
     if values is None:
@@ -253,8 +292,10 @@ def partial_dependence(
         values = np.unique(seen[np.searchsorted(seen, even)])
     copies = pd.concat([table] * len(values), ignore_index=True)
     copies[feature] = np.repeat(values, len(table))
-    votes = model.predict_proba(copies if table is X else copies.to_numpy())[:, 1]
-    means = votes.reshape(len(values), len(table)).mean(axis=1)
+    votes = model.predict_proba(copies if table is X else copies.to_numpy())
+    means = (
+        votes[:, classes.index(positive)].reshape(len(values), len(table)).mean(axis=1)
+    )
     return pd.Series(means, pd.Index(values, name=feature), name="share")
 
 
@@ -301,6 +342,11 @@ def _checked_fixtures(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Number the teams and the venues. Where one isn't given, all rows share it."""
     same = np.zeros(len(units), dtype=int)
+    if won.max() > 1:
+        raise ValueError(
+            "teams and home are for wins and losses, but y has three or more classes. "
+            "Remove the draws, or leave out teams and home."
+        )
     sides = same if teams is None else group_codes(teams, as_table(X).index, "teams")
     at_home = same if home is None else np.asarray(home)
     if at_home.ndim != 1 or not pd.Series(at_home).isin([0, 1]).all():

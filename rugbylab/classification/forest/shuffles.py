@@ -15,7 +15,7 @@ def shuffle_labels(
 ) -> np.ndarray:
     """Move labels within each group, so a match's winner and loser swap at random.
 
-    If no group has both labels, as when a group is one player or one row, whole
+    If no group has two labels, as when a group is one player or one row, whole
     groups trade labels instead.
     """
     by_group = np.empty(groups.max() + 1, dtype=y.dtype)

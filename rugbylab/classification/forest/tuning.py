@@ -6,7 +6,6 @@ from typing import Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from rugbylab._core.checks import Labels, Table, require_count, varies
@@ -15,9 +14,9 @@ from rugbylab._core.repeats import UNSTATED, Groups
 from rugbylab.classification.forest.estimator import Forest, check_size, checked_groups
 from rugbylab.selection import MRMR
 from rugbylab.selection.inputs import (
+    class_codes,
     new_data,
     training_data,
-    two_classes,
     zero_empty_columns,
 )
 
@@ -79,7 +78,7 @@ class TunedForest(ClassifierMixin, BaseEstimator):
     def fit(self, X: Table, y: Labels, groups: Groups = UNSTATED) -> Self:
         """Run the three stages. ``groups`` is as for `Forest`, and reaches each one."""
         table, labels = training_data(self, zero_empty_columns(X), y)
-        self.classes_ = two_classes(labels)[0]
+        self.classes_ = class_codes(labels)[0]
         units = checked_groups(groups, table, X, y)
         self._check_settings(table.shape)
 
@@ -94,7 +93,8 @@ class TunedForest(ClassifierMixin, BaseEstimator):
             return pd.Series(scores, tried, name="accuracy")
 
         n_varying = max(1, int(varies(table).sum()))
-        self.selector_ = MRMR(min(self.most_features, n_varying)).fit(table, labels)
+        self.selector_ = MRMR(min(self.most_features, n_varying), outcome="classes")
+        self.selector_.fit(table, labels)
         order = self.selector_.order_
         sizes = range(1, len(order) + 1)
         self.by_features_ = stage("features", [(size, None) for size in sizes])
@@ -117,7 +117,7 @@ class TunedForest(ClassifierMixin, BaseEstimator):
         return self
 
     def predict(self, X: Table) -> np.ndarray:
-        """Return the class with more votes. X has all the columns that `fit` saw."""
+        """Return the class with most votes. X has all the columns that `fit` saw."""
         table = self._kept(X)
         return self.forest_.predict(table)
 
@@ -150,8 +150,3 @@ class TunedForest(ClassifierMixin, BaseEstimator):
         for count in self.tree_counts:
             require_count(count, "Each of tree_counts")
         check_size(max(*self.tree_counts, self.candidate_trees), shape=shape)
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags

@@ -24,7 +24,6 @@ from rugbylab.selection.inputs import class_codes, training_data
 
 MOST_COLUMNS = 5_000
 MOST_CELLS = 20_000_000
-MOST_CLASSES = 30
 
 
 def uncertainties(
@@ -105,9 +104,6 @@ class CFS(SelectorMixin, BaseEstimator):
             require_at_most(shape[0] * shape[1], MOST_CELLS, "cells", "Use a sample.")
         table, y = training_data(self, X, y)
         self.classes_, codes = class_codes(y)
-        require_at_most(
-            len(self.classes_), MOST_CLASSES, "classes", "y should be a label."
-        )
         self.cut_points_ = cut_points(table, codes)
         relevance, redundancy = uncertainties(table, codes, self.cut_points_)
         subset, self.merit_, self.n_subsets_, trace = best_first(relevance, redundancy)

@@ -10,7 +10,9 @@ from numpy.typing import ArrayLike
 from scipy.stats import rankdata
 
 from rugbylab._core.checks import (
+    Labels,
     Table,
+    group_codes,
     numeric_table,
     require_complete,
     require_known,
@@ -74,6 +76,24 @@ def cramers_v(x: Table, y: Table) -> float | np.ndarray:
             expected = np.outer(row.sum(axis=0), column.sum(axis=0)) / n
             chi_squared = chi_squared + (observed - expected) ** 2 / expected
     return _shaped(np.sqrt(chi_squared / n), x, y)
+
+
+def correlation_ratio(x: Table, y: Labels) -> float | np.ndarray:
+    """Return the correlation ratio η, for a measurement x and any number of classes.
+
+    η² is the share of x's variance that lies between the classes' means, as in a
+    one-way ANOVA. With two classes η is the size of Pearson's r, and with a yes-or-no
+    x it is Cramér's V. A table gives one for each column.
+
+    Examples
+    --------
+    >>> round(correlation_ratio([1, 3, 4, 6, 1, 3], list("AABBCC")) ** 2, 3)  # 12 / 18
+    0.667
+    """
+    classes = group_codes(y, pd.DataFrame(x).index, "y")
+    z = pd.DataFrame(_z_scores(_checked(x, classes)[0]))
+    class_means = z.groupby(classes).transform("mean").to_numpy()
+    return _shaped(np.sqrt((class_means**2).mean(axis=0)), x, y)
 
 
 def correlations(A: np.ndarray, B: np.ndarray, correlation: str = "auto") -> np.ndarray:
