@@ -1,48 +1,58 @@
 """Read GPS exports into a fixes table: one row for each sample, in metres."""
 
 import functools
-import glob
-import os
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Sequence
+from numbers import Real
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from rugbylab._core.checks import require_at_most
+from rugbylab._core.checks import listing, require_known
 from rugbylab._core.columns import Columns
+from rugbylab._core.notes import warn_and_note
 from rugbylab._core.parallel import parallel_map
-from rugbylab.data.files.dates import CLOCK, DATE
-from rugbylab.data.files.gps_layouts import find_columns, preamble_labels
-from rugbylab.data.files.gps_times import read_seconds
+from rugbylab._core.questions import Question
+from rugbylab.data.files.gps_cells import (
+    as_text,
+    is_blind,
+    read_labels,
+    read_measures,
+    readings,
+    require_form,
+)
+from rugbylab.data.files.gps_folders import (
+    Paths,
+    could_be_export,
+    has_positions,
+    list_files,
+    track_names,
+)
+from rugbylab.data.files.gps_layouts import METRES_IN, find_columns
+from rugbylab.data.files.gps_questions import which_player, which_time
+from rugbylab.data.files.gps_times import read_clocks, read_days, read_seconds
+from rugbylab.data.files.gps_watches import EXPORT_GPX, FIT, WATCHES, open_watch
 from rugbylab.data.files.grid import Options, Table
 from rugbylab.data.files.labels import one_spelling
-from rugbylab.data.files.numbers import are_numbers, plain_signs, read_numbers
-from rugbylab.data.files.tables import (
-    PARQUET,
-    WORKBOOKS,
-    naming,
-    open_cells,
-    read_parquet,
+from rugbylab.data.files.numbers import are_numbers
+from rugbylab.data.files.tables import PARQUET, naming, open_cells, read_parquet
+from rugbylab.data.tracks.fixes import (
+    LABELS,
+    RateError,
+    Stated,
+    TwoPlacesError,
+    make_fixes,
 )
-from rugbylab.data.files.text import cell_error, first, matches
-from rugbylab.data.files.values import written
-from rugbylab.data.tracks.fixes import LABELS, make_fixes
-from rugbylab.data.tracks.times import DAY, SECONDS_IN
-
-MOST_FILES = 10_000
-MOST_BYTES = 2_500_000_000
-ENDINGS = {".csv", ".tsv", *WORKBOOKS, *PARQUET}
-EXCEL_MOMENT = r"[3-6]\d\D?\d{3}[.,]\d{5,}"  # days since 1900, to the second or better
-MEASURES = ["latitude", "longitude", "x", "y", "load", "heart_rate"]
+from rugbylab.data.tracks.times import SECONDS_IN
 
 
 def read_gps(
-    paths: str | Path | Iterable[str | Path],
+    paths: Paths,
     columns: Columns = None,
     *,
     hz: float | None = None,
     time_unit: str | None = None,
+    length_unit: str | None = None,
     cumulative_load: bool | None = None,
     n_jobs: int | None = None,
     sheet: str | None = None,
@@ -53,20 +63,28 @@ def read_gps(
     encoding: str | None = None,
     missing: Sequence[str] = (),
 ) -> pd.DataFrame:
-    """Read raw GPS exports, and project their positions to UTM.
+    """Read raw GPS exports, or a watch's GPX or TCX, and project the positions to UTM.
+
+    Start with the path alone. Where a file could mean two things, the error asks, and
+    lists the arguments that answer it. ``fixes.attrs["notes"]`` lists what was done.
 
     Parameters
     ----------
     paths
-        A file, a list of files, a folder, or a pattern such as ``"gps/*.csv"``.
+        A file, a list of files, a folder, or a pattern such as ``"gps/*.csv"``. A
+        folder's subfolders are read too, and files that aren't exports are named in
+        a note.
     columns : dict
         For a layout that isn't recognised, your name for any of "time", "latitude",
-        "longitude" (or "x" and "y", in metres), "load", "heart_rate", "player",
-        "session" and "clock".
+        "longitude" (or "x" and "y"), "load", "heart_rate", "player", "session",
+        "track", "clock", "date" and "satellites".
     hz : float
-        Rows per second, for a file with no time column.
-    time_unit : "ms", "cs", "s", "min" or "days"
+        Rows per second, for a file with no time column, or with whole minutes only.
+        Other files keep their own times.
+    time_unit : "ns", "us", "ms", "cs", "s", "min", "h" or "days"
         The unit of a column of numbers, if it can't be told.
+    length_unit : "m", "cm", "mm", "km", "yd" or "ft"
+        The unit of x and y. By default it is the one that the file states, or metres.
     cumulative_load : bool
         Whether the file's load is a running total, if it can't be told.
     n_jobs : int
@@ -81,151 +99,96 @@ def read_gps(
         where recorded, ``load`` (cumulative), ``heart_rate``, ``clock`` (s after
         midnight), ``player`` and ``session``. A track is named after its file.
     """
-    if time_unit not in (None, *SECONDS_IN):
-        raise ValueError(f"time_unit must be one of {list(SECONDS_IN)}.")
-    if hz is not None and not hz > 0:
-        raise ValueError(f"hz must be more than 0, not {hz!r}.")
-    files = _list_files(paths)
-    read = functools.partial(
-        _read_file,
-        options=Options(
-            sheet, header_row, separator, decimal, day_first, encoding, missing
-        ),
-        columns=columns or {},
-        hz=hz,
-        time_unit=time_unit,
-        cumulative_load=cumulative_load,
+    require_known(filter(None, [time_unit]), SECONDS_IN, "time_unit")
+    require_known(filter(None, [length_unit]), METRES_IN, "length_unit")
+    if hz is not None and not (isinstance(hz, Real) and 0 < hz <= 1000):
+        raise ValueError(f"hz must be a number above 0 and up to 1,000, not {hz!r}.")
+    options = Options(
+        sheet, header_row, separator, decimal, day_first, encoding, missing
     )
-    named = list(zip(files, _track_names(files), strict=True))
-    return _joined(parallel_map(read, named, n_jobs, "Reading files"))
-
-
-def _list_files(paths: str | Path | Iterable[str | Path]) -> list[Path]:
-    files: list[Path] = []
-    for given in [paths] if isinstance(paths, str | os.PathLike) else paths:
-        path = Path(given).expanduser()
-        if path.is_dir():
-            inside = [file for file in path.iterdir() if file.suffix.lower() in ENDINGS]
-            # Excel and macOS leave hidden companions beside a file.
-            found = [file for file in inside if not file.name.startswith(("~$", "."))]
-        elif "*" in str(path):
-            found = [Path(name) for name in glob.glob(str(path))]  # noqa: PTH207
-        else:
-            found = [path]
-        if not found:
-            raise FileNotFoundError(f"There are no GPS files at {str(given)!r}.")
-        files += sorted(found)
-    if not files:
-        raise ValueError("The list of files is empty. Check the folder's name.")
-    fix = "Read them in batches, and keep only each batch's movement table."
-    require_at_most(len(files), MOST_FILES, "files", fix)
-    size = sum(file.stat().st_size for file in files if file.is_file())
-    require_at_most(size, MOST_BYTES, "bytes in the files", fix)
-    return files
-
-
-def _track_names(files: list[Path]) -> list[str]:
-    """Use each file's name, with as many of its folders as it takes to differ."""
-    whole = pd.Series([file.resolve() for file in files])
-    if whole.duplicated().any():
-        raise ValueError(f"{whole[whole.duplicated()].iloc[0].name} is listed twice.")
-    for depth in range(1, max(len(file.parts) for file in whole)):
-        names = ["/".join(file.with_suffix("").parts[-depth:]) for file in whole]
-        if len(set(names)) == len(names):
-            return names
-    return [file.as_posix() for file in files]
-
-
-def _read_file(
-    named: tuple[Path, str],
-    options: Options,
-    columns: Mapping[str, Hashable],
-    hz: float | None,
-    time_unit: str | None,
-    cumulative_load: bool | None,
-) -> pd.DataFrame:
-    path, track = named
-    with naming(path):
-        table = (_open_parquet if path.suffix.lower() in PARQUET else open_cells)(
-            path, options
+    stated = Stated(columns or {}, hz, time_unit, length_unit, cumulative_load)
+    listed, named = list_files(paths)
+    files = [file for file in listed if file in named or could_be_export(file)]
+    read = functools.partial(_read_or_pass, options=options, stated=stated)
+    work = list(
+        zip(files, track_names(files), [x in named for x in files], strict=True)
+    )
+    results = dict(
+        zip(files, parallel_map(read, work, n_jobs, "Reading files"), strict=True)
+    )
+    errors = [x for x in results.values() if isinstance(x, ValueError)]
+    if len(errors) == len(files):
+        raise next((x for x in errors if isinstance(x, Question)), errors[0])
+    fixes = _joined([x for x in results.values() if isinstance(x, pd.DataFrame)])
+    for error in errors:
+        reason = error.question if isinstance(error, Question) else error
+        warn_and_note(fixes.attrs["notes"], f"Passed over {reason}")
+    if others := [file.name for file in listed if file not in results]:
+        fixes.attrs["notes"].append(
+            f"Passed over, as no kind of GPS export: {listing(others, 30)}."
         )
-        if hz and "time" not in columns:
-            table.cells["row time"] = np.arange(len(table.cells)) / hz
-        names = find_columns(list(table.cells), columns)
-        values = _measures(table, names, time_unit) | _labels(table, names)
-        samples = pd.DataFrame(values, table.cells.index)
-        fixes = make_fixes(samples, track, names, cumulative_load)
-    fixes.attrs["notes"] += [f"{track}: {note}" for note in table.notes]
     return fixes
 
 
-def _open_parquet(path: Path, options: Options) -> Table:
-    """Numbers and times stay as they are stored. Only the other columns are text."""
+def _read_or_pass(
+    work: tuple[Path, str, bool], options: Options, stated: Stated
+) -> pd.DataFrame | ValueError:
+    """Read one file. If it is only a folder's other contents, return the reason."""
+    path, track, is_named = work
+    try:
+        with naming(path):
+            return _read_table(_open(path, options), track, stated)
+    except ValueError as error:
+        if is_named or has_positions(path, stated.columns):
+            raise
+        return error
+
+
+def _open(path: Path, options: Options) -> Table:
+    if FIT in map(str.lower, path.suffixes[-2:]):  # or run.fit.gz
+        raise ValueError(EXPORT_GPX)
+    if path.suffix.lower() in WATCHES:
+        return open_watch(path, options)
+    if path.suffix.lower() not in PARQUET:
+        return open_cells(path, options)
+    # Numbers and times stay as they are stored. Only the other columns are text.
     cells = read_parquet(path).rename(columns=str)
     for name, column in cells.items():
         if column.dtype.kind not in "iufMm":
-            cells[name] = _as_text(column)
+            cells[name] = as_text(column)
     return Table(cells.set_axis(cells.index + 2), options, ",")
 
 
-def _as_text(column: pd.Series) -> pd.Series:
-    return column.astype(str).astype(object).where(column.notna(), "")
-
-
-def _readings(table: Table, name: str) -> pd.Series:
-    """Return a column without its empty cells."""
-    column = table.cells[name]
-    if column.dtype != object:
-        return column.dropna()
-    return plain_signs(written(column, table.options.missing))
-
-
-def _measures(
-    table: Table, names: dict[str, str], time_unit: str | None
-) -> dict[str, pd.Series]:
-    """Return the columns of numbers that we use, under their standard names."""
-    columns = {
-        name: _readings(table, names[name]) for name in MEASURES if name in names
-    }
-    text = {name: cells for name, cells in columns.items() if cells.dtype == object}
-    for cells in text.values():
-        if not (fits := are_numbers(cells)).all():
-            fix = f"read it as empty with missing=[{first(cells, ~fits)!r}]"
-            raise cell_error(cells, ~fits, f"is not a number. Correct it, or {fix}.")
-    values = columns | dict(
-        zip(text, read_numbers([*text.values()], table), strict=True)
+def _read_table(table: Table, track: str, stated: Stated) -> pd.DataFrame:
+    names = find_columns(table.cells, stated.columns, bool(stated.hz))
+    values = read_measures(table, names, stated) | read_labels(table, names)
+    samples, in_numbers = (
+        pd.DataFrame(values, table.cells.index).assign(time=0.0),
+        False,
     )
-    columns["time"] = times = _readings(table, names["time"])
-    values["time"] = read_seconds(times, table, table.options.day_first, time_unit)
-    values = {name: numbers.astype(float) for name, numbers in values.items()}
-    for name, cells in columns.items():
-        if (is_infinite := np.isinf(values[name].to_numpy())).any():
-            raise cell_error(cells, is_infinite, "is not a reading.")
-
+    if "time" in names:
+        cells = readings(table, names["time"])
+        time = read_seconds(cells, table, stated.time_unit)
+        require_form(cells, np.isfinite(time.to_numpy()), "reading", table)
+        samples["time"] = time
+        in_numbers = bool(are_numbers(as_text(cells.tail(1))).all())
+    if (days := read_days(table, names, samples["time"])) is not None:
+        samples["day"] = days
+    if "satellites" in names:
+        samples["is_blind"] = is_blind(table, names["satellites"])
+    try:
+        fixes = make_fixes(samples, track, names, stated, in_numbers)
+    except RateError as error:
+        raise which_time(*error.args, table, names, stated, in_numbers) from None
+    except TwoPlacesError as error:
+        raise which_player(*error.args, table, names, stated) from None
     if "clock" in names:
-        # A clock may have whole seconds only, so read it once and count on from there.
-        stamp = plain_signs(_as_text(table.cells[names["clock"]].loc[times.index[:1]]))
-        if matches(stamp, f"{CLOCK}|{DATE}|{EXCEL_MOMENT}").any():
-            (start,) = read_seconds(stamp, table, None, "days")
-            since = values["time"] - values["time"].iloc[0]
-            values["clock"] = (start + since).round(3) % DAY
-    return values
-
-
-def _labels(table: Table, names: dict[str, str]) -> dict[str, pd.Categorical]:
-    """Take each label from its column or, failing that, from the lines above."""
-    labels = {
-        name: pd.Categorical([label]).repeat(len(table.cells))
-        for name, label in preamble_labels(table.above).items()
-    }
-    for name in filter(names.get, LABELS):
-        cells = _as_text(table.cells[names[name]])
-        if not (is_empty := cells.to_numpy() == "").all():
-            if name != "session" and is_empty.any():
-                raise cell_error(cells, is_empty, "is empty. Label every row.")
-            text = one_spelling(cells.mask(is_empty, "no session"), table)
-            labels[name] = pd.Categorical(text.astype(str))
-    return labels
+        clock = read_clocks(table, names["clock"], fixes)
+        if not np.isnan(clock).all():
+            fixes["clock"] = clock
+    notes = [*fixes.attrs["notes"], *table.notes]
+    fixes.attrs["notes"] = [f"{track}: {note}" for note in notes]
+    return fixes
 
 
 def _joined(tables: list[pd.DataFrame]) -> pd.DataFrame:
@@ -234,9 +197,13 @@ def _joined(tables: list[pd.DataFrame]) -> pd.DataFrame:
     for name in LABELS:
         labelled = [table for table in tables if name in table]
         seen = [label for table in labelled for label in table[name].cat.categories]
-        kind = pd.CategoricalDtype(pd.Index(list(dict.fromkeys(seen)), dtype=str))
+        usual = pd.Series(seen, seen, dtype=object, name=name)
+        if name != "track":
+            usual = one_spelling(usual, Table(pd.DataFrame(), Options(), notes=notes))
+        kind = pd.CategoricalDtype(pd.Index(usual.unique(), dtype=str))
         for table in tables if labelled else []:
-            table[name] = table.get(name, pd.Series(np.nan, table.index)).astype(kind)
+            own = table.get(name, pd.Series(np.nan, table.index))
+            table[name] = own.map(usual.to_dict()).astype(kind)
     fixes = pd.concat(tables, ignore_index=True)
     order = ["track", "time", "x", "y", "load", "heart_rate", "clock", *LABELS[1:]]
     fixes = fixes[[name for name in order if name in fixes]]

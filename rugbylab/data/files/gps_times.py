@@ -1,4 +1,4 @@
-"""Turn whatever a GPS export calls time into seconds."""
+"""Turn whatever a GPS export calls time into seconds, days and a time of day."""
 
 import re
 
@@ -6,47 +6,118 @@ import numpy as np
 import pandas as pd
 
 from rugbylab.data.files.dates import CLOCK, DATE, read_clock, read_dates
+from rugbylab.data.files.gps_cells import as_text, readings, require_form
+from rugbylab.data.files.gps_layouts import stated_unit
 from rugbylab.data.files.grid import Table
 from rugbylab.data.files.numbers import NUMBER, are_numbers, read_numbers
-from rugbylab.data.files.text import cell_error, matches
-from rugbylab.data.tracks.times import SECONDS_IN, interval
+from rugbylab.data.files.text import matches
+from rugbylab.data.tracks.times import DAY, HOUR, MINUTE, SECONDS_IN, interval
+from rugbylab.data.tracks.tracks import split
+
+EXCEL_1970 = 25_569  # Excel's count of days on 1 January 1970
+EXCEL_MOMENT = r"[3-6]\d\D?\d{3}[.,]\d{5,}"  # days since 1900, to the second or better
+COMPACT = (
+    r"((?:19|20)\d\d)(\d\d)(\d\d)[T_ ]?(\d\d):?(\d\d):?(\d\d)[.,]?(\d*)(Z|[-+].+)?"
+)
+TIME_OF_DAY = r"(?:T|,? +)\d+:.*"  # as it follows a date
+DATED = 1e8  # s: a later time than this is counted from 1970
 
 
-def read_seconds(
-    cells: pd.Series, table: Table, day_first: bool | None, time_unit: str | None
-) -> pd.Series:
-    """Read a column of numbers, clock times, or dates with times."""
+def read_seconds(cells: pd.Series, table: Table, time_unit: str | None) -> pd.Series:
+    """Read numbers, clock times, or dates with times, which count from 1970."""
     if cells.empty:
         return pd.Series(dtype=float)
-    times = _parse(cells, table, day_first) if cells.dtype == object else cells
+    times = _parse(cells, table) if cells.dtype == object else cells
     if times.dtype.kind == "M":
-        times = times - times.min().normalize()
+        local = times.iloc[:1].dt.tz_localize(None).iloc[0]  # by the first row's clock
+        times = times - times.iloc[0] + (local - pd.Timestamp("1970"))
     if times.dtype.kind == "m":
         return times.dt.total_seconds()
-    return times * SECONDS_IN[time_unit or _unit(times.to_numpy(float), cells.name)]
+    numbers = times.astype(float)
+    unit = time_unit or stated_unit(cells.name)
+    if unit not in SECONDS_IN:
+        if _is_hhmmss(numbers.to_numpy()):
+            return (
+                numbers // 10_000 * HOUR + numbers // 100 % 100 * MINUTE + numbers % 100
+            )
+        unit = _likely_unit(numbers.to_numpy())
+    if unit == "days" and numbers.max() > EXCEL_1970:
+        numbers = numbers - EXCEL_1970
+    return numbers * SECONDS_IN[unit]
 
 
-def _parse(cells: pd.Series, table: Table, day_first: bool | None) -> pd.Series:
+def _parse(cells: pd.Series, table: Table) -> pd.Series:
+    if matches(cells.tail(20), COMPACT).mean() > 0.5:  # 20250315T150000500
+        cells = cells.str.replace(
+            f"^{COMPACT}$", r"\1-\2-\3T\4:\5:\6.\g<7>0\8", regex=True
+        )
     forms = {"clock time": CLOCK, "date": DATE, "number": NUMBER}
     form = max(forms, key=lambda name: matches(cells.head(20), forms[name]).sum())
     fits = are_numbers(cells) if form == "number" else matches(cells, forms[form])
-    if not fits.all():
-        raise cell_error(cells, ~fits, f"is not a {form}. Correct it or empty it.")
+    require_form(cells, fits, form, table)
     if form == "clock time":
-        return pd.Series(pd.to_timedelta(read_clock(cells), unit="s"), cells.index)
-    if form == "date":
-        # Within one day, it doesn't matter which day it is.
-        day, *others = cells.str.replace(r"[T ]\d+:.*", "", regex=True).unique()
-        if not others and day_first is None:
-            day_first = not re.match(r"\d\d?\D(1[3-9]|[23]\d)\D", day)
-        return read_dates(cells, day_first)
-    return read_numbers([cells], table)[0]
+        return pd.Series((read_clock(cells) * 1e6).round(), cells.index, "m8[us]")
+    if form == "number":
+        return read_numbers([cells], table)[0]
+    # Within one day, it doesn't matter which day it is.
+    day, *others = _day_parts(cells).unique()
+    day_first = not re.match(r"\d\d?\D(1[3-9]|[23]\d)\D", day)
+    return read_dates(cells, table.options.day_first if others else day_first)
 
 
-def _unit(numbers: np.ndarray, name: str) -> str:
+def _day_parts(cells: pd.Series) -> pd.Series:
+    return cells.astype("string[pyarrow]").str.replace(TIME_OF_DAY, "", regex=True)
+
+
+def _is_hhmmss(numbers: np.ndarray) -> bool:
+    """A receiver's own clock goes from 150059.9 to 150100.0."""
+    ticks = np.diff(numbers) % 4_000  # an hour skips forty minutes too
+    fits = (numbers < 240_000) & (numbers % 100 < 60) & (numbers % 10_000 < 6_000)
+    return bool(fits.all() and ((ticks > 40) & (ticks <= 41)).any())
+
+
+def _likely_unit(numbers: np.ndarray) -> str:
     """No unit samples so fast or so slowly that seconds could be taken for days."""
-    if stated := re.search(r"[(\[ _](ms|cs|s|min)[)\]]?$", name.lower()):
-        return stated[1]
-    if np.median(numbers) > 1e12:  # milliseconds since 1970
-        return "ms"
+    for unit in ["ns", "us", "ms"]:
+        if np.quantile(numbers, 0.99) * SECONDS_IN[unit] > 1e9:  # since 1970
+            return unit
     return "days" if 0 < interval(numbers) < 1e-4 else "s"
+
+
+def read_days(table: Table, names: dict[str, str], time: pd.Series) -> pd.Series | None:
+    """Give each row its day since 1970, if the file says and there are several."""
+    if time.max() > DATED:
+        days = time // DAY
+        return days if days.min() < days.max() else None
+    for name in filter(None, map(names.get, ["date", "clock"])):
+        stamps = as_text(readings(table, name))
+        if matches(stamps.tail(1), DATE).any():
+            days = _day_parts(stamps)
+            if days.nunique() > 1:
+                return read_seconds(days.astype(object), table, None) // DAY
+    return None
+
+
+def read_clocks(table: Table, name: str, fixes: pd.DataFrame) -> np.ndarray:
+    """Give each fix its time of day. ``fixes`` has the file's own row numbers.
+
+    A clock may have whole seconds only, so read it once and count on from there. If
+    it has whole minutes, the moments at which it changes give the seconds.
+    """
+    column = table.cells[name].loc[fixes.index]
+    cells, time = column.to_numpy(), fixes["time"].to_numpy()
+    clock = np.full(len(fixes), np.nan)
+    for rows in split(fixes["track"].factorize()[0]):
+        changes = rows[np.r_[True, cells[rows][1:] != cells[rows][:-1]]]
+        in_minutes = len(rows) * interval(time[rows]) > 10 * len(changes)
+        stamps = as_text(column.iloc[changes if in_minutes else changes[:1]])
+        stamps = stamps[matches(stamps, f"{CLOCK}|{DATE}|{COMPACT}|{EXCEL_MOMENT}")]
+        if in_minutes:  # so 15:04 is not minutes and seconds
+            stamps = stamps.str.replace(r"^(\d+:\d\d)$", r"\1:00", regex=True)
+        if len(stamps):
+            seconds = read_seconds(stamps.astype(object), table, "days")
+            starts = (seconds - fixes["time"].loc[stamps.index]).to_numpy()
+            later = (starts - starts[0]) % DAY
+            start = starts[0] + later[later < MINUTE].max()
+            clock[rows] = (start % DAY + time[rows]).round(3) % DAY
+    return clock

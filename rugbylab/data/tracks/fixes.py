@@ -1,12 +1,27 @@
 """Sort one file's samples into tracks, each in order of time and in metres."""
 
+from collections import Counter
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
 from rugbylab._core.checks import listing
 from rugbylab.data.tracks.faults import RARE, span
 from rugbylab.data.tracks.loads import is_cumulative, without_resets
-from rugbylab.data.tracks.times import interval, require_likely_rate, unwrapped
+from rugbylab.data.tracks.lock import first_locked, has_stale_date
+from rugbylab.data.tracks.times import (
+    HOUR,
+    LONGEST_INTERVAL,
+    MAX_GAP,
+    SHORTEST_INTERVAL,
+    clock_changes,
+    interval,
+    session_dates,
+    spread_within_ticks,
+    unwrapped,
+)
 from rugbylab.data.tracks.tracks import Track, pick, split, stack
 from rugbylab.data.tracks.utm import project
 
@@ -15,56 +30,134 @@ HEART_RATES = (25, 250)  # a unit with no strap writes 0, or 255
 SAME_PLAYER = 3.0  # metres: further than one player gets from one fix to the next
 
 
+BEFORE_LOCK = "coming before the satellite lock"
+
+
+@dataclass
+class Stated:
+    """What the user has said about some GPS files. `read_gps` explains each."""
+
+    columns: Mapping[str, Hashable]
+    hz: float | None
+    time_unit: str | None
+    length_unit: str | None
+    cumulative_load: bool | None
+
+
+class RateError(ValueError):
+    """Times that no GPS unit would give. Its argument is those times."""
+
+
+class TwoPlacesError(ValueError):
+    """Several recordings on one clock. Its arguments: a message, and pairs of rows."""
+
+
 def make_fixes(
-    samples: pd.DataFrame, name: str, names: dict[str, str], cumulative: bool | None
+    samples: pd.DataFrame,
+    name: str,
+    names: dict[str, str],
+    stated: Stated,
+    in_numbers: bool,
 ) -> pd.DataFrame:
-    """Make a track for each player and session. ``names`` are the file's columns."""
+    """Make a track for each player, session and day, keeping the rows' numbers.
+
+    ``names`` are the file's columns. ``in_numbers`` says that its times are bare
+    numbers, which could be in another unit than we think.
+    """
     timed = samples.dropna(subset="time")
     if len(timed) < 2:
-        raise ValueError(f"Column {names['time']!r} has fewer than two times.")
-    if "latitude" in timed:
-        timed = _projected(timed, names)
-    if "heart_rate" in timed:
-        rates = timed["heart_rate"]
-        timed["heart_rate"] = rates.where(rates.between(*HEART_RATES))
+        raise ValueError(
+            f"Column {names.get('time', 'time')!r} has fewer than two times."
+        )
+    left_out = Counter({"having no time": len(samples) - len(timed)})
+    if "day" in timed:
+        is_stale = has_stale_date(timed)
+        left_out[BEFORE_LOCK] += is_stale.sum()
+        timed = _by_day(timed[~is_stale])
+    labels = [
+        key for key in [*LABELS, "day"] if key in timed and timed[key].nunique() > 1
+    ]
+    group = (
+        timed.groupby(labels, observed=True).ngroup()
+        if labels
+        else np.zeros(len(timed), int)
+    )
+    columns = _measures(timed)
+    notes: list[str] = []
+    locked = [_locked(pick(columns, rows), notes) for rows in split(group)]
+    sizes = [len(track["time"]) for track in locked]
+    left_out[BEFORE_LOCK] += len(timed) - sum(sizes)
 
-    labels = [key for key in LABELS if key in timed and timed[key].nunique() > 1]
-    group = timed.groupby(labels).ngroup() if labels else np.zeros(len(timed), int)
-    columns = {key: timed[key].to_numpy() for key in timed if key not in LABELS}
-    columns["row"] = timed.index.to_numpy()
-    tracks = [_track(pick(columns, rows), names, cumulative) for rows in split(group)]
-    fixes = pd.DataFrame(stack(tracks))
-    own = timed.filter(LABELS).loc[fixes.pop("row")].reset_index(drop=True)
-    sizes = np.array([len(track["time"]) for track in tracks])
-    keys = own[labels].iloc[sizes.cumsum() - 1].to_numpy()
-    fixes[own.columns] = own
-    fixes["track"] = pd.Categorical([" ".join([name, *x]) for x in keys]).repeat(sizes)
-    left_out = {
-        "having no time": len(samples) - len(timed),
-        "repeating a time": len(timed) - len(fixes),
-    }
-    fixes.attrs["notes"] = [
-        f"{name}: {count:,} of {len(samples):,} rows left out for {reason}."
+    columns = _projected(stack(locked))
+    longest = LONGEST_INTERVAL if in_numbers else MAX_GAP
+    tracks = [
+        _track(pick(columns, rows), names, stated, longest)
+        for rows in split(np.arange(len(sizes)).repeat(sizes))
+    ]
+    fixes = pd.DataFrame(stack(tracks)).set_index("row")
+    left_out["repeating a time"] = sum(sizes) - len(fixes)
+    keys = timed[labels].loc[[track["row"][0] for track in tracks]].to_numpy()
+    titles = pd.Categorical([" ".join([name, *key]) for key in keys])
+    fixes = fixes.join(timed.filter(LABELS[1:]))
+    fixes["track"] = titles.repeat([len(track["time"]) for track in tracks])
+    fixes.attrs["notes"] = notes + [
+        f"{count:,} of {len(samples):,} rows left out for {reason}."
         for reason, count in left_out.items()
         if count
     ]
     return fixes
 
 
-def _projected(samples: pd.DataFrame, names: dict[str, str]) -> pd.DataFrame:
-    latitude, longitude = samples["latitude"], samples["longitude"]
-    for name, most in {"latitude": 90, "longitude": 180}.items():
-        if (is_off := samples[name].abs() > most).any():
-            row = is_off.idxmax()
-            raise ValueError(
-                f"Column {names[name]!r}, row {row}: {samples[name][row]:g} is not a "
-                f"{name}, which runs from -{most} to {most} degrees. Check the "
-                "column, and name the right one with columns=."
-            )
-    # A unit that can't see the satellites writes 0 and 0.
-    has_fix = (latitude + longitude).notna() & ((latitude != 0) | (longitude != 0))
-    x, y = to_utm(latitude.where(has_fix), longitude.where(has_fix))
-    return samples.drop(columns=["latitude", "longitude"]).assign(x=x, y=y)
+def _by_day(samples: pd.DataFrame) -> pd.DataFrame:
+    """A session with no name is called by its date. No track runs over two dates."""
+    dates = session_dates(samples["day"], samples["time"]).astype("category")
+    samples = samples.drop(columns="day")
+    if dates.nunique() == 1:
+        return samples
+    if "session" not in samples:
+        return samples.assign(session=dates)
+    labels = [samples[key] for key in LABELS if key in samples]
+    is_apart = dates.groupby(labels, observed=True).nunique().max() == 1
+    return samples if is_apart else samples.assign(day=dates)
+
+
+def _measures(samples: pd.DataFrame) -> Track:
+    """Empty what a unit writes when it has no strap, or can't see the satellites."""
+    rows = {key: x.to_numpy() for key, x in samples.select_dtypes(float).items()}
+    if "heart_rate" in rows:
+        is_beat = samples["heart_rate"].between(*HEART_RATES)
+        rows["heart_rate"] = np.where(is_beat, rows["heart_rate"], np.nan)
+    axes = ["latitude", "longitude"] if "latitude" in rows else ["x", "y"]
+    one, two = (rows[axis] for axis in axes)
+    is_lost = np.isnan(one + two) | np.asarray(samples.get("is_blind", False))
+    if "latitude" in rows:
+        is_lost |= (one == 0) & (two == 0)
+    rows |= {axis: np.where(is_lost, np.nan, rows[axis]) for axis in axes}
+    return rows | {"row": samples.index.to_numpy()}
+
+
+def _locked(rows: Track, notes: list[str]) -> Track:
+    """Start a recording at the satellite lock, and count its time from there."""
+    if np.sign(np.diff(rows["time"])).sum() < 0:  # newest first
+        rows = pick(rows, slice(None, None, -1))
+    earliest = rows["time"].min()
+    rows = pick(rows, slice(first_locked(rows), None))
+    time = unwrapped(rows["time"])
+    if (added := clock_changes(time)).any():
+        row = rows["row"][np.argmax(added != 0)]
+        notes.append(f"The clocks changed at row {row}. The hour is not counted.")
+        time = time - added
+    # A stopwatch keeps its zero, because the match's events may be timed by it.
+    is_stopwatch = 0 <= earliest < 1 and earliest <= time.min() < HOUR
+    zero = earliest if is_stopwatch else time.min()
+    return rows | {"time": (time - zero).round(3)}
+
+
+def _projected(rows: Track) -> Track:
+    if "latitude" in rows:
+        degrees = pd.Series(rows.pop("latitude")), pd.Series(rows.pop("longitude"))
+        rows["x"], rows["y"] = to_utm(*degrees)
+    return rows
 
 
 def to_utm(latitude: pd.Series, longitude: pd.Series) -> tuple[np.ndarray, np.ndarray]:
@@ -89,16 +182,19 @@ def to_utm(latitude: pd.Series, longitude: pd.Series) -> tuple[np.ndarray, np.nd
     return project(latitude.to_numpy(float), longitude.to_numpy(float), zone, is_north)
 
 
-def _track(rows: Track, names: dict[str, str], cumulative: bool | None) -> Track:
-    time = unwrapped(rows["time"])
-    if len(time) > 1:
-        require_likely_rate(time, names["time"])
-    rows["time"] = time = (time - time.min()).round(3)
-    if time[0] > time[-1]:  # newest first
-        rows = pick(rows, slice(None, None, -1))
+def _track(rows: Track, names: dict[str, str], stated: Stated, longest: float) -> Track:
     rows = pick(rows, np.argsort(rows["time"], kind="stable"))
-    _require_one_player(rows)
-    rows["time"] = _spread_within_ticks(rows["time"])
+    time, cumulative = rows["time"], stated.cumulative_load
+    usual = interval(time)
+    if len(time) == 1 or SHORTEST_INTERVAL <= usual <= longest:
+        _require_one_player(rows)
+        rows["time"] = spread_within_ticks(time)
+    elif stated.hz and not usual:
+        rows["time"] = np.arange(len(time)) / stated.hz
+    elif stated.hz and usual > longest and not np.diff(time).all():
+        rows["time"] = spread_within_ticks(time, stated.hz)
+    else:
+        raise RateError(time)
     repeats = pd.Index(rows["time"]).duplicated()
     if "load" in rows:
         if cumulative is None:
@@ -120,23 +216,9 @@ def _require_one_player(rows: Track) -> None:
     leaps = (ticks < 0.2) & (east**2 + north**2 > SAME_PLAYER**2)
     clashes = np.flatnonzero(leaps & ((ticks == 0) | (onward != 1)))
     if len(clashes) > max(2, RARE * len(rows["time"])):
-        raise ValueError(
+        raise TwoPlacesError(
             f"Rows {listing(rows['row'][clashes[0] :][:2])} are in two places at "
-            "one time, so the file seems to hold several players or sessions. Name "
-            "the column that tells them apart, as in columns={'player': 'your name'}."
+            "one time, so the file seems to hold several players or sessions.",
+            rows["row"][clashes],
+            rows["row"][clashes + 1],
         )
-
-
-def _spread_within_ticks(time: np.ndarray) -> np.ndarray:
-    """Space out the fixes that share a stamp, if the clock has only whole seconds."""
-    if np.diff(time).all() or (tick := interval(time)) < 0.5:
-        return time
-    _, firsts, counts = np.unique(time, return_index=True, return_counts=True)
-    place, count = np.arange(len(time)) - firsts.repeat(counts), counts.repeat(counts)
-    usual = np.median(count)
-    if usual == 1:
-        return time
-    # The recording starts part of the way through its first second.
-    place = place + (time == 0) * np.maximum(usual - count, 0)
-    spread = time + tick * place / np.maximum(count, usual)
-    return (spread - spread.min()).round(3)

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from rugbylab._core.questions import Question
+
 
 def is_cumulative(load: np.ndarray, name: str, moved: bool) -> bool:
     """A running total hardly ever falls. A reading per fix falls half of the time."""
@@ -11,9 +13,13 @@ def is_cumulative(load: np.ndarray, name: str, moved: bool) -> bool:
     if falls + rises < 5:  # all but constant, which a moving player's total is not
         return not moved or not load[:1].any()
     if 0.1 < falls / (falls + rises) < 0.25:
-        raise ValueError(
-            f"Column {name!r} could be a running total or the load of each fix. Say "
-            "which, with cumulative_load=True or cumulative_load=False."
+        raise Question(
+            f"Column {name!r} could be a running total or the load of each fix. Which "
+            "is it?",
+            {
+                "A running total": {"cumulative_load": True},
+                "The load of each fix": {"cumulative_load": False},
+            },
         )
     return bool(falls <= 0.1 * (falls + rises))
 

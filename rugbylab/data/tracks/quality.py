@@ -17,8 +17,8 @@ from rugbylab.data.tracks.faults import (
     missing_shares,
     why_unusable,
 )
-from rugbylab.data.tracks.steps import MAX_GAP, each_track, fixes_table, track_movement
-from rugbylab.data.tracks.times import interval
+from rugbylab.data.tracks.steps import each_track, fixes_table, track_movement
+from rugbylab.data.tracks.times import MAX_GAP, interval
 from rugbylab.data.tracks.tracks import stack
 
 

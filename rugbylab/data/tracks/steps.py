@@ -21,10 +21,9 @@ from rugbylab.data.tracks.faults import (
     why_unusable,
 )
 from rugbylab.data.tracks.loads import without_resets
-from rugbylab.data.tracks.times import DAY, interval
+from rugbylab.data.tracks.times import DAY, MAX_GAP, interval
 from rugbylab.data.tracks.tracks import Track, pick, split, stack
 
-MAX_GAP = 10.0  # seconds
 MOST_FIXES = 50_000_000
 MEASURES = ["time", "x", "y", "load", "heart_rate", "clock"]
 
