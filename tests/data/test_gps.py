@@ -18,7 +18,7 @@ from rugbylab.data import (
     turning_angles,
     usable_fixes,
 )
-from rugbylab.data.files import gps as exports
+from rugbylab.data.files import gps_folders as exports
 from rugbylab.data.simulate.tracks import simulate_drill_tracks
 
 SPEED, RADIUS, LOAD = 4.0, 20.0, 0.5  # anticlockwise round a circle; load per second
@@ -157,9 +157,11 @@ def test_another_layout_is_read_once_its_columns_are_named(save):
     table = run().set_axis(["Zeit", "Breite", "Länge", "Last"], axis=1)
     path = save(table.assign(Zeit=table["Zeit"] * 1000))
     columns = {"time": "zeit", "latitude": "Breite", "longitude": "Länge"}
-    with pytest.raises(ValueError, match=r"run.csv: .*'Zeit'.*columns=\{'time'"):
+    with pytest.raises(
+        ValueError, match=r"(?s)run.csv: .*'Zeit'.*columns=\{'latitude'"
+    ):
         read_gps(path)
-    with pytest.raises(ValueError, match=r"100 s apart.*time_unit="):
+    with pytest.raises(ValueError, match=r"(?s)100 s apart.*time_unit="):
         read_gps(path, columns)
     assert_is_the_run(movement(read_gps(path, columns, time_unit="ms")))
 
@@ -175,7 +177,7 @@ def test_players_in_one_file_are_never_joined(save):
         both.sample(frac=1, random_state=0),
     ]:
         assert_frame_equal(movement(read_gps(save(order))), moves)
-        with pytest.raises(ValueError, match=r"several players.*columns="):
+        with pytest.raises(ValueError, match=r"several players.*Add a column"):
             read_gps(save(order.drop(columns="player")))
 
 
@@ -196,7 +198,7 @@ def test_many_files(save, tmp_path):
 @pytest.mark.parametrize(
     ("column", "cell", "error"),
     [
-        ("lat", 538, "'lat', row 7: 538 is not a latitude"),
+        ("lat", 538, "'lat', row 7: '538' is not a latitude"),
         ("lon", "lost", "'lon', row 7: 'lost' is not a number"),
         ("time", "noon", "'time', row 7: 'noon'"),
         ("load", "inf", "'load', row 7: 'inf'"),

@@ -179,9 +179,9 @@ def _read_table(table: Table, track: str, stated: Stated) -> pd.DataFrame:
     try:
         fixes = make_fixes(samples, track, names, stated, in_numbers)
     except RateError as error:
-        raise which_time(*error.args, table, names, stated, in_numbers) from None
+        raise which_time(error.args[0], table, names, stated, in_numbers) from None
     except TwoPlacesError as error:
-        raise which_player(*error.args, table, names, stated) from None
+        raise which_player(error, table, names, stated) from None
     if "clock" in names:
         clock = read_clocks(table, names["clock"], fixes)
         if not np.isnan(clock).all():

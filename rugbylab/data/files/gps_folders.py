@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from rugbylab._core.checks import require_at_most
+from rugbylab._core.questions import Question
 from rugbylab.data.files.gps_layouts import names_a_position
 from rugbylab.data.files.gps_watches import FIT, WATCHES
 from rugbylab.data.files.layout import ROWS_SEARCHED
@@ -86,17 +87,28 @@ def track_names(files: list[Path]) -> list[str]:
 def has_positions(file: Path, columns: Mapping[str, Hashable]) -> bool:
     """Tell an export with a fault, which must be mended, from some other file."""
     ending = file.suffix.lower()
-    if ending in WATCHES:
+    if ending in [FIT, *WATCHES]:
         return False  # with no rows or columns to mend
+    rows: list[Iterable[object]]
     if ending in PARQUET:
-        return names_a_position(pd.read_parquet(file).columns, columns)
-    if ending in WORKBOOKS:
-        sheets = pd.read_excel(
-            file, None, header=None, nrows=ROWS_SEARCHED, engine="calamine"
-        )
-        rows = [row for sheet in sheets.values() for row in sheet.to_numpy()]
+        rows = [pd.read_parquet(file).columns]
+    elif ending in WORKBOOKS:
+        rows = _top_rows(file)
     else:
         with file.open(encoding="utf-8", errors="ignore") as text:
             lines = text.read(100_000).splitlines()[:ROWS_SEARCHED]
         rows = [re.split("[,;\t|]", line) for line in lines]
     return any(names_a_position(row, columns) for row in rows)
+
+
+def _top_rows(file: Path, sheet: str | None = None) -> list[Iterable[object]]:
+    """Return the first rows of every sheet of a workbook."""
+    from rugbylab.data.files.workbooks import open_workbook  # slow to import
+
+    try:
+        return list(open_workbook(file, sheet).text[:ROWS_SEARCHED])
+    except Question as asked:
+        names = [] if sheet else [str(x["sheet"]) for x in asked.answers.values()]
+        return [row for name in names for row in _top_rows(file, name)]
+    except ValueError:
+        return []

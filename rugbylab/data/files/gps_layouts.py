@@ -66,6 +66,8 @@ def find_columns(
     for name, spellings in NAMES.items():
         for spelling in map(_key, spellings):
             alike = [column for column in cells if keys[column] == spelling]
+            if name == "clock" and found.get("time") in alike:
+                alike = [found["time"]]
             if name not in found and len(alike) > 1:
                 raise Question(
                     f"{listing(alike)} look alike. Which is the {_words(name)}?",

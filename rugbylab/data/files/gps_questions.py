@@ -8,7 +8,7 @@ from rugbylab.data.files.gps_layouts import UNITS, as_column, time_like
 from rugbylab.data.files.gps_times import read_seconds
 from rugbylab.data.files.grid import Table
 from rugbylab.data.tracks.faults import RARE
-from rugbylab.data.tracks.fixes import Stated
+from rugbylab.data.tracks.fixes import Stated, TwoPlacesError
 from rugbylab.data.tracks.times import (
     LONGEST_INTERVAL,
     RATES,
@@ -29,7 +29,8 @@ def which_time(
     in_numbers: bool,
 ) -> ValueError:
     """Offer another unit, another column or a rate, for one track's unlikely times."""
-    usual, answers = interval(time), {}
+    usual = interval(time)
+    answers: dict[str, Arguments] = {}
     if in_numbers and usual:
         cells = readings(table, names["time"])
         tick = interval(read_seconds(cells, table, "s").to_numpy())
@@ -52,14 +53,13 @@ def which_time(
 
 
 def which_player(
-    problem: str,
-    rows: np.ndarray,
-    others: np.ndarray,
+    error: TwoPlacesError,
     table: Table,
     names: dict[str, str],
     stated: Stated,
 ) -> ValueError:
     """Offer the columns that differ between the rows that are in two places."""
+    problem, rows, others = error.args
     spare = table.cells.drop(columns=list(names.values()))
     alike = (spare.loc[rows].to_numpy() == spare.loc[others].to_numpy()).mean(axis=0)
     is_label = spare.nunique() <= min(MOST_PLAYERS, len(spare) / 10)

@@ -52,13 +52,30 @@ def false_fixes(
     return is_false
 
 
-def spans_a_hole(grid: np.ndarray, known: np.ndarray) -> np.ndarray:
-    """Mark each interval of a grid of times that overlaps a spell with no readings."""
+def is_sparse(track: Track, hz: float, max_gap: float) -> bool:
+    """Say whether a recording skips seconds by design, as "smart recording" does.
+
+    Examples
+    --------
+    >>> time = np.array([0.0, 1, 4, 6, 12, 13, 18, 21])
+    >>> is_sparse({"time": time, "x": time}, hz=1, max_gap=10)
+    True
+    """
+    ticks = np.diff(np.unique(track["time"][~np.isnan(track["x"])]))
+    skips = (ticks > LONGEST_HOLE / min(hz, 1)) & (ticks <= max_gap)
+    return bool(skips.sum() > max(3, RARE * len(ticks)) and np.median(ticks) > 0.9)
+
+
+def spans_a_hole(grid: np.ndarray, known: np.ndarray, allowed: float) -> np.ndarray:
+    """Mark each interval of a grid of times that overlaps a spell with no readings.
+
+    A spell of up to ``allowed`` seconds does not count, nor one of a row or so.
+    """
     if not len(known):
         return np.ones(len(grid) - 1, dtype=bool)
     tick = grid[1] - grid[0] if len(grid) > 1 else 1.0
     edges = np.r_[min(grid[0], known[0]) - 1, known, max(grid[-1], known[-1]) + 1]
-    is_hole = np.diff(edges) > LONGEST_HOLE * max(tick, 1.0)
+    is_hole = np.diff(edges) > max(allowed, LONGEST_HOLE * tick)
     is_hole[[0, -1]] = True  # before the first reading and after the last
     time_in_holes = np.r_[0, np.cumsum(np.diff(edges) * is_hole)]
     return np.diff(np.interp(grid, edges, time_in_holes)) > 1e-4

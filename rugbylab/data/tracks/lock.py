@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from rugbylab.data.tracks.faults import RARE
 from rugbylab.data.tracks.tracks import Track
+from rugbylab.data.tracks.utm import RADIUS
 
-METRES_IN_A_DEGREE = 111_000
 FAR = 500.0  # m
 FASTEST = 100.0  # m/s: beyond any team's coach or train
 MOST_DAYS = 5 * 365
@@ -21,26 +22,35 @@ def has_stale_date(samples: pd.DataFrame) -> pd.Series:
 def first_locked(rows: Track) -> int:
     """Return where a recording starts: at its first believable position.
 
-    Leaps that no vehicle could make cut it into stretches. The true one is the stretch
-    with the most movement, and any before it that is out of its reach is stale.
+    Leaps that no vehicle could make cut it into stretches. The true one has the most
+    movement, and any before it that is out of its reach is stale.
     """
-    if "latitude" in rows:
-        north = rows["latitude"] * METRES_IN_A_DEGREE
-        turn = np.radians(rows["longitude"])
-        # Round the circle of latitude, so that 180° east is next to 180° west.
-        radius = np.cos(np.radians(rows["latitude"])) * np.degrees(METRES_IN_A_DEGREE)
-        place = np.c_[north, radius * np.cos(turn), radius * np.sin(turn)]
-    else:
-        place = np.c_[rows["x"], rows["y"]]
-    known = np.flatnonzero(~np.isnan(place.sum(axis=1)))
+    place = _in_metres(rows)
+    known = np.flatnonzero(~np.isnan(place.sum(axis=0)))
     if not len(known):
         return 0
-    place, time = place[known], rows["time"][known]
-    steps = np.linalg.norm(np.diff(place, axis=0), axis=1)
-    stretch = np.r_[0, np.cumsum(steps > np.maximum(FAR, FASTEST * abs(np.diff(time))))]
-    start = np.argmax(stretch == np.bincount(stretch, np.r_[0, steps > 0]).argmax())
-    away = np.linalg.norm(place[: start + 1] - place[start], axis=1)
-    ends = np.r_[np.diff(stretch[: start + 1]) > 0, True]
-    reach = np.maximum(FAR, FASTEST * abs(time[start] - time[: start + 1]))
-    first = stretch[: start + 1][ends & (away <= reach)][0]
-    return int(known[np.argmax(stretch == first)])
+    place, time = place[:, known], rows["time"][known]
+    steps = np.linalg.norm(np.diff(place), axis=0)
+    starts = np.r_[0, np.flatnonzero(steps > _reach(np.diff(time))) + 1]
+    ends = np.r_[starts[1:], len(time)] - 1
+    moves = np.r_[0, np.cumsum(steps > 0)]
+    moves = moves[ends] - moves[starts]
+    true = starts[moves.argmax()]
+    away = np.linalg.norm(place[:, ends] - place[:, [true]], axis=0)
+    is_near = away <= _reach(time[true] - time[ends])
+    # Moving at the same time as the true stretch, it is that or another player.
+    is_player = (time[ends] >= time[true]) & (moves >= RARE * moves.max())
+    return int(known[min([true, *starts[is_near | is_player]])])
+
+
+def _reach(seconds: np.ndarray) -> np.ndarray:
+    return np.maximum(FAR, FASTEST * abs(seconds))
+
+
+def _in_metres(rows: Track) -> np.ndarray:
+    """Stale places may be too far off for a flat map, so put degrees on a globe."""
+    if "latitude" not in rows:
+        return np.array([rows["x"], rows["y"]])
+    phi, lam = np.radians([rows["latitude"], rows["longitude"]])
+    across = np.cos(phi)
+    return RADIUS * np.array([across * np.cos(lam), across * np.sin(lam), np.sin(phi)])

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rugbylab._core.checks import (
+    listing,
     numeric_table,
     require_at_most,
     require_labels,
@@ -13,10 +14,12 @@ from rugbylab._core.checks import (
 from rugbylab._core.columns import Columns, standard_columns
 from rugbylab._core.notes import warn_and_note
 from rugbylab.data.tracks.faults import (
+    LONGEST_HOLE,
     MAX_SPEED,
     RARE,
     STREAMS,
     false_fixes,
+    is_sparse,
     spans_a_hole,
     why_unusable,
 )
@@ -88,15 +91,25 @@ def movement(
         Your names for the standard columns, as in ``{"track": "File"}``.
     """
     table = fixes_table(fixes, columns)
-    pieces, unusable = [], []
+    pieces, unusable, sparse = [], [], []
     for name, track in each_track(table):
         own = track_movement(name, track, hz, max_speed, max_gap)
         for number, piece in enumerate(own, start=1):
             pieces.append((name, f"{name} ({number})" if own[1:] else name, piece))
+        if is_sparse(track, hz, max_gap):
+            sparse.append(name)
         if reason := why_unusable(stack(own), uses):
             unusable.append(f"{name!r}: {reason}")
     recordings, titles, tracks = zip(*pieces, strict=True)
     notes: list[str] = []
+    if sparse:
+        warn_and_note(
+            notes,
+            f"The fixes of {listing(sparse)} are often seconds apart, as with a "
+            "watch's smart recording. Straight lines fill the seconds between, so "
+            "short bursts are smoothed away and states seem to last longer. If you "
+            "can, set the watch to record every second.",
+        )
     if unusable:
         warn_and_note(
             notes,
@@ -165,18 +178,21 @@ def track_movement(
     track = pick(track, np.diff(track["time"], prepend=np.nan) != 0)
     time = track["time"]
     usual = interval(time)
-    if usual * hz > 1.25:
+    sparse = is_sparse(track, hz, max_gap)
+    if usual * hz > 1.25 and (hz > 1 or not sparse):
         raise ValueError(
             f"Track {name!r} has a fix every {usual:g} s, too few for hz={hz:g}. Check "
             f"that time is in seconds, or give hz={1 / usual:.3g}."
         )
-    starts = np.flatnonzero(np.diff(time) > max(max_gap, 1.5 * usual)) + 1
+    longest = max(max_gap, (3 if sparse else 1.5) * usual)
+    starts = np.flatnonzero(np.diff(time) > longest) + 1
+    allowed = longest if sparse else LONGEST_HOLE
     spells = map(slice, [0, *starts], [*starts, None])
-    pieces = [_resample(pick(track, spell), hz, max_speed) for spell in spells]
+    pieces = [_resample(pick(track, spell), hz, max_speed, allowed) for spell in spells]
     return [piece for piece in pieces if len(piece["time"])] or pieces[:1]
 
 
-def _resample(fixes: Track, hz: float, max_speed: float) -> Track:
+def _resample(fixes: Track, hz: float, max_speed: float, allowed: float) -> Track:
     time, x, y = fixes["time"], fixes["x"], fixes["y"]
     count = int((time[-1] - time[0]) * hz + 1e-6)
     grid = time[0] + np.arange(count + 1) / hz
@@ -185,11 +201,19 @@ def _resample(fixes: Track, hz: float, max_speed: float) -> Track:
     is_unknown = is_false | np.isnan(x + y)
     x, y = (_at(grid, time, np.where(is_unknown, np.nan, axis)) for axis in (x, y))
     step = step_lengths(x, y)
-    step[spans_a_hole(grid, time[~is_unknown]) | (step * hz > max_speed)] = np.nan
+    step[spans_a_hole(grid, time[~is_unknown], allowed) | (step * hz > max_speed)] = (
+        np.nan
+    )
     is_tainted = is_false | np.r_[False, is_false[:-1]]  # the way in and the way out
     step[np.diff(np.interp(grid, time, np.cumsum(is_tainted))) > 0] = np.nan
     angle = turning_angles(x, y)
     angle[np.isnan(np.diff(step, prepend=np.nan))] = np.nan
+    # A straight line between two fixes has no turns, but that was not measured.
+    known = time[~is_unknown]
+    near = np.searchsorted(known, grid[1:] - 1e-6) - np.searchsorted(
+        known, grid[:-1] - 1 / hz + 1e-6
+    )
+    angle[near == 0] = np.nan
     is_lost = np.isnan(step) & np.isnan(np.r_[np.nan, step][:-1])
     x, y = (np.where(is_lost, np.nan, axis[:-1]) for axis in (x, y))
     rows = {"time": grid[:-1], "x": x, "y": y, "step": step, "angle": angle}
@@ -197,11 +221,11 @@ def _resample(fixes: Track, hz: float, max_speed: float) -> Track:
     if "load" in fixes:
         total = without_resets(fixes["load"])
         rows["load"] = np.diff(_at(grid, time, total))
-        rows["load"][spans_a_hole(grid, time[~np.isnan(total)])] = np.nan
+        rows["load"][spans_a_hole(grid, time[~np.isnan(total)], allowed)] = np.nan
     if "heart_rate" in fixes:
         rate = np.where(fixes["heart_rate"] > 0, fixes["heart_rate"], np.nan)
         rows["heart_rate"] = _at(grid[:-1], time, rate)
-        rows["heart_rate"][spans_a_hole(grid, time[~np.isnan(rate)])] = np.nan
+        rows["heart_rate"][spans_a_hole(grid, time[~np.isnan(rate)], allowed)] = np.nan
     if "clock" in fixes:
         rows["clock"] = (fixes["clock"][0] + grid[:-1] - time[0]) % DAY
     rows["row"] = fixes["row"][np.searchsorted(time, grid[:-1] + 1e-6) - 1]
