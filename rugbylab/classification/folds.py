@@ -7,6 +7,7 @@ from sklearn.model_selection import (
     StratifiedGroupKFold,
     StratifiedKFold,
 )
+from sklearn.utils import check_random_state
 
 from rugbylab._core.checks import (
     Labels,
@@ -49,13 +50,16 @@ def assign_folds(
             f"There are more folds ({n_folds}) than "
             f"{'rows' if groups is None else 'groups'} of {label!r} ({fewest}). {fix}"
         )
-    by_row = units.max() + 1 == len(units)
-    dealer = (StratifiedKFold if by_row else StratifiedGroupKFold)(
-        n_folds, shuffle=True, random_state=random_state
-    )
     folds = np.empty(len(codes), dtype=int)
     order = np.argsort(units, kind="stable")
-    splits = dealer.split(order, codes[order], None if by_row else units[order])
+    if units.max() + 1 == len(units):
+        dealer = StratifiedKFold(n_folds, shuffle=True, random_state=random_state)
+        splits = dealer.split(order, codes[order])
+    else:
+        # Shuffled here, because scikit-learn 1.6's shuffle=True undoes the strata.
+        shuffled = check_random_state(random_state).permutation(units.max() + 1)
+        renamed = np.argsort(shuffled)[units[order]]
+        splits = StratifiedGroupKFold(n_folds).split(order, codes[order], renamed)
     for fold, (_, test) in enumerate(splits):
         folds[order[test]] = fold
     return folds

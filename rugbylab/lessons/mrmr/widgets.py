@@ -182,7 +182,7 @@ def bend_the_effect() -> Explorer:
 
     def update(bend: float) -> str:
         won = (1 - bend) * z + bend * (z**2 - 1) + luck > 0
-        set_heights(bars, 100 * pd.Series(won).groupby(bands).mean())
+        set_heights(bars, 100 * pd.Series(won).groupby(bands, observed=True).mean())
         d = np.array([somers_d(column, won) for column in (kicks, abs(kicks - 25))])
         information = information_from_correlation(d)
         set_heights(scores, information)
