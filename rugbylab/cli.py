@@ -40,17 +40,25 @@ def copy_lessons(folder: Path, solutions: bool = True) -> tuple[list[Path], list
     for source in sorted(NOTEBOOKS.rglob("*.ipynb")):
         if ".ipynb_checkpoints" in source.parts:
             continue
-        text = source.read_text(encoding="utf-8")
-        text = text if solutions else without_solutions(text)
         target = folder / source.relative_to(NOTEBOOKS)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with target.open("x", encoding="utf-8") as file:  # "x": new files only
-                file.write(text)
-            copied.append(target)
-        except FileExistsError:
+        if os.path.lexists(target):
             kept.append(target)
+            continue
+        text = source.read_text(encoding="utf-8")
+        _write_whole(target, text if solutions else without_solutions(text))
+        copied.append(target)
     return copied, kept
+
+
+def _write_whole(path: Path, text: str) -> None:
+    """Write all or nothing, since part of a lesson would pass for a student's work."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
+    try:
+        draft.write_text(text, encoding="utf-8")
+        draft.rename(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def lab_knows(options: list[str]) -> bool:

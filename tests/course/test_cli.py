@@ -55,6 +55,19 @@ def test_jupyterlabs_own_options_are_let_through():
     assert lab_knows(["--port", "9000", "--no-browser", "--ServerApp.ip=127.0.0.1"])
 
 
+def test_a_copy_that_fails_part_way_leaves_no_stub_and_is_finished_later(tmp_path):
+    resource = pytest.importorskip("resource", reason="Windows can't limit a file")
+    copy = [sys.executable, "-B", "-m", "rugbylab.cli", tmp_path, "--copy-only"]
+    failed = subprocess.run(
+        copy,
+        capture_output=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000)),
+    )
+    assert b"Could not copy" in failed.stderr and not list(tmp_path.iterdir())
+    main([str(tmp_path), "--copy-only"])
+    assert nbformat.read(tmp_path / FIRST_LESSON, 4).cells
+
+
 def test_a_folder_that_cannot_be_made_gets_a_message(tmp_path):
     (tmp_path / "file").write_text("")
     with pytest.raises(SystemExit, match="Could not copy"):
