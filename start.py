@@ -3,13 +3,15 @@
     python start.py [JupyterLab options]    open lesson 00
     python start.py test [pytest options]   run the tests and the notebooks
 
-The first run installs everything into a folder called .venv beside this file.
+The first run installs the course into a folder called .venv beside this file, and
+the first test adds the tools for testing.
 Only the standard library is used, and only syntax that an old Python can read,
 so that an old Python gets an explanation and not a SyntaxError.
 """
 
 import hashlib
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -22,6 +24,7 @@ VENV = os.path.join(HERE, ".venv")
 PYTHON = os.path.join(VENV, "Scripts/python.exe" if os.name == "nt" else "bin/python")
 PINS = os.path.join(HERE, "binder", "requirements.txt")
 RECEIPT = os.path.join(VENV, "installed.txt")
+TEST_RECEIPT = os.path.join(VENV, "installed-for-tests.txt")
 TEST_PINS = os.path.join(HERE, ".ci", "requirements.txt")
 LOG = os.path.join(HERE, "install.log")
 
@@ -42,40 +45,74 @@ def fingerprint():
     return digest.hexdigest()
 
 
-def is_installed():
-    # type: () -> bool
-    if not (os.path.exists(RECEIPT) and os.path.exists(PYTHON)):
+def is_installed(receipt):
+    # type: (str) -> bool
+    if not (os.path.exists(receipt) and os.path.exists(PYTHON)):
         return False
-    with open(RECEIPT) as receipt:
-        return receipt.read() == fingerprint()
+    with open(receipt, encoding="utf-8") as file:
+        return file.read() == fingerprint()
 
 
-def install():
+def install_course():
     # type: () -> None
-    """Build .venv afresh. The receipt is written last, so a failure is retried."""
-    print("Installing rugbylab into .venv. This takes a few minutes, once.")
-    sys.stdout.flush()
+    """Build .venv afresh."""
+    print("Installing rugbylab into .venv. This takes a minute or two, once.")
     # When .venv is activated, sys.executable is inside the folder being replaced.
     base_python = getattr(sys, "_base_executable", sys.executable)
-    pip = [PYTHON, "-m", "pip", "install", "--editable", ".[test]"]
-    steps = [
-        [base_python, "-m", "venv", "--clear", VENV],
-        pip + (["-c", PINS, "-c", TEST_PINS] if pins_apply() else []),
-    ]
-    with open(LOG, "w") as log:
-        failed = any(
+    new_venv = [base_python, "-m", "venv", "--clear", VENV]
+    install([new_venv, pip(".", ["-r", PINS])], RECEIPT)
+
+
+def install_test_tools():
+    # type: () -> None
+    print("Adding the tools for testing to .venv, once.")
+    install([pip(".[test]", ["-c", PINS, "-c", TEST_PINS])], TEST_RECEIPT)
+
+
+def pip(project, pins):
+    # type: (str, list[str]) -> list[str]
+    # Students have no compiler. And Python makes bytecode for what it really imports.
+    options = ["--only-binary=:all:", "--no-compile", "--editable", project]
+    return [PYTHON, "-m", "pip", "install"] + options + (pins if pins_apply() else [])
+
+
+def install(steps, receipt):
+    # type: (list[list[str]], str) -> None
+    """Run the steps. The receipt is written last, so a failure is retried."""
+    sys.stdout.flush()
+    with open(LOG, "w+", encoding="utf-8", errors="replace") as log:
+        if any(
             subprocess.call(step, cwd=HERE, stdout=log, stderr=log) for step in steps
-        )
-    if failed:
-        sys.exit(
-            "The installation failed. The usual causes are no internet connection, a "
-            "full disk or, on Debian and Ubuntu, a missing python3-venv package.\n"
-            "The details are at the end of " + LOG + "\n"
-            "Put that right and run the same command again."
-        )
+        ):
+            log.seek(0)
+            sys.exit(
+                "The installation failed. " + why_it_failed(log.read()) + "\n"
+                "The details are at the end of " + LOG + "\n"
+                "Put that right and run the same command again."
+            )
     os.remove(LOG)
-    with open(RECEIPT, "w") as receipt:
-        receipt.write(fingerprint())
+    with open(receipt, "w", encoding="utf-8") as file:
+        file.write(fingerprint())
+
+
+def why_it_failed(log):
+    # type: (str) -> str
+    """Find the cause, and the package, in what venv and pip wrote."""
+    if "ensurepip is not" in log:
+        return "On Debian and Ubuntu, Python needs its python3-venv package."
+    if re.search("No space left|not enough space|quota exceeded", log):
+        return "The disk is full. The course needs about 1 GB."
+    missing = re.search(r"No matching distribution found for ([\w.=<>-]+)", log)
+    if not missing:
+        errors = re.findall(r"^ *(?:ERROR|[\w.]*Error): (.+)", log, re.MULTILINE)
+        return errors[0] if errors else "It gave no reason."
+    # pip finds no versions at all when it can't reach the index, and it says so first.
+    if "from versions: none" in log and re.search("Retrying|Could not fetch", log):
+        return "Could not download " + missing.group(1) + ". Check your connection."
+    return (
+        "There is no ready-made " + missing.group(1) + " for this computer and this "
+        "Python.\ndocs/running.md lists the systems and Pythons that have one."
+    )
 
 
 def command(arguments):
@@ -100,8 +137,10 @@ def main(arguments):
             "and run the same command again."
         )
     try:
-        if not is_installed():
-            install()
+        if not is_installed(RECEIPT):
+            install_course()
+        if arguments[:1] == ["test"] and not is_installed(TEST_RECEIPT):
+            install_test_tools()
     except KeyboardInterrupt:
         sys.exit("\nThe installation was stopped. Run the same command to try again.")
     # From here Ctrl+C is for JupyterLab or pytest to answer.
