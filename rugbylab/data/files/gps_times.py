@@ -66,7 +66,7 @@ def _parse(cells: pd.Series, table: Table) -> pd.Series:
 
 
 def _day_parts(cells: pd.Series) -> pd.Series:
-    return cells.astype("string[pyarrow]").str.replace(TIME_OF_DAY, "", regex=True)
+    return cells.str.replace(TIME_OF_DAY, "", regex=True)
 
 
 def _is_hhmmss(numbers: np.ndarray) -> bool:
@@ -94,7 +94,7 @@ def read_days(table: Table, names: dict[str, str], time: pd.Series) -> pd.Series
         if matches(stamps.tail(1), DATE).any():
             days = _day_parts(stamps)
             if days.nunique() > 1:
-                return read_seconds(days.astype(object), table, None) // DAY
+                return read_seconds(days, table, None) // DAY
     return None
 
 
