@@ -66,7 +66,9 @@ def _parse(cells: pd.Series, table: Table) -> pd.Series:
 
 
 def _day_parts(cells: pd.Series) -> pd.Series:
-    return cells.str.replace(TIME_OF_DAY, "", regex=True)
+    codes, distinct = pd.factorize(cells)
+    days = distinct.str.replace(TIME_OF_DAY, "", regex=True)
+    return pd.Series(days[codes], cells.index, object, cells.name)
 
 
 def _is_hhmmss(numbers: np.ndarray) -> bool:
@@ -90,9 +92,8 @@ def read_days(table: Table, names: dict[str, str], time: pd.Series) -> pd.Series
         days = time // DAY
         return days if days.min() < days.max() else None
     for name in filter(None, map(names.get, ["date", "clock"])):
-        stamps = as_text(readings(table, name))
-        if matches(stamps.tail(1), DATE).any():
-            days = _day_parts(stamps)
+        if matches(as_text(table.cells[name].tail(20)), DATE).any():
+            days = _day_parts(as_text(readings(table, name)))
             if days.nunique() > 1:
                 return read_seconds(days, table, None) // DAY
     return None
