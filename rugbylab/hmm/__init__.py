@@ -11,12 +11,14 @@ from rugbylab.hmm.diagnostics import autocorrelation
 from rugbylab.hmm.distributions.normal import normal_density
 from rugbylab.hmm.estimator import HMM
 from rugbylab.hmm.mixes import closest_mix, mix_profile, profile_distance
+from rugbylab.hmm.naming import describe_states
 from rugbylab.hmm.profiles import (
     compare_conditions,
     cumulative_time,
     time_in_state,
     training_against_matches,
 )
+from rugbylab.hmm.running import running_totals
 from rugbylab.hmm.simulation import positions, simulate_states
 from rugbylab.hmm.smoothing import smooth
 from rugbylab.hmm.steps import (
@@ -41,6 +43,7 @@ __all__ = [
     "compare_conditions",
     "compare_models",
     "cumulative_time",
+    "describe_states",
     "dwell_times",
     "forward",
     "gamma_density",
@@ -48,6 +51,7 @@ __all__ = [
     "normal_density",
     "positions",
     "profile_distance",
+    "running_totals",
     "simulate_states",
     "smooth",
     "stationary_distribution",

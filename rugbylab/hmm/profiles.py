@@ -158,11 +158,22 @@ def compare_conditions(
     rows = pd.concat(
         {"minutes": each["minutes"], "points": 100 * each["share"]}, axis=1
     )
+    if len(rows.index.unique("condition")) < 2:
+        raise ValueError(f"{by!r} has only one condition. Include another.")
+    return compare_figures(rows, positive, pairs)
+
+
+def compare_figures(
+    rows: pd.DataFrame, positive: Hashable = None, pairs: bool = False
+) -> pd.DataFrame:
+    """Do the tests of `compare_conditions`, on figures that are already counted.
+
+    ``rows`` is indexed by condition, player and session. The top level of its columns
+    names families of figures, and the p-values allow for the size of each.
+    """
     design = rows.index.to_frame(index=False)
     n_players, n_sessions = design[list(UNITS)].nunique()
     sessions_each = design.groupby("condition", observed=True)["session"].nunique()
-    if len(sessions_each) < 2:
-        raise ValueError(f"{by!r} has only one condition. Include another.")
     if len(design) == len(sessions_each):
         raise ValueError(
             "Each condition has only one recording, so nothing shows how much they "
@@ -183,8 +194,8 @@ def compare_conditions(
         pairs=pairs,
     )
     with quiet_notes():  # a state that nobody visits is in the notes
-        tables = {name: compare(rows[name]) for name in ("minutes", "points")}
-    if len(points := tables["points"]) == 2 == each["share"].shape[1]:
+        tables = {name: compare(rows[name]) for name in rows.columns.unique(0)}
+    if len(points := tables["points"]) == 2 == rows["points"].shape[1]:
         # One share is the rest of the other, so there is only one test.
         points["p_adjusted"] = points["p_value"]
         points["detectable"] = detectable_effect(points["se"], points["df"])
