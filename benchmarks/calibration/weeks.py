@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import stats
 
 from calibration import Case, Outcome
-from rugbylab.hmm.usual import players_against_usual, squad_against_usual
+from rugbylab.hmm.usual import players_against_usual, squad_against_usual, typical_weeks
 
 
 def season(rng, n_players, n_weeks, rise):
@@ -27,7 +27,7 @@ def season(rng, n_players, n_weeks, rise):
     values = {
         "distance": 5000 * distance,
         "high speed": rng.gamma(2 * sprints, 10),  # skewed, and at times 0
-        "peak minute": 170 * distance**0.3 + rng.gumbel(0, 10, shape),
+        "peak_minute": 170 * distance**0.3 + rng.gumbel(0, 10, shape),
     }
     is_present = rng.random(shape) > 0.1
     is_present[-1, :, 0] = True
@@ -59,8 +59,8 @@ def trial(rng, has_effect, n_players, n_weeks):
     plain = textbook(table, week)
     if has_effect:
         return Outcome(players[:, 0].any(), plain[:, 0].any())
-    weeks = week[table.index.get_level_values("session")].to_numpy()
-    typical = table.groupby([weeks, "player"]).sum().groupby(level=0).median()
+    days = table.rename_axis(["day", "player"]).eval("week = day // 3")
+    typical = typical_weeks(days.set_index("week", append=True))
     squad = is_outside(squad_against_usual(typical, 0.025))
     return Outcome(players.any() or squad.any(), plain.any())
 

@@ -8,9 +8,23 @@ import pandas as pd
 from scipy.optimize import brentq
 from scipy.special import digamma, polygamma, stdtrit
 
+from rugbylab.hmm.running import add_up
+
 FEWEST_WEEKS = 3  # earlier ones, to tell what is ordinary
 FEWEST_TEAMMATES = 3  # to tell how hard a session was
 MOST_PRIOR_DF = 1e6  # as good as infinite
+
+
+def typical_weeks(days: pd.DataFrame, as_totals: bool = True) -> pd.DataFrame:
+    """Return each week's totals, or its average day, for a median player.
+
+    ``days`` is indexed by week, day and player. Going day by day keeps absences out of
+    the totals. A day with under half of the week's best turnout is not the squad's.
+    """
+    each_day = days.groupby(["week", "day"])
+    turnout = each_day.size()
+    medians = each_day.median()[turnout >= turnout.groupby("week").transform("max") / 2]
+    return add_up(medians, "week") if as_totals else medians.groupby("week").mean()
 
 
 def squad_against_usual(weeks: pd.DataFrame, alpha: float = 0.05) -> pd.DataFrame:
@@ -43,7 +57,10 @@ def players_against_usual(
     week has a chance of about ``alpha`` that any row falls outside (Bonferroni).
     """
     found = pd.concat(
-        {name: _forecast(cells.unstack("player"), week) for name, cells in sessions.items()},
+        {
+            name: _forecast(cells.unstack("player"), week)
+            for name, cells in sessions.items()
+        },
         names=["measure"],
     )
     t = stdtrit(found["df"], 1 - alpha / max(found["se"].count(), 1) / 2)

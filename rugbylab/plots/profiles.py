@@ -23,7 +23,16 @@ from rugbylab.plots.hmm import (
     state_colour,
     stationary_probabilities,
 )
-from rugbylab.plots.theme import INK, axes_or_new, plain
+from rugbylab.plots.theme import (
+    BLUE,
+    INK,
+    PALE,
+    RED,
+    axes_or_new,
+    height_for,
+    label_rows,
+    plain,
+)
 
 MOST_GROUPS = 60
 MOST_PANELS = 48
@@ -53,6 +62,44 @@ def state_shares(profiles: pd.DataFrame, ax: Axes | None = None) -> Axes:
         ax.set_xticks(range(len(labels)), [textwrap.fill(x, 12) for x in labels])
     ax.set_ylabel("Share of time (%)")
     ax.legend(**state_key(shares.columns), loc="lower left", bbox_to_anchor=(0, 1))
+    return ax
+
+
+def stacked_shares(shares: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Draw a table of shares, groups by states, as one divided bar for each group.
+
+    It suits a narrow page and many groups, and has no room for intervals.
+    """
+    require_at_most(len(shares), MOST_GROUPS, "groups", "Draw some of the rows.")
+    ax = axes_or_new(ax, (7, height_for(len(shares))))
+    widths = 100 * shares.to_numpy()
+    starts = widths.cumsum(axis=1) - widths
+    for number, (width, start) in enumerate(zip(widths.T, starts.T, strict=True)):
+        ax.barh(range(len(shares)), width, left=start, color=state_colour(number))
+    label_rows(ax, shares.index)
+    ax.set(xlabel="Share of time (%)", xlim=(0, 100))
+    ax.legend(**state_key(shares.columns), loc="lower left", bbox_to_anchor=(0, 1))
+    return ax
+
+
+def against_usual(players: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Draw each player's week, his usual, and the range that would be ordinary.
+
+    ``players`` has the columns ``now``, ``usual``, ``lower``, ``upper`` and
+    ``is_unusual``.
+    """
+    require_at_most(len(players), MOST_GROUPS, "players", "Draw some of the rows.")
+    ax = axes_or_new(ax, (7, height_for(len(players))))
+    rows = players.assign(y=range(len(players)))
+    if rows["upper"].notna().any():
+        limits = rows["lower"], rows["upper"]
+        ax.hlines(rows["y"], *limits, color=PALE, linewidth=9, label="Ordinary")
+    ax.plot(rows["usual"], rows["y"], "|", color=INK, ms=12, mew=1.5, label="Usual")
+    for is_unusual, some in rows.groupby("is_unusual"):
+        style = ("D", RED, "Stands out") if is_unusual else ("o", BLUE, "This week")
+        ax.plot(some["now"], some["y"], style[0], color=style[1], label=style[2])
+    label_rows(ax, players.index)
+    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4)
     return ax
 
 

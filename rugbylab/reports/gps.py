@@ -1,41 +1,38 @@
 """What were the players doing, second by second? The page of the GPS template."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
+from numbers import Real
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from rugbylab import hmm
-from rugbylab._core.checks import as_list, listing, require_count
+from rugbylab._core.checks import listing, require_count, require_known
 from rugbylab._core.notes import quiet_notes
+from rugbylab._core.questions import Question
 from rugbylab.data import gps_quality
+from rugbylab.data.tracks.faults import MAX_SPEED
+from rugbylab.hmm.running import HIGH_SPEED
 from rugbylab.plots import hmm as plots
 from rugbylab.plots import profiles as profile_plots
-from rugbylab.reports.gps_effects import add_conditions, add_covariate
-from rugbylab.reports.page import Report
+from rugbylab.reports import gps_effects, gps_log, gps_season, gps_states, gps_week
+from rugbylab.reports.gps_effects import Compare
+from rugbylab.reports.gps_log import Labels, Sessions
+from rugbylab.reports.page import Report, plain
 from rugbylab.reports.recordings import (
-    Labels,
+    known_covariates,
     recorded_covariates,
-    shared_streams,
     usable_movement,
-    with_labels,
 )
 from rugbylab.reports.sources import describe_source
 
 CITATION = (
     "Watson et al. (2025), Research Quarterly for Exercise and Sport 96(1), 34-52"
 )
-MOST_GROUPS_DRAWN = 24
-MOST_PLAYERS_DRAWN = 3
-PACES = {
-    0.4: "standing",
-    0.8: "shuffling",
-    1.8: "walking",
-    3.3: "jogging",
-    5.5: "running",
-}
-HARD_LOAD = 2  # times the usual load per metre
+FAMILIES = {"step": "gamma", "angle": "vonmises", "load": "gamma"}
+N_STATES = 4
+MOST_GROUPS_DRAWN = 40
+MOST_RECORDINGS_DRAWN = 2
 
 Files = str | Path | Sequence[str | Path]
 
@@ -52,248 +49,316 @@ def gps_report(
     fixes: pd.DataFrame,
     source: str,
     *,
-    n_states: int = 4,
+    n_states: int | None = None,
     labels: Labels | None = None,
     covariates: Sequence[str] = (),
-    matches: Sequence[str] = (),
+    matches: Sessions = (),
+    model_file: str | Path | None = None,
+    this_week: Sessions | None = None,
+    compare: Compare | None = None,
+    high_speed: float = HIGH_SPEED,
     random_state: int = 0,
 ) -> Report:
-    """Check the recordings, fit one model to all that pass, and profile them.
+    """Check the recordings, find their states, and set this week against the usual.
 
-    ``labels`` gives a recording's player and session, and ``matches`` names the
-    sessions that are matches. The page opens with how those differ from the other
-    sessions or, without them, how the sessions differ from each other.
+    Letter case doesn't matter in any name. A session can be named by its label or by
+    its date, as in ``"2025-03-15"``.
+
+    Parameters
+    ----------
+    fixes : DataFrame
+        As from `read_gps`.
+    source : str
+        Where the data came from, as from `describe_files`.
+    n_states : int, optional
+        The number of states. By default the saved model's, or else 4.
+    labels : dict, optional
+        For a recording, its player, its session and perhaps its date, in place of the
+        file's own: ``{"unit_7": ("P01", "Match 1")}``.
+    covariates : list of str
+        Any of "heart_rate" and "minutes", to test whether movement changes with them.
+    matches : list of str
+        The sessions that are matches, to compare with training.
+    model_file : str or Path, optional
+        Such as ``"squad.json"``. The first page saves its model there, and later pages
+        reuse it, so that states keep their meaning and their names. Each recording's
+        totals are kept beside it, in squad.history.json, so earlier weeks count even
+        when their files aren't read again.
+    this_week : list of str, optional
+        This week's sessions. By default they are those of the latest week, Monday to
+        Sunday, or without dates the latest that were new to the history.
+    compare : list or dict, optional
+        Two things to compare. Each is a drill, session, date or player, a list of
+        them, "matches", "training", "this week" or "earlier weeks". A dict names the
+        two sides: ``{"Wet": ["Match 1", "Match 4"], "Dry": ["Match 2", "Match 3"]}``.
+        By default matches are compared with training or, on a page of one week, the
+        drills with each other.
+    high_speed : float
+        Distance above this speed, in m/s, is high-speed distance.
+    random_state : int
+        The seed of the fit's random starts.
     """
-    require_count(n_states, "n_states", least=2)
+    if n_states is not None:
+        require_count(n_states, "n_states", least=2)
+    _require_speed(high_speed)
+    gps_log.require_labels(labels := labels or {})
+    covariates = known_covariates(covariates or [])
+    season = gps_season.open_season(model_file, n_states)
     report = Report("What were the players doing, second by second?", source)
     report.notes += fixes.attrs.get("notes", [])
-    quality = gps_quality(fixes)
-    moves = with_labels(
-        report, usable_movement(report, fixes, quality), labels or {}, quality
-    )
-    streams = shared_streams(report, moves)
-    recorded = recorded_covariates(report, moves, covariates)
-    complete = [name for name in recorded if recorded[name].all()]
-    model = hmm.HMM(n_states, streams, complete, random_state=random_state)
-    with quiet_notes():  # the page gives the model's notes and problems itself
-        states = model.fit(moves).predict(moves)
-        kinds = _state_table(model, moves, states)
-        names = list(kinds.index)
-        by_session = hmm.time_in_state(moves, states, "session", names=names)
-        match_names = _known_sessions(as_list(matches), by_session.index)
-        methods = [add_conditions(report, moves, states, names, match_names)]
-        for name, has_it in recorded.items():
-            methods.append(
-                add_covariate(report, model, name, moves[has_it], names, len(recorded))
+
+    with quiet_notes():  # the page gives every note itself
+        quality = gps_quality(fixes, uses=["step"])
+        moves, streams = usable_movement(report, fixes, quality, season.model)
+        log, moves = _labelled(report, moves, quality, labels, season, high_speed)
+        log["is_match"] = gps_log.rows_named(log, matches or [])
+        log["week"] = gps_week.weeks_of(log, this_week)
+        condition = gps_effects.default_conditions(log)
+        if compare:
+            condition = gps_effects.chosen_conditions(log, compare)
+
+        model = season.model
+        if model is None:
+            families = {name: FAMILIES[name] for name in streams}
+            model = hmm.HMM(n_states or N_STATES, families, random_state=random_state)
+            model.fit(moves)
+        kinds = gps_states.named_states(model)
+        # States are told by movement alone, so any covariate is held still.
+        decoded = moves.assign(**model.typical_)
+        moves["state"] = decoded["state"] = states = model.predict(decoded)
+        log = _with_states(log, moves, model)
+        figures = gps_season.comparable(
+            report, log, model, high_speed, list(kinds.index)
+        )
+
+        measures = gps_week.running_measures(high_speed) | {
+            name: gps_week.Measure(
+                f"time in {gps_states.in_words(kinds, name)}",
+                f"{name} (min)",
+                "minutes",
             )
-        _add_states(report, kinds, moves, states)
-        _add_players(report, moves, states, names)
-        _add_sessions(report, by_session, match_names)
-        _add_checks(report, model, moves, quality)
-    report.summary += [f"Caution: {problem}" for problem in model.problems_]
-    report.summary.append(
-        "The states were learnt from these recordings, so don't compare them with "
-        "those on another page. To compare sessions, analyse their files together."
-    )
-    report.notes += model.notes_
-    report.methods = " ".join(filter(None, [_methods(model, moves), *methods]))
+            for name in kinds.index
+        }
+        parts = [gps_week.add_week(report, figures, measures)]
+        if condition is not None:
+            compared = gps_effects.add_conditions(
+                report, figures, condition, kinds, high_speed
+            )
+            parts.insert(0 if compare else 1, compared)
+        about_states = gps_states.add_states(report, model, kinds, moves, high_speed)
+        read = figures[figures["is_read"]]
+        _add_profiles(report, read, kinds, high_speed)
+        mix = _add_mix(report, figures, list(kinds.index))
+        recorded = recorded_covariates(report, moves, covariates)
+        parts += [
+            gps_effects.add_covariate(report, model, kinds, moves, name, recorded)
+            for name in recorded
+        ]
+        _add_paths(report, moves, list(kinds.index))
+        has_intervals = season.model is None and len(read) > 1 and _repeats(read)
+        gps_states.add_checks(report, model, decoded, has_intervals)
+        gps_states.add_recordings(report, quality, read)
+
+    findings = [text for texts, _ in parts for text in texts] + [mix, about_states]
+    _add_summary(report, list(filter(None, findings)), model, season)
+    report.notes += states.attrs["notes"] + ([] if season.model else model.notes_)
+    report.notes = list(dict.fromkeys(report.notes))
+    methods = [_methods(model, season, high_speed, has_intervals)]
+    report.methods = " ".join(filter(None, methods + [method for _, method in parts]))
+    season.save(model, log)  # last, so that a page that fails leaves nothing behind
     return report
 
 
-def _state_table(
-    model: hmm.HMM, moves: pd.DataFrame, states: pd.Series
-) -> pd.DataFrame:
-    """Describe each state, under the short name that the page gives it."""
-    turns = np.degrees(moves["angle"].abs())
-    table = pd.DataFrame(
-        {
-            "Time (%)": 100 * states.value_counts(normalize=True),
-            "Speed (m/s)": moves["step"].groupby(states).mean(),
-            "Usual turn (°)": turns.groupby(states).median(),
-            "Usual spell (s)": model.dwell_times(),
-        }
-    )
-    words = table["Speed (m/s)"].map(_pace)
-    if "load" in model.streams_:
-        table["Load per second"] = moves["load"].groupby(states).mean()
-        load = table["Load per second"]
-        # A high load at a low speed is the paper's sign of contact.
-        usual = table["Speed (m/s)"] * moves["load"].mean() / moves["step"].mean()
-        words[(load > moves["load"].mean()) & (load > HARD_LOAD * usual)] = "high load"
-    words[table["Time (%)"].isna()] = "unused"
-    return table.set_axis([f"{state} {word}" for state, word in words.items()])
-
-
-def _pace(speed: float) -> str:
-    return next((name for top, name in PACES.items() if speed < top), "sprinting")
-
-
-def _add_states(
-    report: Report, kinds: pd.DataFrame, moves: pd.DataFrame, states: pd.Series
-) -> None:
-    names = list(kinds.index)
-    squad = hmm.time_in_state(
-        moves.assign(who="all players"), states, "who", names=names
-    )
-    for name, (share, speed, turn, spell, *_) in kinds.dropna(
-        subset="Time (%)"
-    ).iterrows():
-        number, word = name.split(" ", 1)
-        way = "mostly straight" if turn < 15 else "changing direction"
-        pace = _pace(speed)
-        words = "standing about" if pace == "standing" else f"{pace} pace, {way}"
-        hard = ", with a high load that may be contact" if word == "high load" else ""
-        lower, upper = (100 * squad[end, name].item() for end in ("lower", "upper"))
-        limits = (
-            f" (95% interval {lower:.0f}% to {upper:.0f}%)" if upper > lower else ""
-        )
-        report.summary.append(
-            f"State {number}: {words} ({speed:.1f} m/s){hard}. It takes {share:.0f}% "
-            f"of the time{limits}, for about {spell:.0f} s at a stretch."
-        )
-    report.add_section(
-        "The kinds of movement",
-        "Each second is put in one kind of movement, or state, judged with the seconds "
-        "around it. The names are only a guide, taken from each state's averages.",
-    )
-    decimals = {name: 2 if name == "Load per second" else 1 for name in kinds}
-    report.add_table("States", kinds, decimals)
-
-
-def _add_players(
-    report: Report, moves: pd.DataFrame, states: pd.Series, names: list[str]
-) -> None:
-    profiles = hmm.time_in_state(moves, states, "player", names=names)
-    fastest = 100 * profiles["share", names[-1]]
-    if len(fastest) > 1:
-        report.summary.append(
-            f"Time in the fastest state runs from {fastest.min():.0f}% "
-            f"({fastest.idxmin()}) to {fastest.max():.0f}% ({fastest.idxmax()}). That "
-            "describes these recordings, and is not a test of fitness or effort."
-        )
-    report.add_section(
-        "Player by player",
-        "The bars share out each player's time. A 95% interval is drawn only for a "
-        "player with several sessions.",
-    )
-    _add_profiles(report, profiles, "player")
-
-    shown = moves["recording"].isin(moves["recording"].unique()[:MOST_PLAYERS_DRAWN])
-    first = moves[shown].assign(player=moves["recording"], session="")
-    report.add_section(
-        "When and where",
-        f"For up to {MOST_PLAYERS_DRAWN} recordings: the minutes built up in each "
-        "state, so that a steep line is a busy spell, and the first 500 s of the path.",
-    )
-    axes = profile_plots.cumulative_grid(first, states[shown], names)
-    report.add_figure(axes, "Time so far in each state, through each recording.")
-    axes = profile_plots.track_grid(first, states[shown], names)
-    report.add_figure(axes, "The start of each path, coloured by state.")
-
-
-def _add_profiles(report: Report, profiles: pd.DataFrame, by: str) -> None:
-    drawn = profile_plots.state_shares(profiles.head(MOST_GROUPS_DRAWN))
-    if len(profiles) > MOST_GROUPS_DRAWN:
-        drawn.set_xlabel(f"The first {MOST_GROUPS_DRAWN} of {len(profiles)}")
-    report.add_figure(drawn, f"The share of time in each state, by {by}.")
-    minutes = profiles["minutes"].rename_axis(index=None, columns=None)
-    report.add_table(f"Minutes by {by}", minutes, decimals=1)
-
-
-def _known_sessions(matches: list[Hashable], sessions: pd.Index) -> list[Hashable]:
-    if unknown := [name for name in matches if name not in sessions]:
+def _require_speed(speed: float) -> None:
+    if isinstance(speed, bool) or not isinstance(speed, Real) or not speed > 0:
+        raise ValueError(f"high_speed is a speed in m/s, such as 5.5, not {speed!r}.")
+    if speed > 3.6 * MAX_SPEED:
         raise ValueError(
-            f"There is no usable session {listing(unknown)} among "
-            f"{listing(sessions)}. Label each recording with its session."
+            f"Nobody runs at {speed:g} m/s. Give a high_speed such as 5.5."
         )
-    return matches
+    if speed > MAX_SPEED:
+        raise Question(
+            f"Nobody runs at {speed:g} m/s. Is the high-speed threshold in km/h?",
+            {f"Yes, {speed:g} km/h": {"high_speed": round(speed / 3.6, 2)}},
+        )
 
 
-def _add_sessions(
-    report: Report, profiles: pd.DataFrame, matches: list[Hashable]
+def _repeats(log: pd.DataFrame) -> bool:
+    return log[["player", "session"]].nunique().max() > 1
+
+
+def _labelled(
+    report: Report,
+    moves: pd.DataFrame,
+    quality: pd.DataFrame,
+    labels: Labels,
+    season: gps_season.Season,
+    high_speed: float,
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return the season's log with these recordings in it, and their labelled rows."""
+    if unused := gps_log.unused_labels(labels, quality.index):
+        if season.model is None:  # in a later week, the player may just be absent
+            require_known(unused, quality.index, "recording")
+        report.notes.append(f"These labels match no recording: {listing(unused)}.")
+    moves = moves.assign(recording=moves["recording"].astype(str))
+    new = gps_log.new_log(report, moves, labels)
+    new = new.join(hmm.running_totals(moves, "recording", high_speed))
+    new = new.assign(high_speed=float(high_speed)).reset_index()
+    log = gps_log.with_sessions(season.log_with(new))
+    read = log[log["is_read"]].set_index("recording")
+    moves = moves[moves["recording"].isin(read.index)]
+    report.notes.insert(
+        0,
+        f"The analysis has {len(moves) / 60:,.0f} minutes from {len(read)} of "
+        f"{len(quality)} recordings. The step is missing in "
+        f"{moves['step'].isna().sum():,} of those seconds, which add no distance.",
+    )
+    who = {name: moves["recording"].map(read[name]) for name in ("player", "session")}
+    return log, moves.assign(**who)
+
+
+def _with_states(
+    log: pd.DataFrame, moves: pd.DataFrame, model: hmm.HMM
+) -> pd.DataFrame:
+    """Give each recording that was read its minutes in each state."""
+    seconds = moves.groupby(["recording", "state"]).size().unstack(fill_value=0)
+    minutes = seconds.reindex(columns=model.states_.index, fill_value=0) / 60
+    read = log["recording"][log["is_read"]]
+    counted = pd.DataFrame(
+        {
+            "states": minutes.loc[read].to_numpy().tolist(),
+            "model": gps_season.model_key(model),
+        },
+        read.index,
+    )
+    return log.drop(columns=list(counted), errors="ignore").join(
+        counted.combine_first(log.filter(list(counted)))
+    )
+
+
+def _add_summary(
+    report: Report, findings: list[str], model: hmm.HMM, season: gps_season.Season
 ) -> None:
-    if len(profiles) > 1:
-        report.add_section(
-            "Session by session",
-            "The bars share out each session's time. A 95% interval is drawn only for "
-            "a session with several players.",
-        )
-        _add_profiles(report, profiles, "session")
-    drills = profiles["share"].drop(matches)
-    if not matches or drills.empty:
+    """Open with the first three findings, and say what the states can be used for."""
+    report.summary = findings[:3]
+    if findings[3:]:
+        report.add_section("Other findings", " ".join(findings[3:]))
+    report.notes += [f"Caution: {problem}" for problem in model.problems_]
+    report.caution = "This shows what the players did, not their fitness or effort"
+    if model.problems_:
+        report.caution += ", and the states are in doubt: see the notes at the end."
+    elif season.path is None:
+        report.caution += ", and its states can't be compared with another page's."
+    else:
+        report.caution += "."
+    if season.path is None:
         report.notes.append(
-            "No mix of drills was worked out: that needs drills and a match."
+            "The states were learnt from these recordings. Name a model file to keep "
+            "them, and each player's usual, from week to week."
         )
-        return
-    minutes = profiles["minutes"].loc[matches].sum()
-    match = minutes / minutes.sum()
+    else:
+        report.notes.append(
+            f"The states are kept in {season.path.name}, and each recording's totals "
+            f"in {gps_season.history_path(season.path).name}."
+        )
+
+
+def _add_profiles(
+    report: Report, log: pd.DataFrame, kinds: pd.DataFrame, high_speed: float
+) -> None:
+    """Put the familiar figures beside the states, by player and by session."""
+    texts = {
+        "player": "These are each player's totals in the files that were read. "
+        f"High-speed distance is that above {high_speed:g} m/s, and the peak minute is "
+        "the furthest that he went in any 60 s.",
+        "session": "The running is that of each session's average player. The minutes "
+        "in each state are all its players' together.",
+    }
+    for by, text in texts.items():
+        if by == "session" and log[by].nunique() == 1:
+            continue
+        report.add_section(f"{by.capitalize()} by {by}", text)
+        gps_week.add_totals(report, f"Running by {by}", log, by)
+        minutes = log.groupby(by, sort=False)[list(kinds.index)].sum().rename_axis(None)
+        shares = minutes.div(minutes.sum(axis=1), axis=0).rename(plain)
+        drawn = profile_plots.stacked_shares(shares.tail(MOST_GROUPS_DRAWN))
+        if len(shares) > MOST_GROUPS_DRAWN:
+            drawn.set_title(f"The last {MOST_GROUPS_DRAWN} of {len(shares)}")
+        report.add_figure(drawn, f"The share of time in each state, by {by}.")
+        report.add_table(f"Minutes by {by}", minutes, decimals=1)
+
+
+def _add_mix(report: Report, log: pd.DataFrame, names: list[str]) -> str:
+    """Find the mix of drills that is most like a match, and return it in words."""
+    log = log.dropna(subset=names)
+    if log["is_match"].nunique() < 2:
+        return ""
+    training = log[~log["is_match"]]
+    by = "drill" if training["drill"].nunique() > 1 else "session"
+    drills = training.groupby(by, sort=False)[names].sum()
+    if len(drills) < 2:
+        return ""
+    drills, match = (
+        drills.div(drills.sum(axis=1), axis=0),
+        log[log["is_match"]][names].sum(),
+    )
+    match /= match.sum()
     mix = hmm.closest_mix(drills, match).sort_values(ascending=False)
     mixed = hmm.mix_profile(drills, mix)
-    parts = ", ".join(
-        f"{share:.0%} {name}" for name, share in mix[mix >= 0.005].items()
-    )
-    report.summary.append(
-        f"The session most like a match would be {parts}. It differs from the matches "
-        f"by up to {100 * (mixed - match).abs().max():.0f} percentage points in a "
-        "state. The mix is tuned to these recordings, so expect a looser fit next time."
+    report.add_section(
+        "The training most like a match",
+        "The closest mix of drills differs from the matches by up to "
+        f"{100 * (mixed - match).abs().max():.0f} percentage points in a state. It is "
+        "tuned to these recordings, so expect a looser fit next time.",
     )
     both = pd.DataFrame({"Matches": match, "Closest mix": mixed}).T
     report.add_table("Closest mix of drills (%)", 100 * both, decimals=0)
+    parts = [f"{share:.0%} {plain(name)}" for name, share in mix[mix >= 0.005].items()]
+    return f"The session most like a match would be {', '.join(parts)}."
 
 
-def _add_checks(
-    report: Report, model: hmm.HMM, moves: pd.DataFrame, quality: pd.DataFrame
-) -> None:
-    r = hmm.autocorrelation(model.residuals(moves)["step"], moves, 1)["r"].iloc[0]
+def _add_paths(report: Report, moves: pd.DataFrame, names: list[str]) -> None:
+    chosen = moves["recording"].unique()[-MOST_RECORDINGS_DRAWN:]
+    rows = moves[moves["recording"].isin(chosen)]
+    rows = rows.assign(player="", session=rows["recording"].map(plain))
     report.add_section(
-        "For the analyst: the states",
-        "The grey bars are all the seconds, and each curve is one state's part.",
+        "When and where",
+        f"For up to {MOST_RECORDINGS_DRAWN} recordings: the minutes built up in each "
+        "state, so that a steep line is a busy spell, and the first 500 s of the path.",
     )
-    axes = plots.all_densities(model, moves)
-    report.add_figure(axes, "Each state's steps, turns and any load.")
-    report.add_section(
-        "For the analyst: checks",
-        "If the model were exactly right, the dots would lie on the line and the bars "
-        f"in the grey band. One second's step residual has r = {r:.2f} with the next. "
-        "Above 0, speed changes more smoothly than the states allow.",
+    axes = profile_plots.cumulative_grid(rows, rows["state"], names)
+    report.add_figure(axes, "Time so far in each state, through each recording.")
+    grid = plots.grid_or_new(None, len(chosen), 1, 3.6)
+    axes = profile_plots.track_grid(rows, rows["state"], names, ax=grid)
+    report.add_figure(axes, "The start of each path, coloured by state.")
+
+
+def _methods(
+    model: hmm.HMM, season: gps_season.Season, high_speed: float, has_intervals: bool
+) -> str:
+    families = {"gamma": "gamma", "vonmises": "von Mises"}
+    words = {"step": "step length", "angle": "turning angle"}
+    streams = ", ".join(
+        f"{words.get(name, plain(name))} ({families.get(family, family)})"
+        for name, family in model.streams_.items()
     )
-    axes = plots.residual_checks(model, moves)
-    report.add_figure(axes, "QQ plots and autocorrelations of the residuals.")
-    estimates = model.intervals().drop("transition", errors="ignore")
-    if not _has_intervals(moves):
-        estimates = estimates[["estimate"]]
-        report.notes.append("One player in one session gives no intervals.")
-    else:
-        report.notes += estimates.attrs["notes"]
-    if "by" in estimates and (estimates["by"] == "boundary").any():
-        report.notes.append(
-            "A state parameter with no interval is at its boundary, such as a zero "
-            "mass of 0."
-        )
-    report.add_table(
-        "State parameters", estimates.drop(columns=["by", "df"], errors="ignore")
-    )
-    shown = ["hz", "seconds", "gaps", "jumps", "distance", "top_speed", "usable"]
-    report.add_table("Recordings", quality[shown].rename_axis(None), decimals=1)
-
-
-def _has_intervals(moves: pd.DataFrame) -> bool:
-    return moves[["player", "session"]].nunique().max() > 1
-
-
-def _methods(model: hmm.HMM, moves: pd.DataFrame) -> str:
-    load = " and load (gamma)" if "load" in model.streams_ else ""
     text = (
         "Positions were projected to UTM and resampled to 1 Hz. Dropouts and "
         "impossible speeds were treated as missing, and recordings with more than 10% "
-        f"missing were excluded. After {CITATION}, a hidden Markov model with "
-        f"{model.n_states} states was fitted to step length (gamma), turning angle "
-        f"(von Mises){load}, with a zero mass for any gamma variable that had zeros. "
-        "The number of states was set by the analyst. The likelihood was maximised "
-        f"from {len(model.starts_)} starting values (seed {model.random_state}; "
-        f"log-likelihood {model.log_likelihood_:,.1f}), and states were decoded by "
-        "the Viterbi algorithm."
+        "of a modelled variable missing were excluded. High-speed distance was the sum "
+        f"of the 1 s steps above {high_speed:g} m/s, and the peak minute was the "
+        f"greatest rolling 60 s distance. After {CITATION}, a hidden Markov model with "
+        f"{model.n_states} states described {streams}, with a zero mass for any gamma "
+        "variable that had zeros. The number of states was set by the analyst. "
     )
-    if _has_intervals(moves):
+    if season.path and season.model:
+        text += f"The parameters were those saved in {season.path.name}"
+    else:
+        text += (
+            f"The likelihood was maximised from {len(model.starts_)} starting values "
+            f"(seed {model.random_state}; log-likelihood {model.log_likelihood_:,.1f})"
+        )
+    text += ", and states were decoded by the Viterbi algorithm."
+    if has_intervals:
         text += f" Intervals came from {model.intervals().attrs['method']}."
     return text

@@ -1,64 +1,68 @@
-"""Choose the recordings, labels, streams and covariates that the GPS page can use."""
+"""Choose the recordings, streams and covariates that the GPS page can use."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
 from rugbylab._core.checks import as_list, listing, require_known, varies
+from rugbylab._core.columns import name_key
 from rugbylab.data import movement
-from rugbylab.hmm.tracks import LABELS, unit_labels
+from rugbylab.data.tracks.faults import MOST_MISSING
+from rugbylab.hmm import HMM
+from rugbylab.hmm.naming import stream_means
 from rugbylab.reports.page import Report
 
 COVARIATES = {"heart_rate": "heart rate", "minutes": "time into the recording"}
 UNLIKE_LOADS = 5  # units whose load per metre differs this many times aren't alike
-
-Labels = Mapping[str, tuple[str, str]]
+NEW_MODEL = "Read files that match it, or name a new model file."
 
 
 def usable_movement(
-    report: Report, fixes: pd.DataFrame, quality: pd.DataFrame
-) -> pd.DataFrame:
-    """Make the movement table from the recordings that pass, and note the rest."""
-    reasons = quality.loc[~quality["usable"], "reason"]
-    failed = "; ".join(f"{name} ({reason})" for name, reason in reasons.items())
-    if len(reasons) == len(quality):
-        raise ValueError(f"No recording is fit to analyse: {failed}.")
-    moves = movement(fixes[~fixes["track"].isin(reasons.index)])
-    report.notes.insert(
-        0,
-        f"The analysis has {len(moves) / 60:,.0f} minutes from "
-        f"{len(quality) - len(reasons)} of {len(quality)} recordings. The step is "
-        f"missing in {moves['step'].isna().sum():,} of those seconds.",
-    )
-    if failed:
-        report.notes.append(f"Recordings left out: {failed}.")
+    report: Report, fixes: pd.DataFrame, quality: pd.DataFrame, saved: HMM | None
+) -> tuple[pd.DataFrame, list[str]]:
+    """Return the movement of the recordings that pass, and the streams to model.
+
+    ``quality`` has judged the positions alone. Another stream can fail a recording
+    only if the model uses it.
+    """
+    reasons = quality.loc[~quality["usable"], "reason"].to_dict()
+    _require_some(reasons, quality)
+    moves = movement(fixes[~fixes["track"].isin(reasons)], uses=["step"])
+    if saved is None:
+        streams = _shared_streams(report, moves)
+    else:
+        streams = _saved_streams(saved, moves)
+    for stream in (name for name in streams if name not in ("step", "angle")):
+        missing = moves[stream].isna().groupby(moves["recording"]).mean()
+        for name, share in missing[missing > MOST_MISSING].items():
+            reasons[name] = f"{share:.0%} of {stream} is missing"
+    _require_some(reasons, quality)
+    if reasons:
+        report.notes.append(f"Recordings left out: {_with_reasons(reasons)}.")
+        moves = moves[~moves["recording"].isin(reasons)]
     began = moves.groupby("recording")["time"].transform("min")
-    return moves.assign(minutes=(moves["time"] - began) / 60)
+    return moves.assign(minutes=(moves["time"] - began) / 60), streams
 
 
-def with_labels(
-    report: Report, moves: pd.DataFrame, labels: Labels, quality: pd.DataFrame
-) -> pd.DataFrame:
-    """Take each label from the user, or else from the file, or else make one."""
-    require_known(labels, quality.index, "recording")
-    if any(isinstance(pair, str) or len(pair) != 2 for pair in labels.values()):
-        raise ValueError('Give each recording two labels, as in ("P01", "Match").')
-    given = pd.DataFrame(list(labels.values()), list(labels), LABELS)
-    given = given.reindex(moves["recording"]).to_numpy(dtype=object)
-    in_file = moves.reindex(columns=LABELS).to_numpy(dtype=object)
-    player, session = np.where(pd.isna(given), in_file, given).T
-    if pd.isna(player).any() and moves["recording"].nunique() > 1:
-        report.notes.append("Each unlabelled recording is taken as a different player.")
-    known = moves.assign(player=player, session=session)
-    return known.assign(**{n: unit_labels(known, n).astype(str) for n in LABELS})
+def _require_some(reasons: dict[str, str], quality: pd.DataFrame) -> None:
+    if len(reasons) == len(quality):
+        raise ValueError(f"No recording is fit to analyse: {_with_reasons(reasons)}.")
 
 
-def shared_streams(report: Report, moves: pd.DataFrame) -> dict[str, str]:
+def _with_reasons(reasons: dict[str, str]) -> str:
+    return "; ".join(f"{name} ({reason})" for name, reason in reasons.items())
+
+
+def _load_per_metre(moves: pd.DataFrame) -> pd.Series:
+    both = moves.reindex(columns=["load", "step"])
+    sums = both.where(both["load"].notna()).groupby(moves["recording"]).sum()
+    return (sums["load"] / sums["step"]).fillna(0)
+
+
+def _shared_streams(report: Report, moves: pd.DataFrame) -> list[str]:
     """Use load only if every unit measures it alike, or states would follow units."""
-    streams = {"step": "gamma", "angle": "vonmises"}
-    sums = moves.reindex(columns=["load", "step"]).groupby(moves["recording"]).sum()
-    per_metre = sums["load"] / sums["step"]
+    per_metre = _load_per_metre(moves)
     if per_metre.min() == 0:
         absent = per_metre.index[per_metre == 0]
         lacking = listing(absent) if per_metre.max() else "every recording"
@@ -69,21 +73,54 @@ def shared_streams(report: Report, moves: pd.DataFrame) -> dict[str, str]:
             "seem to measure it in different units."
         )
     else:
-        streams["load"] = "gamma"
+        return ["step", "angle", "load"]
+    return ["step", "angle"]
+
+
+def _saved_streams(saved: HMM, moves: pd.DataFrame) -> list[str]:
+    """Refuse files that a saved model would misread."""
+    streams = list(saved.streams_)
+    is_recorded = moves.reindex(columns=streams).abs().max() > 0
+    if not is_recorded.all():
+        raise ValueError(
+            f"The saved model tells its states apart by {listing(streams)}, and these "
+            f"files have no {listing(is_recorded.index[~is_recorded])}. {NEW_MODEL}"
+        )
+    if saved.streams_.get("load") == "gamma":
+        load, step = (stream_means(saved, name) for name in ("load", "step"))
+        learnt = (saved.stationary() @ load) / (saved.stationary() @ step)
+        ratio = _load_per_metre(moves) / learnt
+        has_load = moves["load"].notna().groupby(moves["recording"]).any()
+        is_unlike = has_load & ~ratio.between(1 / UNLIKE_LOADS, UNLIKE_LOADS)
+        if is_unlike.any():
+            raise ValueError(
+                f"The load in {listing(ratio.index[is_unlike])} seems to be in other "
+                f"units than the saved model's: {ratio[is_unlike].iloc[0]:.2g} times "
+                f"as much a metre. {NEW_MODEL}"
+            )
     return streams
 
 
-def recorded_covariates(
-    report: Report, moves: pd.DataFrame, covariates: Sequence[str]
-) -> dict[str, pd.Series]:
-    """For each covariate that can be used, mark the rows whose track has it."""
-    names = as_list(covariates)
+def known_covariates(covariates: Sequence[str]) -> list[str]:
+    """Give each covariate its standard name, whatever its letter case."""
+    names = list(dict.fromkeys(map(name_key, as_list(covariates))))
     require_known(names, COVARIATES, "covariate")
+    return names
+
+
+def recorded_covariates(
+    report: Report, moves: pd.DataFrame, names: list[str]
+) -> dict[str, pd.Series]:
+    """For each covariate that can be used, mark the rows whose recording has it."""
     recorded = {}
     for name, values in moves.reindex(columns=names).items():
-        has_it = values.groupby(moves["track"]).transform("count") > 0
-        if not varies(values):
+        missing = values.isna().groupby(moves["recording"]).transform("mean")
+        in_track = values.groupby(moves["track"]).transform("count") > 0
+        has_it = (missing <= MOST_MISSING) & in_track
+        if not varies(values.where(has_it, np.nan)):
             why = "never changes" if has_it.any() else "is absent from every recording"
+            if in_track.any() and not has_it.any():
+                why = f"is missing for over {MOST_MISSING:.0%} of every recording"
             report.notes.append(
                 f"The effect of {COVARIATES[name]} was skipped, because it {why}."
             )
@@ -93,6 +130,7 @@ def recorded_covariates(
             lacking = listing(moves["recording"][~has_it].unique())
             report.notes.append(
                 f"The effect of {COVARIATES[name]} leaves out {(~has_it).sum():,} "
-                f"seconds without it, in {lacking}. They count everywhere else."
+                f"seconds in {lacking}, where too much of it is missing. They count "
+                "everywhere else."
             )
     return recorded
