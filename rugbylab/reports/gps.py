@@ -154,13 +154,13 @@ def gps_report(
             gps_effects.add_covariate(report, model, kinds, moves, name, recorded)
             for name in recorded
         ]
+        findings = [text for texts, _ in parts for text in texts] + [mix, about_states]
+        _add_summary(report, list(filter(None, findings)), model, season)
         _add_paths(report, moves, list(kinds.index))
         has_intervals = season.model is None and len(read) > 1 and _repeats(read)
         gps_states.add_checks(report, model, decoded, has_intervals)
         gps_states.add_recordings(report, quality, read)
 
-    findings = [text for texts, _ in parts for text in texts] + [mix, about_states]
-    _add_summary(report, list(filter(None, findings)), model, season)
     report.notes += states.attrs["notes"] + ([] if season.model else model.notes_)
     report.notes = list(dict.fromkeys(report.notes))
     methods = [_methods(model, season, high_speed, has_intervals)]

@@ -13,6 +13,7 @@ from sklearn.base import clone
 
 from rugbylab import hmm
 from rugbylab._core.checks import listing
+from rugbylab._core.columns import name_key
 from rugbylab.hmm._intervals.jackknife import FEWEST_SESSIONS
 from rugbylab.hmm.profiles import compare_figures
 from rugbylab.hmm.running import add_up
@@ -36,6 +37,7 @@ PER_MINUTE = {
 }
 
 Compare = Sequence[Sessions] | Mapping[str, Sessions]
+Phrases = dict[str, tuple[str, str]]  # each figure's name in a sentence, and its unit
 
 
 def chosen_conditions(log: pd.DataFrame, compare: Compare) -> pd.Series:
@@ -55,7 +57,11 @@ def chosen_conditions(log: pd.DataFrame, compare: Compare) -> pd.Series:
     if log["is_match"].any():
         others |= {"matches": log["is_match"], "training": ~log["is_match"]}
     first, second = (rows_named(log, side, others) for _, side in named)
-    sides = [str(name or " and ".join(as_names(side))) for name, side in named]
+    spelt = {name_key(name): name for name in [*others, *log["drill"], *log["session"]]}
+    sides = [
+        str(name or " and ".join(spelt.get(name_key(n), n) for n in as_names(side)))
+        for name, side in named
+    ]
     if (first & second).any() or not (first.any() and second.any()):
         shared = listing(log["session"][first & second].unique())
         raise ValueError(
@@ -125,10 +131,9 @@ def add_conditions(
             _add_table(report, title, table, Between=between)
 
     phrases = {
-        "distance": "Players covered {} m a minute {}",
-        f"high_speed_distance": f"Above {high_speed:g} m/s, players ran {{}} m a "
-        f"minute {{}}",
-        "peak_minute": "The peak minute covered {} m {}",
+        "distance": ("Distance", "m a minute"),
+        "high_speed_distance": (f"Distance above {high_speed:g} m/s", "m a minute"),
+        "peak_minute": ("The peak minute", "m"),
     } | _share_phrases(kinds)
     gaps = found["points"].dropna(subset="se")
     where = (
@@ -157,7 +162,7 @@ def add_covariate(
     covariate: str,
     recorded: dict[str, pd.Series],
 ) -> tuple[list[str], str]:
-    """Test a covariate on the recordings that have it. The page's model is unchanged."""
+    """Test a covariate on the recordings that have it, with a copy of the model."""
     words, has_it = COVARIATES[covariate], recorded[covariate]
     moves = moves[has_it]
     if moves["player"].nunique() < FEWEST_PLAYERS:
@@ -221,39 +226,39 @@ def _nearest_names(refit: hmm.HMM, kinds: pd.DataFrame) -> list[str]:
     return list(kinds.index[linear_sum_assignment(cdist(*ranges))[1]])
 
 
-def _share_phrases(kinds: pd.DataFrame) -> dict[str, str]:
-    """Word each state's gap. The state that reaches the highest speeds comes first."""
+def _share_phrases(kinds: pd.DataFrame) -> Phrases:
+    """Word each state's share. The state that reaches the highest speeds is first."""
     return {
-        name: f"Players spent {{}} percentage points {{}} of their time in {in_words(kinds, name)}"
+        name: (f"Time in {in_words(kinds, name)}", "percentage points")
         for name in kinds.sort_values("high", ascending=False).index
     }
 
 
-def _verdict(
-    gaps: pd.DataFrame, phrases: dict[str, str], where: pd.Series, what: str
-) -> str:
+def _verdict(gaps: pd.DataFrame, phrases: Phrases, where: pd.Series, what: str) -> str:
     """Give the first clear gap in running and the first in a state, or else a limit."""
     if gaps.empty:
         return ""
     gaps = gaps.loc[[name for name in phrases if name in gaps.index]]
 
     def sentence(name: str) -> str:
-        row = gaps.loc[name]
-        sign, way = (1, "more") if row["difference"] >= 0 else (-1, "less")
+        row, (subject, unit) = gaps.loc[name], phrases[name]
+        sign, way = (1, "higher") if row["difference"] >= 0 else (-1, "lower")
         lower, upper = sorted(sign * row[["lower", "upper"]])
-        gap = phrases[name].format(f"{sign * row['difference']:.1f}", way)
-        return f"{gap}{where[name]} (95% interval {lower:z.1f} to {upper:z.1f})"
+        return (
+            f"{subject} was {sign * row['difference']:.1f} {unit} {way}{where[name]} "
+            f"(95% interval {lower:z.1f} to {upper:z.1f})."
+        )
 
     clear = gaps.index[gaps["p_adjusted"] < 0.05]
     if len(clear):
-        firsts = clear[~clear.isin(list(PER_MINUTE))][:1]
-        firsts = clear[clear.isin(list(PER_MINUTE))][:1].append(firsts)
-        return " ".join(f"{sentence(name)}." for name in firsts)
-    name = gaps.index[0]
-    gap = phrases[name].format(f"{gaps.loc[name, 'detectable']:.1f}", "more or less")
+        is_running = clear.isin(list(PER_MINUTE))
+        firsts = [*clear[is_running][:1], *clear[~is_running][:1]]
+        return " ".join(map(sentence, firsts))
+    subject, unit = phrases[gaps.index[0]]
     return (
-        f"There is no clear difference in movement {what}. These recordings would "
-        f"probably have shown it if {gap[0].lower()}{gap[1:]}."
+        f"There is no clear difference in movement {what}. A gap of about "
+        f"{gaps['detectable'].iloc[0]:.0f} {unit} in {subject[0].lower()}{subject[1:]} "
+        "would probably have shown."
     )
 
 

@@ -52,7 +52,9 @@ def new_log(report: Report, moves: pd.DataFrame, labels: Labels) -> pd.DataFrame
                 log.loc[name, column] = value
     names = log.index.astype(str).to_series(index=log.index)
     label = log.pop("session").map(str, na_action="ignore").astype(object)
-    in_names = (label.astype(str) + " " + names).str.extract(ISO_DATE)[0]
+    in_names = (label.where(label.notna(), "").astype(str) + " " + names).str.extract(
+        ISO_DATE
+    )[0]
     date = _dates(log["date"].where(log["date"].notna(), in_names))
     folder = names.str.rpartition("/")[0].where(date.isna(), "").replace("", NO_SESSION)
     log = log.assign(

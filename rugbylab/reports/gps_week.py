@@ -63,7 +63,7 @@ def weeks_of(log: pd.DataFrame, this_week: Sessions | None) -> pd.Series:
     A row that is later than this week, or can't be placed, has none.
     """
     if is_dated := log["date"].notna().any():
-        week = log["date"] - pd.to_timedelta(log["date"].dt.weekday, "D")  # Mondays
+        week = log["date"] - pd.to_timedelta(log["date"].dt.day_of_week, "D")  # Mondays
     else:
         week = log["batch"]
     is_now = week == week.max()
@@ -136,7 +136,7 @@ def _running(log: pd.DataFrame, measures: dict[str, Measure]) -> str:
     each = add_up(log[["session", "player", *HEADINGS]], ["session", "player"])
     minutes, distance, fast, peak = each.mean()
     n_sessions, n_players = (log[name].nunique() for name in ("session", "player"))
-    who = plain(log["player"].iloc[0]) if n_players == 1 else "The average player"
+    who = "The player" if n_players == 1 else "The average player"
     text = (
         f"{who} covered {distance:,.0f} m in {minutes:.0f} minutes"
         f"{' a session' if n_sessions > 1 else ''}, with {fast:,.0f} m "
