@@ -118,7 +118,9 @@ def test_units_of_length(save):
     )
 
 
-@pytest.mark.parametrize("layout", ["as given", "one column", "stopwatch", "named"])
+@pytest.mark.parametrize(
+    "layout", ["as given", "one column", "stopwatch", "named", "Excel", "digits"]
+)
 def test_two_days_are_two_sessions(save, layout):
     table = pd.read_csv(FILES / "two_days.csv")
     sessions = ["2025-03-14", "2025-03-15"]
@@ -126,6 +128,10 @@ def test_two_days_are_two_sessions(save, layout):
         table["Time"] = table.pop("Date") + " " + table["Time"]
     elif layout == "stopwatch":
         table["Seconds"] = np.r_[T, T]
+    elif layout == "Excel":
+        table["Date"] = np.repeat([45_730, 45_731], 240)
+    elif layout == "digits":
+        table["Date"] = table["Date"].str.replace("-", "")
     elif layout == "named":
         table["Session"], sessions = "Training", ["Training"] * 2
     fixes = read_gps(save(table))

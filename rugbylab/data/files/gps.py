@@ -166,8 +166,7 @@ def _read_table(table: Table, track: str, stated: Stated) -> pd.DataFrame:
         pd.DataFrame(values, table.cells.index).assign(time=0.0),
         False,
     )
-    if "time" in names:
-        cells = readings(table, names["time"])
+    if "time" in names and len(cells := readings(table, names["time"])):
         time = read_seconds(cells, table, stated.time_unit)
         require_form(cells, np.isfinite(time.to_numpy()), "reading", table)
         samples["time"] = time
@@ -183,7 +182,7 @@ def _read_table(table: Table, track: str, stated: Stated) -> pd.DataFrame:
     except TwoPlacesError as error:
         raise which_player(error, table, names, stated) from None
     if "clock" in names:
-        clock = read_clocks(table, names["clock"], fixes)
+        clock = read_clocks(table, names, fixes, samples["time"])
         if not np.isnan(clock).all():
             fixes["clock"] = clock
     notes = [*fixes.attrs["notes"], *table.notes]

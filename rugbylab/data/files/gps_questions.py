@@ -46,7 +46,8 @@ def which_time(
         answers |= RATES
     elif most_alike / usual >= 0.5 and usual > LONGEST_INTERVAL:  # whole minutes
         answers |= as_rates(max(1, round(float(most_alike / usual))))
-    problem = f"Column {names['time']!r} puts the fixes {usual:g} s apart."
+    found = f"puts the fixes {usual:g} s apart" if usual else "has fewer than two times"
+    problem = f"Column {names['time']!r} {found}."
     return _ask(
         problem, "What gives the time?", answers, "Export every fix, with its time."
     )

@@ -9,7 +9,7 @@ from rugbylab.data.files.dates import CLOCK, DATE, read_clock, read_dates
 from rugbylab.data.files.gps_cells import as_text, readings, require_form
 from rugbylab.data.files.gps_layouts import stated_unit
 from rugbylab.data.files.grid import Table
-from rugbylab.data.files.numbers import NUMBER, are_numbers, read_numbers
+from rugbylab.data.files.numbers import NUMBER, are_numbers, plain_signs, read_numbers
 from rugbylab.data.files.text import matches
 from rugbylab.data.tracks.times import DAY, HOUR, MINUTE, SECONDS_IN, interval
 from rugbylab.data.tracks.tracks import split
@@ -19,6 +19,7 @@ EXCEL_MOMENT = r"[3-6]\d\D?\d{3}[.,]\d{5,}"  # days since 1900, to the second or
 COMPACT = (
     r"((?:19|20)\d\d)(\d\d)(\d\d)[T_ ]?(\d\d):?(\d\d):?(\d\d)[.,]?(\d*)(Z|[-+].+)?"
 )
+DAY_NUMBER = r"[3-6]\d{4}(?:[.,]\d+)?|20\d{6}"  # as Excel counts, or 20250315
 TIME_OF_DAY = r"(?:T|,? +)\d+:.*"  # as it follows a date
 DATED = 1e8  # s: a later time than this is counted from 1970
 
@@ -92,32 +93,48 @@ def read_days(table: Table, names: dict[str, str], time: pd.Series) -> pd.Series
         days = time // DAY
         return days if days.min() < days.max() else None
     for name in filter(None, map(names.get, ["date", "clock"])):
-        if matches(as_text(table.cells[name].tail(20)), DATE).any():
+        last = as_text(table.cells[name].tail(20))
+        if name == names.get("date") and matches(last, DAY_NUMBER).any():
+            days = as_text(readings(table, name))
+            days = days.str.replace(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", regex=True)
+        elif matches(last, DATE).any():
             days = _day_parts(as_text(readings(table, name)))
-            if days.nunique() > 1:
-                return read_seconds(days, table, None) // DAY
+        else:
+            continue
+        if days.nunique() > 1:
+            days = read_seconds(days, table, "days") // DAY
+            return days if days.min() < days.max() else None
     return None
 
 
-def read_clocks(table: Table, name: str, fixes: pd.DataFrame) -> np.ndarray:
+def read_clocks(
+    table: Table, names: dict[str, str], fixes: pd.DataFrame, own_time: pd.Series
+) -> np.ndarray:
     """Give each fix its time of day. ``fixes`` has the file's own row numbers.
 
     A clock may have whole seconds only, so read it once and count on from there. If
     it has whole minutes, the moments at which it changes give the seconds.
     """
-    column = table.cells[name].loc[fixes.index]
+    column = table.cells[names["clock"]].loc[fixes.index]
+    is_time = names["clock"] == names.get("time")
+    is_dated = is_time and own_time.max() > DATED
+    forms = f"{CLOCK}|{DATE}|{COMPACT}" + ("" if is_time else f"|{EXCEL_MOMENT}")
     cells, time = column.to_numpy(), fixes["time"].to_numpy()
     clock = np.full(len(fixes), np.nan)
     for rows in split(fixes["track"].factorize()[0]):
         changes = rows[np.r_[True, cells[rows][1:] != cells[rows][:-1]]]
         in_minutes = len(rows) * interval(time[rows]) > 10 * len(changes)
-        stamps = as_text(column.iloc[changes if in_minutes else changes[:1]])
-        stamps = stamps[matches(stamps, f"{CLOCK}|{DATE}|{COMPACT}|{EXCEL_MOMENT}")]
-        if in_minutes:  # so 15:04 is not minutes and seconds
-            stamps = stamps.str.replace(r"^(\d+:\d\d)$", r"\1:00", regex=True)
-        if len(stamps):
-            seconds = read_seconds(stamps.astype(object), table, "days")
-            starts = (seconds - fixes["time"].loc[stamps.index]).to_numpy()
+        stamps = plain_signs(
+            as_text(column.iloc[changes if in_minutes else changes[:1]])
+        )
+        if is_dated:
+            seconds = own_time[stamps.index]
+        else:
+            if in_minutes:  # so 15:04 is not minutes and seconds
+                stamps = stamps.str.replace(r"^(\d+:\d\d)$", r"\1:00", regex=True)
+            seconds = read_seconds(stamps[matches(stamps, forms)], table, "days")
+        if len(seconds):
+            starts = (seconds - fixes["time"].loc[seconds.index]).to_numpy()
             later = (starts - starts[0]) % DAY
             start = starts[0] + later[later < MINUTE].max()
             clock[rows] = (start % DAY + time[rows]).round(3) % DAY
