@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 from sklearn.dummy import DummyClassifier
-from sklearn.feature_selection import f_classif
+from sklearn.feature_selection import SelectKBest, f_classif
 from sklearn.linear_model import RidgeClassifier
 from sklearn.naive_bayes import GaussianNB
 
@@ -61,8 +61,14 @@ def the_page(rng, has_effect):
     X, y, player, match = drawn = season(rng, truth, 30, 10, "own")
     table = pd.DataFrame(X).assign(level=y, player=player, match=match)
     # The headline owes nothing to the classifiers or the figures, so leave them out.
-    quick = partial(Comparison, {"None": DummyClassifier()}, selector=None)
-    skipped = dict.fromkeys(["_add_verdict", "_add_models", "mixed_plots"], MagicMock())
+    quick = partial(
+        Comparison,
+        {page.MAIN_MODEL[0]: DummyClassifier()},
+        selector=SelectKBest(k="all"),
+    )
+    skipped = dict.fromkeys(
+        ["_add_main_model", "_add_models", "mixed_plots"], MagicMock()
+    )
     with (
         patch.multiple(page, Comparison=quick, FEWEST=2, **skipped),
         patch.object(page.Report, "add_figure"),

@@ -1,7 +1,5 @@
 """Figures for comparing classifiers."""
 
-import textwrap
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -20,6 +18,7 @@ from rugbylab.plots.theme import (
     axes_or_new,
     label_rows,
     plain,
+    plain_names,
 )
 
 FEATURE_SETS = {"all": (ORANGE, "s"), "selected": (BLUE, "o")}
@@ -48,20 +47,10 @@ def confusion_matrix(
         text = f"{matrix.iat[row, column]:,}" + (f"\n({share:.0%})" if n < 7 else "")
         colour = "white" if share > 0.6 else INK
         ax.text(column, row, text, ha="center", va="center", color=colour, size=size)
-    names = [
-        plain(
-            textwrap.fill(
-                str(k),
-                14 if n < 7 else 30,
-                max_lines=3 if n < 7 else 1,
-                placeholder="…",
-            )
-        )
-        for k in matrix
-    ]
-    is_crowded = n * max(len(str(k)) for k in matrix) > 28
-    ax.set_xticks(range(n), names, rotation=90 * is_crowded, size=size)
-    ax.set_yticks(range(n), names, size=size)
+    names = plain_names(matrix.columns)
+    is_crowded = n * max(map(len, names)) > 30
+    ax.set_xticks(range(n), names, rotation=90 * is_crowded)
+    ax.set_yticks(range(n), names)
     ax.set(xlabel="Predicted", ylabel="Actual (each adds to 100%)", title=plain(title))
     return ax
 

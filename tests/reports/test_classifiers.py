@@ -1,5 +1,7 @@
 """The classifiers template on what one club has: 30 players, a few matches each."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -15,9 +17,10 @@ from rugbylab.reports.squad import prepare_squad
 
 @pytest.fixture(autouse=True)
 def two_classifiers(monkeypatch):
-    """Save time. The template's notebook runs all six."""
+    """Save time. The template's notebook runs all six, and paints the figures."""
     two = {n: six_classifiers()[n] for n in ["Logistic regression", "Naive Bayes"]}
     monkeypatch.setattr(inputs, "six_classifiers", lambda _: two)
+    monkeypatch.setattr("rugbylab.reports.page.column_png", lambda *_, **__: b"")
 
 
 def club(effect, n_players=30):
@@ -50,8 +53,11 @@ def test_a_planted_effect_is_reported_and_what_is_left_out_is_named():
     table.loc[5, "<b>"] = np.nan
     report = page_for(table, ignore="Age")
     summary, notes = " ".join(report.summary), " ".join(report.notes)
-    assert "Yes: the groups clearly differ in 1 of the 3" in report.summary[0]
-    assert "did beat chance" in summary and "Ojala" in report.methods
+    assert (
+        "Yes: Senior and Academy clearly differ in 1 of the 3 indicators: load."
+        in summary
+    )
+    assert "They did (p = 0.00" in report.to_html() and "Ojala" in report.methods
     assert "118 rows and 3 indicators, from 24 Academy and 6 Senior" in notes
     for note in ["away: 'venue'", "empty: 'constant'", "neither class: 1", "means: 1"]:
         assert note in notes
@@ -59,16 +65,14 @@ def test_a_planted_effect_is_reported_and_what_is_left_out_is_named():
         assert words in report.methods
 
 
-def test_noise_gets_intervals_and_the_size_that_could_have_been_found():
+def test_noise_gets_the_size_of_gap_that_is_ruled_out():
     table = club(effect=0)
     table.loc[[40, 44], "Level"] = "Senior"
     report = page_for(table)
-    assert "No clear difference" in report.summary[0]
-    for finding in report.summary[1:4]:
-        assert " lower to " in finding or " higher to " in finding
-        assert "would usually have been found" in finding
-    assert "standard deviations could have been missed" in report.summary[4]
-    assert any("in both groups: 2." in note for note in report.notes)
+    assert "no evidence" in report.summary[0] and "Don't judge" in report.summary[2]
+    limit = report.tables["Differences"].iloc[0][["95% from", "95% to"]].abs().max()
+    assert f"unlikely to be over {limit:.2f}." in report.summary[1]
+    assert any("in more than one group: 2." in note for note in report.notes)
 
 
 @pytest.mark.parametrize(
@@ -103,12 +107,13 @@ def test_the_page_opens_with_the_gap_in_its_own_units():
     report = page_for(table, indicators=["load"])
     means = table.groupby("Player")["load"].mean()
     low, high = stats.ttest_ind(means[6:], means[:6]).confidence_interval()
-    assert report.summary[1].startswith(
-        f"load: {(low + high) / 2:.1f} lower for Senior (95% interval {low:.1f} to "
-        f"{high:.1f}), where the average for Academy is {means[6:].mean():.1f}."
+    assert report.summary[1] == (
+        f"The clearest gap is in load: {(low + high) / 2:.1f} lower for Senior than "
+        f"for Academy, whose average is {means[6:].mean():.1f}. The true gap is "
+        f"probably {low:.1f} to {high:.1f}."
     )
-    assert "can be told apart well" in report.summary[2]
-    assert list(report.tables) == ["Differences", "Models", "Indicators"]
+    assert "a good guide" in report.summary[2]
+    assert {"Differences", "Models", "Indicators"} < set(report.tables)
 
 
 def test_too_many_rows_are_refused_before_any_slow_work(monkeypatch):
@@ -127,7 +132,7 @@ def test_matches_are_held_out_when_named():
     assert "by Player and Round" in report.methods
     assert "119 rows and 3 indicators" in report.notes[0]
     assert "Rows left out for an empty 'Round': 1." in report.notes
-    assert "and between matches would explain? Yes" in report.summary[0]
+    assert report.summary[0].startswith("Yes") and "Ojala" not in report.methods
     with pytest.raises(ValueError, match="4 different 'Round'"):
         page_for(table.assign(Round=np.arange(120) % 4), match="round")
 
@@ -165,11 +170,37 @@ def test_by_default_what_only_the_matches_explain_is_not_called_a_difference():
     table = table.assign(player=who, level=who % 2)
     settings = {"player": "player", "label": "level", "classes": [0, 1]}
     unknown = classifiers_report(table, "Simulated", **settings)
-    assert unknown.tables["Models"]["95% from"].max() > 0.6  # the trap is there
+    assert unknown.tables["Models"]["95% from"].max() > 60  # the trap is there
     assert "We can't yet say" in unknown.summary[0]
     assert "MATCH" in unknown.notes[-1]
     known = classifiers_report(table.assign(Round=week), "Simulated", **settings)
-    assert "No clear difference" in known.summary[0] and "chance" not in " ".join(
-        known.summary
-    )
+    assert "no evidence" in known.summary[0] and "Ojala" not in known.methods
     assert "The column 'Round' was taken to name the match." in known.notes
+
+
+def test_row_numbers_and_ids_give_no_evidence():
+    table = open_table(Path(__file__).parents[1] / "club_files" / "row_numbers.csv")
+    report = page_for(table, classes=None, shared_matches=True)
+    assert "no evidence" in report.summary[0] and "Don't judge" in report.summary[2]
+    assert set(report.tables["Differences"].index) == {"carries", "tackles", "passes"}
+
+
+def test_three_groups():
+    table = club(effect=8, n_players=18).rename(columns={"load": "kicks_from_hand"})
+    table.loc[48:, "Level"] = "Under_16"
+    report = page_for(table, classes=None)
+    means = table.groupby("Level")["kicks_from_hand"].mean()
+    assert report.title == "What separates Academy, Under 16 and senior?"
+    assert len(report.summary) == 3 and "guessing gets 33%" in report.summary[2]
+    gap = f"kicks from hand: {means.max() - means.min():.1f} higher for senior than"
+    assert gap in report.summary[1] and "against the rest" in report.methods
+    assert report.tables["Hits and misses"].sum(axis=1).tolist() == [24, 24, 24]
+
+
+def test_gaps_that_only_add_up_are_not_called_no_evidence():
+    rng, level = np.random.default_rng(0), np.arange(40) % 2
+    noise = pd.DataFrame(rng.normal(size=(40, 40))).add_prefix("x")
+    table = noise - noise.groupby(level).transform("mean") + 0.7 * level[:, None]
+    report = page_for(table.assign(player=range(40), level=level), classes=[0, 1])
+    assert report.tables["Differences"]["Adjusted p"].min() > 0.05
+    assert "hint at a difference" in report.summary[0]
