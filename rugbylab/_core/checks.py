@@ -9,6 +9,14 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from rugbylab._core.notes import warn_and_note
+from rugbylab._core.source import (
+    ask_about_blanks,
+    ask_about_copy,
+    ask_about_words,
+    file_row,
+    settled,
+    source_of,
+)
 
 Table: TypeAlias = (
     pd.DataFrame | pd.Series | ArrayLike
@@ -35,7 +43,7 @@ def row_name(table: pd.DataFrame | pd.Series, position: int) -> str:
     """Name a row by its label or, if it has none, as a spreadsheet numbers it."""
     label = table.index[position]
     if table.index.name is None and pd.api.types.is_integer(label):
-        return f"row {label + 2}"  # spreadsheets count from 1 and include the header
+        return f"row {file_row(table, label)}"
     return f"{table.index.name or 'row'} {str(label)!r}"
 
 
@@ -110,7 +118,7 @@ def as_table(values: Table, name: str = "X") -> pd.DataFrame:
     """Wrap a Series, array or list as a DataFrame. Unnamed columns become x0, x1..."""
     if isinstance(values, pd.DataFrame):
         return values
-    table = pd.DataFrame(values)
+    table = values.to_frame() if isinstance(values, pd.Series) else pd.DataFrame(values)
     unnamed = list(table.columns) == list(range(table.shape[1]))
     return table.add_prefix(name.lower()) if unnamed else table
 
@@ -136,6 +144,9 @@ def numeric_table(values: Table, name: str = "X") -> pd.DataFrame:
             f"{name} has more than one column called {listing(repeated)}. "
             "Give each column its own name."
         )
+    ask_about_words(table)
+    ask_about_blanks(table)
+    ask_about_copy(table)
     # Booleans, integers and floats need no look.
     if odd := [n for n, kind in enumerate(table.dtypes) if kind.kind not in "biuf"]:
         table = table.copy(deep=False)
@@ -148,7 +159,9 @@ def numeric_table(values: Table, name: str = "X") -> pd.DataFrame:
             f"Column {table.columns[position]!r}, {row_name(table, row)}: the value is "
             "infinity. Look for a division by zero, then correct or empty the cell."
         )
-    return pd.DataFrame(numbers, table.index, table.columns, copy=False)
+    checked = pd.DataFrame(numbers, table.index, table.columns, copy=False)
+    checked.attrs = settled(table)
+    return checked
 
 
 def _as_numbers(cells: pd.Series) -> pd.Series:
@@ -174,7 +187,7 @@ def holds_numbers(cells: pd.Series) -> bool:
     >>> [holds_numbers(pd.Series(c)) for c in ([3, 5, "DNP"], ["Prop", "Wing", 8])]
     [True, False]
     """
-    if cells.dtype.kind in "biuf":
+    if cells.dtype.kind in "biuf" or cells.name in source_of(cells).get("words", {}):
         return True
     numbers = _numbers_or_nan(pd.Series(pd.factorize(cells)[1]))
     return bool(2 * numbers.count() >= len(numbers))
@@ -197,6 +210,7 @@ def varies(values: ArrayLike) -> np.ndarray:
 def require_complete(table: pd.DataFrame, name: str = "X") -> None:
     """Refuse empty cells, with their count in each column."""
     if (is_empty := table.isna()).to_numpy().any():
+        ask_about_blanks(table)
         empty = is_empty.sum()
         counts = ", ".join(f"{n} in {key!r}" for key, n in empty[empty > 0].items())
         raise ValueError(
@@ -229,6 +243,7 @@ def group_labels(groups: Labels, index: pd.Index, name: str = "groups") -> pd.Se
         raise ValueError(f"{name} must hold one label for each row, {example}.")
     require_same_rows(X=index, **{name: groups})
     labels = pd.Series(groups).set_axis(index)
+    labels.attrs = settled(groups)
     require_labels(labels, name, f"Label every row, {example}.")
     return labels
 

@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 import pandas as pd
 
 from rugbylab._core.checks import listing
+from rugbylab._core.source import follow_renames
 
 Columns = Mapping[str, Hashable] | None  # a standard name, then the user's own
 
@@ -79,7 +80,9 @@ def standard_columns(
                 raise ValueError(f"{error} {say_which(name)}") from None
     # A column that loses its standard name to another is kept, under a new one.
     displaced = {name: f"{name} (original)" for name in columns if name in others}
-    return table.rename(columns=displaced | renames)
+    table = table.rename(columns=displaced | renames)
+    follow_renames(table, displaced | renames)
+    return table
 
 
 def require_standard(columns: Iterable[str], standard: Sequence[str]) -> None:

@@ -1,6 +1,7 @@
 """Compile a loop with numba, and say so while the user waits."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar, cast
 
 from numba import njit
@@ -14,7 +15,12 @@ Loop = TypeVar("Loop", bound=Callable)
 
 def compiled(loop: Loop) -> Loop:
     """Turn a function into machine code on its first call, and keep that on disk."""
-    return cast(Loop, njit(cache=True, error_model="numpy")(loop))
+    dispatcher = njit(error_model="numpy")(loop)
+    with suppress(
+        RuntimeError
+    ):  # with nowhere to write, it is compiled in each session
+        dispatcher.enable_caching()
+    return cast(Loop, dispatcher)
 
 
 def inner(step: Loop) -> Loop:

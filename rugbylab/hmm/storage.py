@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import tempfile
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -16,6 +17,7 @@ from rugbylab.hmm.distributions import family_of
 from rugbylab.hmm.parameters import Parameters
 
 FORMAT, VERSION = "rugbylab.hmm", 2
+SIGNATURE = re.compile(rb'\s*\{\s*"format":\s*"rugbylab\.hmm"')
 SETTINGS = ("n_restarts", "max_iter", "random_state")
 
 
@@ -48,6 +50,7 @@ class Saved:
 
 def write(path: str | Path, saved: Saved) -> None:
     """Write beside the target and then rename, so a crash can't spoil an old file."""
+    _require_replaceable(Path(path))
     content = {
         "format": FORMAT,
         "version": VERSION,
@@ -75,6 +78,21 @@ def write(path: str | Path, saved: Saved) -> None:
         text = json.dumps(content, allow_nan=False, default=int)
         draft.write_text(text + "\n", encoding="utf-8")
         draft.replace(path)
+
+
+def _require_replaceable(path: Path) -> None:
+    """Only a saved model may be replaced. Each one starts by naming its format."""
+    if not path.parent.is_dir():
+        raise FileNotFoundError(f"There is no folder {str(path.parent)!r} to save in.")
+    if path.is_file():
+        with path.open("rb") as file:
+            if SIGNATURE.match(file.read(200)):
+                return
+    if path.exists():
+        raise FileExistsError(
+            f"{path.name} is already there, and is not a saved HMM, so it was left as "
+            "it is. Choose another name, such as 'model.json'."
+        )
 
 
 def read(path: str | Path) -> Saved:

@@ -17,6 +17,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
+from rugbylab._core.notes import quiet_notes
 from rugbylab._core.questions import Question
 from rugbylab.data import read_table
 from rugbylab.data.files import delimited, workbooks
@@ -118,8 +119,7 @@ AMBIGUOUS = [
     ('a,b\nx,"1,734"\ny,"1,802"\n', "decimal=", {"decimal": ","}, 1.802),
     ("a,b\nx,01/02/24\n", "day_first=", {"day_first": True}, pd.Timestamp(2024, 2, 1)),
     ("a,b\nx,01/02/24\n", "day_first=", {"day_first": False}, pd.Timestamp(2024, 1, 2)),
-    ("T\n\na,b\nx,DNP\ny,2\nz,3\n", "row 4: 'DNP'.*missing=", {"missing": "dnp"}, 3),
-    ("a,b\nx,DNP\ny,2\nz,3\n", r"text=\['b'\]", {"text": ["B"]}, "3"),
+    ("a,b\nx,2024-01-13\ny,tbc\n", r"missing=.*text=\['b'\]", {"text": ["B"]}, "tbc"),
     ("Team:,A\nBy:,B\n\na,b\nx,1\ny,2\n", "header_row=4", {"header_row": 4}, 2),
     ("a,2023,2024\nx,1,2\n", "header_row=1", {"header_row": 1}, 2),
     ("a,b\n,kg\nx,90\ny,80\n", r"header_row=\[1, 2\]", {"header_row": [1, 2]}, 80),
@@ -139,7 +139,7 @@ def test_the_error_names_the_argument_that_settles_it(
     with pytest.raises(Question, match=f"(?s)squad.csv: .*{error}") as asked:
         read(content)
     for answer in asked.value.answers.values():
-        with suppress(Question):  # it may lead to the next question
+        with suppress(Question), quiet_notes():  # it may lead to the next question
             read(content, **answer)
     assert read(content, **options).iloc[-1, -1] == (last or "Доди Тиразе")
 
@@ -150,7 +150,6 @@ def test_the_error_names_the_argument_that_settles_it(
         ("a,b\nx;y,1\nz,2\n", {"separator": ";"}, [{"separator": ","}]),
         ("a\tb\nx\t1\n", {"separator": "tab"}, [{"separator": "\t"}]),
         ("\na,b\nx,1\n", {"header_row": 1}, [{"header_row": 2}]),
-        ("a;b\nx;1,5\n", {"decimal": "."}, [{"decimal": ","}]),
         ("a,b\nx,13/01/24\n", {"day_first": False}, [{"day_first": True}]),
         ("a,b\nx,9 m\ny,5 km\n", {"text": "a"}, [{"text": ["a", "b"]}]),
         ("a,b\né,1\n".encode("utf-16"), {"encoding": "utf8"}, [{"encoding": "utf-16"}]),

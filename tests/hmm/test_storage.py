@@ -74,7 +74,7 @@ def test_a_model_from_given_parameters_is_saved_too(tmp_path):
 
 def test_a_failed_save_leaves_the_old_file_whole(tmp_path, monkeypatch):
     path, model = tmp_path / "model.json", HMM.load(VERSION_1)
-    path.write_text("old")
+    path.write_bytes(old := VERSION_1.read_bytes())
 
     def fill_the_disk(self, text, **_):
         self.write_bytes(text[:10].encode())
@@ -83,7 +83,18 @@ def test_a_failed_save_leaves_the_old_file_whole(tmp_path, monkeypatch):
     monkeypatch.setattr(Path, "write_text", fill_the_disk)
     with pytest.raises(OSError, match="No space"):
         model.save(path)
-    assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
+    assert path.read_bytes() == old and list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("content", [b"player,load\nA,1\n", b'{"a": 1}', b"\xff\xfe"])
+def test_only_a_saved_model_is_replaced(tmp_path, content):
+    path, model = tmp_path / "data.csv", HMM.load(VERSION_1)
+    path.write_bytes(content)
+    with pytest.raises(FileExistsError, match="not a saved HMM"):
+        model.save(path)
+    assert path.read_bytes() == content
+    for _ in range(2):
+        model.save(tmp_path / "model.json")
 
 
 def edited(**changes):

@@ -11,10 +11,11 @@ from pathlib import Path
 
 import clevercsv
 import numpy as np
+import pandas as pd
 from charset_normalizer import from_bytes
 
-from rugbylab._core.checks import require_at_most
-from rugbylab._core.questions import Question
+from rugbylab._core.checks import listing, require_at_most
+from rugbylab._core.questions import Arguments, Question
 from rugbylab.data.files.grid import MOST_CELLS, SPLIT_IT, Grid
 from rugbylab.data.files.text import tidy
 
@@ -36,7 +37,7 @@ OTHER_ENCODINGS = {
 ACCENTED_WORD = re.compile(r"[A-Za-z]*[^\x00-\x7f][^\x00-@]*")
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 SEPARATORS = {",": "Commas", ";": "Semicolons", "\t": "Tabs", "|": "Bars"}
-EACH_SEPARATOR = {
+EACH_SEPARATOR: dict[str, Arguments] = {
     f"{name} separate the cells": {"separator": mark}
     for mark, name in SEPARATORS.items()
 }
@@ -45,7 +46,8 @@ EACH_SEPARATOR = {
 def open_text(path: Path, separator: str | None, encoding: str | None) -> Grid:
     """Work out the encoding and the separator, unless given, and split the cells."""
     require_at_most(path.stat().st_size, MOST_BYTES, "bytes in the file", SPLIT_IT)
-    text = tidy(_decode(path.read_bytes(), encoding))
+    text, notes = _decode(path.read_bytes(), encoding)
+    text = tidy(text)
     separator = separator or _find_separator(text)
     if len(separator) != 1:
         problem = f"Cells are separated by one character, not by {separator!r}."
@@ -53,11 +55,18 @@ def open_text(path: Path, separator: str | None, encoding: str | None) -> Grid:
     n_lines = max(text.count("\n"), text.count("\r"))
     require_at_most(n_lines, MOST_CELLS, "rows", SPLIT_IT)
     longest = max(_lines(text), key=len, default="")
-    _require_few_cells(n_lines, len(next(csv.reader([longest], delimiter=separator))))
-    return _split(text, separator)
+    width = len(next(csv.reader([longest], delimiter=separator)))
+    _require_few_cells(n_lines, width)
+    is_plain = '"' not in text and separator in SEPARATORS and width > 1
+    if is_plain and all(line.count(separator) == width - 1 for line in _lines(text)):
+        grid = _split_even(text, separator, width)
+    else:
+        grid = _split(text, separator)
+    grid.notes += notes
+    return grid
 
 
-def _decode(content: bytes, encoding: str | None) -> str:
+def _decode(content: bytes, encoding: str | None) -> tuple[str, list[str]]:
     if content.startswith(WORKBOOK_STARTS):
         raise ValueError(
             "This is not text. A workbook's name must end in .xlsx or .xls."
@@ -66,7 +75,7 @@ def _decode(content: bytes, encoding: str | None) -> str:
     # Judging by a sample, it would read the ✓ or − of good UTF-8 as Windows-1252.
     try:
         if encoding:
-            return content.decode(encoding)
+            return content.decode(encoding), []
         found = from_bytes(
             content, steps=1, chunk_size=1, threshold=np.inf, cp_isolation=ENCODINGS
         ).best()
@@ -77,7 +86,13 @@ def _decode(content: bytes, encoding: str | None) -> str:
         if answers := _readings(content):
             raise Question(f"{problem} Which of these is spelled rightly?", answers)
         raise ValueError(f"{problem} Save it as CSV UTF-8.")
-    return str(found)
+    if found.encoding != "cp1252" or content.isascii():
+        return str(found), []
+    return str(found), [
+        "The file doesn't state its encoding, and was read as Windows-1252 (cp1252), "
+        f"which gives {listing(_accented_words(str(found)))}. If that is misspelled, "
+        "save it as CSV UTF-8, or name its encoding."
+    ]
 
 
 def _readings(content: bytes) -> dict[str, dict[str, str]]:
@@ -120,6 +135,23 @@ def _require_few_cells(n_rows: int, widest: int) -> None:
     require_at_most(widest, MOST_COLUMNS, "columns", SPLIT_IT)
 
 
+def _split_even(text: str, separator: str, width: int) -> Grid:
+    """pandas is twice as quick, but hides a short row or a stray quotation mark."""
+    rows = (
+        separator * (width - 1) + "\n" + text.replace("\r\n", "\n").replace("\r", "\n")
+    )
+    cells = pd.read_csv(
+        io.BytesIO(rows.encode()),
+        sep=separator,
+        header=None,
+        dtype=object,
+        na_filter=False,
+        skip_blank_lines=False,
+    )
+    stripped = np.frompyfunc(str.strip, 1, 1)(cells.to_numpy())
+    return Grid(stripped, separator, np.full(len(cells), width))
+
+
 def _split(text: str, separator: str) -> Grid:
     # Unless it is strict, a stray quotation mark joins rows silently.
     rows = csv.reader(
@@ -129,7 +161,7 @@ def _split(text: str, separator: str) -> Grid:
     widths = [0]
     try:
         for row in rows:
-            cells += map(str.strip, row)
+            cells += row
             widths.append(len(row))
     except csv.Error:
         raise Question(
@@ -138,6 +170,8 @@ def _split(text: str, separator: str) -> Grid:
             EACH_SEPARATOR,
         ) from None
     _require_few_cells(len(widths) - 1, max(widths))
-    grid = np.full((len(widths), max(widths)), "", dtype=object)
-    grid[np.arange(max(widths)) < np.array(widths)[:, None]] = np.array(cells, object)
-    return Grid(grid, separator, np.array(widths))
+    stripped = np.fromiter(map(str.strip, cells), object, len(cells))
+    sizes = np.array(widths)
+    grid = np.full((len(sizes), sizes.max()), "", dtype=object)
+    grid[np.arange(sizes.max()) < sizes[:, None]] = stripped
+    return Grid(grid, separator, sizes)

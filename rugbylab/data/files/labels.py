@@ -8,9 +8,18 @@ from rugbylab._core.checks import listing
 from rugbylab.data.files.grid import Table
 
 
-def one_spelling(cells: pd.Series, table: Table) -> pd.Series:
-    """Give labels that differ only in case, spaces or a full stop one spelling."""
-    counts = cells.value_counts(sort=False).to_dict()
+def one_spelling(
+    cells: pd.Series, table: Table, weights: pd.Series | None = None
+) -> pd.Series:
+    """Give labels that differ only in case, spaces or a full stop one spelling.
+
+    It is the commonest. ``weights`` says how many rows each cell stands for.
+    """
+    counts = (
+        cells.value_counts(sort=False)
+        if weights is None
+        else weights.groupby(cells, sort=False).sum()
+    ).to_dict()
     chosen: dict[str, str] = {}
     changes = {}
     for label in sorted(counts, key=lambda x: (-counts[x], x != _tidy(x), x.isupper())):

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rugbylab._core.checks import listing
-from rugbylab._core.questions import Question
+from rugbylab._core.questions import Arguments, Question
 from rugbylab._core.summary_rows import SUMMARY_LABEL
 from rugbylab.data.files.delimited import EACH_SEPARATOR
 from rugbylab.data.files.grid import Grid, Options, Table
@@ -24,14 +24,18 @@ WORD = re.compile(r"(?!(?i:n/?a|nan|null|[–—?])$)[^-+\d.#].*")
 A_UNIT = re.compile(rf"[(\[].*|{UNIT}")
 
 
-def find_table(sheet: Grid, options: Options) -> Table:
-    """Find the column names and the rows of data."""
+def find_table(sheet: Grid, options: Options, fewest_summaries: int = 1) -> Table:
+    """Find the column names and the rows of data.
+
+    Last rows that are called Total or the like go by their labels alone, if they are
+    set apart by a gap or there are ``fewest_summaries`` of them.
+    """
     rows = np.flatnonzero(sheet.filled.any(axis=1))
     if not len(rows):
         raise ValueError(EMPTY)
     header = _header_rows(sheet, rows, options.header_row)
     above, rows = sheet.text[rows[rows < header[0]]], rows[rows > header[-1]]
-    extras = _extra_rows(sheet, rows, header[-1]) if len(rows) else {}
+    extras = _extra_rows(sheet, rows, header[-1], fewest_summaries) if len(rows) else {}
     rows = rows[~np.isin(rows, [row for found in extras.values() for row in found])]
     if not len(rows):
         raise ValueError(f"There are no rows below the names in row {header[-1]}.")
@@ -40,12 +44,13 @@ def find_table(sheet: Grid, options: Options) -> Table:
     places = _places(sheet, rows, names, header[-1])
 
     def part(whole: np.ndarray) -> pd.DataFrame:
-        block = whole[rows][:, list(places.values())]
-        return pd.DataFrame(block, rows, list(places), dtype=whole.dtype)
+        block = whole.T[np.ix_(list(places.values()), rows)].T
+        return pd.DataFrame(block, rows, list(places), dtype=whole.dtype, copy=False)
 
     is_number = None if sheet.is_number is None else part(sheet.is_number)
     lines = [(sheet.separator or " ").join(filter(None, row)) for row in above]
     table = Table(part(sheet.text), options, sheet.separator, is_number, lines)
+    table.notes += sheet.notes
     for reason, found in extras.items():
         named = map("row {}: {}".format, found, _labels(sheet, found))
         table.warn(f"Left out for {reason}: {listing(named)}.")
@@ -58,6 +63,7 @@ def _header_rows(
     if given is None:
         top = rows[:ROWS_SEARCHED]
         header = int(top[_first_full_row(sheet.filled[top])])
+        header -= _lacks_only_a_name_for_words(sheet, header - 1)
         _require_plain_header(sheet, header, top[top > header])
         return [header]
     numbers = sorted(given) if isinstance(given, Sequence) else [given]
@@ -70,7 +76,7 @@ def _header_rows(
     return numbers
 
 
-def _names_in(sheet: Grid, *rows: int) -> dict[str, dict[str, object]]:
+def _names_in(sheet: Grid, *rows: int) -> dict[str, Arguments]:
     """Offer each of these rows as the one with the column names."""
     return {
         f"Row {row}: {listing(filter(None, sheet.text[row]), 3)}": {
@@ -80,7 +86,7 @@ def _names_in(sheet: Grid, *rows: int) -> dict[str, dict[str, object]]:
     }
 
 
-def _joined(upper: int, lower: int) -> dict[str, dict[str, object]]:
+def _joined(upper: int, lower: int) -> dict[str, Arguments]:
     rows = [int(upper), int(lower)]
     return {f"Rows {upper} and {lower}, joined": {"header_row": rows}}
 
@@ -93,6 +99,15 @@ def _first_full_row(filled: np.ndarray) -> int:
     if used.sum() > 2:
         used[used.argmax()] = False  # the corner above the row labels may be blank
     return wide[filled[wide][:, used].all(axis=1).argmax()]
+
+
+def _lacks_only_a_name_for_words(sheet: Grid, row: int) -> bool:
+    """Say whether a row names every figure in the next, as over unnamed remarks."""
+    names, cells = sheet.text[row], sheet.text[row + 1]
+    is_figure = np.array([bool(FIGURE.fullmatch(cell)) for cell in cells])
+    is_wide = sheet.filled[row].sum() > sheet.filled[row + 1].sum() / 2
+    are_named = is_figure.any() and sheet.filled[row, is_figure].all()
+    return bool(is_wide and are_named and not any(map(FIGURE.fullmatch, names)))
 
 
 def _require_plain_header(sheet: Grid, header: int, below: np.ndarray) -> None:
@@ -151,7 +166,9 @@ def _names(rows: np.ndarray) -> list[str]:
     return [" ".join(" ".join(dict.fromkeys(parts)).split()) for parts in rows.T]
 
 
-def _extra_rows(sheet: Grid, rows: np.ndarray, header: int) -> dict[str, np.ndarray]:
+def _extra_rows(
+    sheet: Grid, rows: np.ndarray, header: int, fewest_summaries: int
+) -> dict[str, np.ndarray]:
     """Find the rows that are not data, by the reason for each."""
     names, top = sheet.text[[header, rows[0]]]
     place = int(sheet.filled[rows[0] :].any(axis=0).argmax())
@@ -160,8 +177,8 @@ def _extra_rows(sheet: Grid, rows: np.ndarray, header: int) -> dict[str, np.ndar
     kinds = {
         "holding only dashes": rows[:1] if all(map(RULE.fullmatch, top)) else rows[:0],
         "repeating the column names": alike[(sheet.text[alike] == names).all(axis=1)],
-        "being a summary of the rows above": _summaries(
-            sheet, rows[: len(rows) - len(footnotes)]
+        "being a summary of other rows": _summaries(
+            sheet, rows[: len(rows) - len(footnotes)], fewest_summaries
         ),
         "being a note below the table": footnotes,
     }
@@ -183,12 +200,16 @@ def _footnotes(sheet: Grid, rows: np.ndarray) -> np.ndarray:
     return lone[follows_gap | (sheet.widths is not None and sheet.widths[lone] == 1)]
 
 
-def _summaries(sheet: Grid, rows: np.ndarray) -> np.ndarray:
+def _summaries(sheet: Grid, rows: np.ndarray, fewest: int) -> np.ndarray:
     """Last rows that start with a word such as Total, below rows that don't."""
     labels = _labels(sheet, rows[-8:])
     last = list(takewhile(SUMMARY_LABEL.fullmatch, reversed(labels)))
-    # On its own, "SD" is as likely to be a player's initials.
-    if len(last) in (0, len(labels)) or last == ["SD"]:
+    if last[-1:] == ["SD"]:  # straight after the players, it may be one's initials
+        last.pop()
+    if len(last) in (0, len(labels)):
+        return rows[:0]
+    steps = np.diff(rows)
+    if len(last) < fewest and steps[-len(last)] == steps.min():  # not set apart
         return rows[:0]
     found = rows[-len(last) :]
     before = sheet.text[: found[0], sheet.filled[found[0]].argmax()]
@@ -207,6 +228,11 @@ def _require_even_rows(
     # A separator at the end of every row is harmless, but not at the end of a few.
     uneven = (widths < named) | (widths > max(own, widths.min()))
     uneven |= sheet.filled[:, own:].any(axis=1)[rows]
+    # A total may stop short, at its last figure.
+    short = np.flatnonzero(widths < named)
+    uneven[short] = [
+        not SUMMARY_LABEL.fullmatch(x) for x in _labels(sheet, rows[short])
+    ]
     if uneven.any():
         row = rows[uneven.argmax()]
         has_figures = any(map(FIGURE.fullmatch, sheet.text[row]))

@@ -7,7 +7,7 @@ import pandas as pd
 
 from rugbylab._core.checks import listing
 from rugbylab.data.files.grid import Table
-from rugbylab.data.files.text import cell_error, first, has, matches
+from rugbylab.data.files.text import LABEL_NAME, cell_error, first, has, matches
 
 UNIT = r"%|km/h|km|kph|mph|m/s|m/min|mins?|cm|kg|lbs?|bpm|yds?|AU|ms|sec|m|s"
 SPACE = " \u202f\u2009'’"  # all of which are used to group thousands
@@ -62,8 +62,13 @@ def read_numbers(columns: list[pd.Series], table: Table) -> list[pd.Series]:
         _take_off_unit(x[~s] if s.any() else x)
         for x, s in zip(columns, stored, strict=True)
     ]
-    marks = [table.options.decimal or _own_mark(cells) for cells, _ in bare]
-    seen = {mark for mark in marks if mark}
+    marks = [_mark(cells, table.options.decimal) for cells, _ in bare]
+    # Week 1.1 is not one and a tenth, so it says nothing of the decimal mark.
+    seen = {
+        mark
+        for mark, column in zip(marks, columns, strict=True)
+        if mark and not LABEL_NAME.fullmatch(str(column.name))
+    }
     numbers, with_commas = [], []
     for column, is_stored, (cells, unit), mark in zip(
         columns, stored, bare, marks, strict=True
@@ -74,7 +79,7 @@ def read_numbers(columns: list[pd.Series], table: Table) -> list[pd.Series]:
         values[~is_stored] = _to_floats(cells, mark)
         if mark == "," and has(cells, ","):
             with_commas.append(cells.name)
-        if unit == "%" and not PER_CENT_NAME.search(cells.name):
+        if unit == "%" and _are_shares(values, is_stored, cells.name):
             values[~is_stored] = (values[~is_stored] / 100).round(14)
             table.notes.append(
                 f"Read the percentages in {cells.name!r} as shares of 1."
@@ -86,6 +91,34 @@ def read_numbers(columns: list[pd.Series], table: Table) -> list[pd.Series]:
         named = listing(name for name in table.cells if name in with_commas)
         table.notes.append(f"Read the commas in {named} as decimal points.")
     return numbers
+
+
+def rough_numbers(cells: pd.Series, table: Table) -> np.ndarray:
+    """Read whichever cells are numbers, asking nothing. The others become NaN."""
+    cells = plain_signs(cells)
+    numbers, is_number = np.full(len(cells), np.nan), are_numbers(cells)
+    cells = cells[is_number]
+    mark = _mark(cells, table.options.decimal) or ".,"[table.separator == ";"]
+    is_stored = table.stored_as_number(cells)
+    extras = re.compile(rf"[^-\d{mark}]")
+    numbers[is_number] = pd.to_numeric(
+        [
+            cell if stored else extras.sub("", cell).replace(",", ".")
+            for cell, stored in zip(cells.tolist(), is_stored, strict=True)
+        ],
+        errors="coerce",
+    )
+    return numbers
+
+
+def _are_shares(values: np.ndarray, is_stored: np.ndarray, name: str) -> bool:
+    """Text such as 90% takes the scale of a workbook's real numbers: 0.85, or 85."""
+    stored, typed = (
+        abs(values[part & (values != 0)]) for part in (is_stored, ~is_stored)
+    )
+    if len(stored) and len(typed):
+        return bool(np.median(typed) > 10 * np.median(stored))
+    return not PER_CENT_NAME.search(name)
 
 
 def _take_off_unit(cells: pd.Series) -> tuple[pd.Series, str]:
@@ -102,6 +135,13 @@ def _take_off_unit(cells: pd.Series) -> tuple[pd.Series, str]:
     return cells.str.replace(f"[{SPACE}]?{unit}$", "", regex=True), unit
 
 
+def _mark(cells: pd.Series, given: str | None) -> str | None:
+    """What the user said settles a column, unless no cell of it could be in doubt."""
+    own = _own_mark(cells)
+    is_in_doubt = given and own != given and matches(cells, EITHER_WAY).any()
+    return given if is_in_doubt else own or given
+
+
 def _own_mark(cells: pd.Series) -> str | None:
     """Return the decimal mark, if a cell of this column can be read only one way."""
     for cell in cells.unique() if has(cells, ".,") else []:
@@ -112,7 +152,9 @@ def _own_mark(cells: pd.Series) -> str | None:
 
 def _borrowed_mark(cells: pd.Series, seen: set[str], separator: str | None) -> str:
     """Settle a column such as 1,234 from the rest of the file, or refuse to."""
-    if len(seen) == 1:
+    # Semicolons between cells suggest decimal commas, whatever another column has.
+    is_mixed = seen == {"."} and separator == ";" and has(cells, ",")
+    if len(seen) == 1 and (not is_mixed or matches(cells, r"\d{3}").any()):
         return next(iter(seen))
     if not has(cells, ".,"):
         return "."
@@ -133,13 +175,10 @@ def _borrowed_mark(cells: pd.Series, seen: set[str], separator: str | None) -> s
 
 def _to_floats(cells: pd.Series, mark: str) -> np.ndarray:
     if not are_plain(cells, mark):
-        thousands = "," if mark == "." else "."
         if not (fits := matches(cells, GRAMMAR[mark])).all():
             problem = f"is not a number with {mark!r} for its decimal mark."
-            if matches(cells, GRAMMAR[thousands]).all():
-                answers = {f"The mark is {thousands!r}": {"decimal": thousands}}
-                raise cell_error(cells, ~fits, f"{problem} Is it the other?", answers)
             raise cell_error(cells, ~fits, f"{problem} Write the column one way.")
+        thousands = "," if mark == "." else "."
         cells = cells.str.replace(f"[{SPACE}{thousands}]", "", regex=True)
     with_points = cells.str.replace(",", ".") if mark == "," else cells
     return with_points.to_numpy(dtype=object).astype(float)

@@ -9,12 +9,15 @@ from typing import Any
 
 import pandas as pd
 
-from rugbylab._core.checks import as_list, listing, require_at_most
+from rugbylab._core.checks import listing, require_at_most
 from rugbylab._core.columns import find_column
 from rugbylab._core.questions import Question
+from rugbylab._core.source import as_spans
 from rugbylab.data.files.delimited import open_text
-from rugbylab.data.files.grid import MOST_CELLS, SPLIT_IT, Options, Table
+from rugbylab.data.files.grid import MOST_CELLS, SPLIT_IT, Grid, Options, Table
 from rugbylab.data.files.layout import EMPTY, find_table
+from rugbylab.data.files.rows import without_copies, without_summaries
+from rugbylab.data.files.timelines import open_timeline
 from rugbylab.data.files.values import read_values
 
 PARQUET = {".parquet", ".pq"}
@@ -32,11 +35,17 @@ def read_table(
     encoding: str | None = None,
     missing: Sequence[str] = (),
     text: Sequence[str] = (),
+    zero: Sequence[str] = (),
+    blanks: Mapping[str, int | None] | None = None,
+    keep: Sequence[str | int] = (),
+    leave_out: Sequence[str | int] = (),
+    repeats: str | None = None,
 ) -> pd.DataFrame:
-    """Read a CSV, TSV, Excel or Parquet file, as people save them.
+    """Read a CSV, TSV, Excel, Parquet or Sportscode XML file, as people save them.
 
     Start with the path alone. Where the file could mean two things, the error names
     the argument that settles it. ``table.attrs["notes"]`` lists what was done.
+    A word or a blank among numbers is asked about later, by any method that uses them.
 
     Parameters
     ----------
@@ -51,30 +60,60 @@ def read_table(
     day_first : bool
         Whether 01/02/2024 is 1 February.
     encoding : str
-        Needed for anything but UTF-8, UTF-16 and Windows-1252.
+        Any that Python knows. UTF-8, UTF-16 and Windows-1252 need no naming.
     missing : list of str
         Your own marks for an empty cell, such as "DNP", besides "n/a" and "-".
     text : list of str
         Columns to keep as text, spelled just as they are.
+    zero : list of str
+        Words that mean 0 in a column of numbers, such as "nil".
+    blanks : dict
+        What a column's blanks and dashes mean: ``{"Steals": 0, "RPE": None}`` makes
+        the first's zeros and leaves the second's empty.
+    keep, leave_out : list of str or int
+        Rows that are data although they look like summaries, and rows that are not
+        data. Give each by its label, or by its number in the spreadsheet.
+    repeats : "drop" or "keep"
+        What to do with rows that seem to have been pasted in twice.
     """
-    path, text = Path(path).expanduser(), as_list(text)
+    path = Path(path).expanduser()
+    layout = sheet, header_row, separator, decimal, day_first, encoding
     options = Options(
-        sheet, header_row, separator, decimal, day_first, encoding, missing
+        *layout, missing, text, zero, blanks or {}, keep, leave_out, repeats
     )
     with naming(path):
         if path.suffix.lower() in PARQUET:
             return read_parquet(path)
-        found = open_cells(path, options)
-        table = read_values(found, [find_column(found.cells, name) for name in text])
+        source: dict[str, Any] = {"file": path.name, "words": {}, "gaps": {}}
+        if path.suffix.lower() == ".xml":
+            found = open_timeline(path, options)
+        else:
+            found = open_cells(path, options, fewest_summaries=2)
+            found = without_copies(without_summaries(found), source)
+        source |= _said(found) | {"rows": as_spans(found.cells.index.to_numpy())}
+        table = read_values(found, source)
+    table.attrs["source"] = source
     title = f"Passed over, above the column names: {listing(found.above, 3)}."
     table.attrs["notes"] = [title, *found.notes] if found.above else found.notes
     return table
 
 
-def open_cells(path: Path, options: Options) -> Table:
+def _said(table: Table) -> dict[str, Any]:
+    """What the user has settled so far, which a later question's answers repeat."""
+    options = table.options
+    return {
+        "missing": options.missing,
+        "zero": options.zero,
+        "blanks": {find_column(table.cells, k): v for k, v in options.blanks.items()},
+        "keep": options.keep,
+        "repeats": options.repeats,
+    }
+
+
+def open_cells(path: Path, options: Options, fewest_summaries: int = 1) -> Table:
     """Find the table in a workbook or a text file, with every cell still as text."""
     try:
-        return _open_cells(path, options)
+        return find_table(_open_grid(path, options), options, fewest_summaries)
     except Question as asked:
         answers = {
             words: given
@@ -92,20 +131,21 @@ def _helps(path: Path, options: Options, answer: Mapping[str, Any]) -> bool:
         return True
     try:
         with warnings.catch_warnings(action="ignore"):
-            table = _open_cells(path, replace(options, **answer))
+            options = replace(options, **answer)
+            table = find_table(_open_grid(path, options), options)
     except ValueError:
         return False
     return "separator" not in answer or table.cells.shape[1] > 1
 
 
-def _open_cells(path: Path, options: Options) -> Table:
+def _open_grid(path: Path, options: Options) -> Grid:
     if not path.stat().st_size:
         raise ValueError(EMPTY)
     if path.suffix.lower() in WORKBOOKS:
         from rugbylab.data.files.workbooks import open_workbook  # slow to import
 
-        return find_table(open_workbook(path, options.sheet), options)
-    return find_table(open_text(path, options.separator, options.encoding), options)
+        return open_workbook(path, options.sheet)
+    return open_text(path, options.separator, options.encoding)
 
 
 def read_parquet(path: Path) -> pd.DataFrame:

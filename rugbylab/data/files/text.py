@@ -10,6 +10,14 @@ import pandas as pd
 from rugbylab._core.questions import Arguments, Question
 
 INVISIBLE = "\x00\x1a\u200b\ufeff"
+# In a column with such a name, 1, 2, 3 and "Final" are all labels. Not so in a rate,
+# such as "Metres per match".
+LABEL_NAME = re.compile(
+    r"(?!.*[ _](per|in|of|by)[ _])(.*[ _])?"
+    r"(id|code|name|round|match|game|fixture|week|season|player|athlete|team|squad"
+    r"|position|zone|shirt|jersey|session|drill|period|half|notes?|comments?)",
+    re.IGNORECASE,
+)
 
 
 def tidy(text: str) -> str:

@@ -1,7 +1,9 @@
 """Open one sheet of a workbook as a `Grid`."""
 
+import re
 import warnings
 import zipfile
+from datetime import timedelta
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +23,7 @@ from rugbylab.data.files.text import tidy
 MOST_BYTES = 25_000_000
 MOST_UNPACKED_BYTES = 125_000_000  # a cell takes 25 or more
 MOST_CELLS = 5_000_000
+FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
 AS_CSV = "Save the sheet as CSV, which may be ten times as large."
 
 
@@ -41,12 +44,14 @@ def open_workbook(path: Path, name: str | None) -> Grid:
         ) from None
     rows = sheet.to_python(skip_empty_area=False) or [[""]]
     values = np.array([[""] * len(rows[0]), *rows], dtype=object)  # row 0 is empty
+    if path.suffix.lower() in (".xlsx", ".xlsm"):
+        _require_saved_values(path, sheet.name)
     merges = [] if path.suffix.lower() == ".ods" else sheet.merged_cell_ranges
     for (top, left), (bottom, _) in merges:
-        # A name that is merged down several rows belongs to each of them.
+        # A cell that is merged down several rows belongs to each of them.
         if bottom < len(rows) and left < values.shape[1]:
             column = values[top + 1 : bottom + 2, left]
-            column[:] = np.where(isinstance(column[0], float), column, column[:1])
+            column[:] = column[:1]
     is_number = np.vectorize(lambda cell: type(cell) in (int, float), [bool])(values)
     return Grid(np.vectorize(_as_text, [object])(values), is_number=is_number)
 
@@ -57,7 +62,8 @@ def _choose_sheet(
     names = workbook.sheet_names
     if name in names or (name is None and len(names) == 1):
         return _load(workbook, path, name or names[0])
-    used, only = [], None
+    used: list[str] = []
+    only = None
     for about in workbook.sheets_metadata:
         is_shown = about.visible == SheetVisibleEnum.Visible
         if is_shown and (sheet := _load(workbook, path, about.name)).height:
@@ -108,7 +114,45 @@ def _extent(path: Path, name: str) -> int:
     return height * width
 
 
+def _require_saved_values(path: Path, name: str) -> None:
+    """A program that writes formulas, but can't work them out, saves nothing or 0."""
+    with zipfile.ZipFile(path) as archive:
+        parts = [archive.read(n) for n in archive.namelist() if n.endswith("book.xml")]
+        is_stale = any(b'fullCalcOnLoad="1"' in part for part in parts)
+        sheets = (archive.read(n) for n in archive.namelist() if "worksheets/" in n)
+        if not any(map(FORMULA.search, sheets)):
+            return
+    with warnings.catch_warnings(action="ignore"), path.open("rb") as file:
+        typed, saved = (
+            openpyxl.load_workbook(
+                file, read_only=True, data_only=only, keep_links=False
+            )[name]
+            for only in (False, True)
+        )
+        for sheet in (typed, saved):
+            sheet.reset_dimensions()
+        formulas = [
+            (cell.coordinate, result)
+            for rows in zip(typed.iter_rows(), saved.iter_rows(), strict=True)
+            for cell, result in zip(*rows, strict=True)
+            if cell.data_type == "f"
+        ]
+    # A formula whose result is "" is saved as text.
+    unsaved = [at for at, x in formulas if x.value is None and x.data_type == "n"]
+    if is_stale and all(result.value == 0 for _, result in formulas):
+        unsaved = [at for at, _ in formulas]
+    if unsaved:
+        raise ValueError(
+            f"The formulas in {listing(unsaved, 3)} have no saved values. Open the "
+            "workbook in Excel, save it, and read it again."
+        )
+
+
 def _as_text(value: object) -> str:
     if isinstance(value, float):
         return repr(value).removesuffix(".0")  # a workbook stores 12 as 12.0
+    if isinstance(value, timedelta):  # Python would write "1 day, 2:00:00"
+        minutes, seconds = divmod(round(value.total_seconds(), 3), 60)
+        text = f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
+        return text.removesuffix(".000")
     return tidy(str(value)).strip()
