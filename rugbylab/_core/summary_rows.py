@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -30,7 +30,7 @@ WORDS = {
     "Min": r"min(?:imum)?|lowest",
 }
 SUMMARY_WORD = re.compile(rf"(?i)\b(?:{'|'.join(WORDS.values())})\b")
-STATISTICS = {
+STATISTICS: dict[str, Callable[..., np.ndarray]] = {
     "Total": np.nansum,
     "Mean": np.nanmean,
     "Median": np.nanmedian,
@@ -122,10 +122,10 @@ def _judge(
     if np.isnan(cells).all() or not len(others):
         return Summary(kinds[0], True) if is_named and len(others) else None
 
-    if is_named and kinds == ["Total"] and len(others) >= FEWEST_ROWS:
-        # A total that is out of date still stands well above every player.
-        if np.nanmedian(cells / np.nanmax(figures[others], axis=0)) > FEWEST_ROWS:
-            return Summary("Total", True)
+    # A total that is out of date still stands well above every player.
+    size = np.nanmedian(cells / np.nanmax(figures[others[-LONGEST_RUN:]], axis=0))
+    if is_named and kinds == ["Total"] and min(size, len(others)) > FEWEST_ROWS:
+        return Summary("Total", True)
     match = _Match(cells, figures[others[:: 1 + len(others) // LONGEST_RUN]], is_named)
     in_company = any(labels[max(row - 1, 0) : row]) or any(labels[row + 1 : row + 2])
     if is_named:

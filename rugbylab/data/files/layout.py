@@ -44,7 +44,7 @@ def find_table(sheet: Grid, options: Options, fewest_summaries: int = 1) -> Tabl
     places = _places(sheet, rows, names, header[-1])
 
     def part(whole: np.ndarray) -> pd.DataFrame:
-        block = whole.T[np.ix_(list(places.values()), rows)].T
+        block = whole.T[np.ix_(np.array([*places.values()]), rows)].T
         return pd.DataFrame(block, rows, list(places), dtype=whole.dtype, copy=False)
 
     is_number = None if sheet.is_number is None else part(sheet.is_number)

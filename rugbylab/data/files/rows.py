@@ -116,7 +116,7 @@ def _without(
     if is_out.all():
         raise ValueError(f"Every row would be left out, for {reason}.")
     named = []
-    for place in np.flatnonzero(is_out):
+    for place in np.flatnonzero(is_out).tolist():
         label = None if labels is None else labels[place]
         label = _first_cell(table, place) if label is None else label or "no label"
         named.append(f"row {table.cells.index[place]}: {label}")
@@ -153,7 +153,7 @@ def without_copies(table: Table, source: dict[str, Any]) -> Table:
         return table.only(~np.isin(rows, rows[copies]))
     if len(copies) > 1:
         raise copies_question(found)
-    table.warn(found)
+    table.notes.append(found)
     places = [int(originals[0]), int(copies[0]), len(rows) - 1]
     source["copy"] = {"found": found, "places": places}
     return table
