@@ -14,7 +14,7 @@ from rugbylab.epv.order import require_two_teams
 from rugbylab.epv.shrinkage import shrunken_means
 from rugbylab.epv.surface import ValueSurface
 
-FEWEST_FOR_A_VARIANCE = 30
+FEWEST_FOR_A_VARIANCE = 200  # value added is skewed, so fewer plays understate it
 
 
 def rate_teams(model: EPV | ValueSurface) -> pd.DataFrame:

@@ -51,7 +51,8 @@ def attacking_sets(
     to the play before it. A set ends at any score, at its own team's loss of the
     ball, or when the other team has a play. A defender's foul doesn't end it.
     Points that follow no play by the scorers, as from an interception, belong to
-    no set. A warning counts them, and so does the result's ``attrs["notes"]``.
+    no set. A warning counts them, and so does the result's ``attrs["notes"]``. They
+    go into a column ``conceded``, against the opponents' last play.
 
     Examples
     --------
@@ -91,6 +92,9 @@ def attacking_sets(
     plays.attrs["notes"] = list(events.attrs.get("notes", []))
     if (unearned := np.where(earned, 0, points)).any():
         warn_and_note(plays.attrs["notes"], _unearned_note(events, unearned))
+        against = (match[last_play] == match) & (team[last_play] != team)
+        conceded = np.bincount(last_play, unearned * against, len(events))
+        plays["conceded"] = conceded[is_play]
     return plays
 
 

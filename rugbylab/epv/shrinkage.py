@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from rugbylab._core.checks import Labels, group_labels, numeric_table, require_complete
 from rugbylab._core.resampling import t_value
@@ -11,8 +12,8 @@ from rugbylab.mixed.terms import FEWEST_LEVELS, random_term
 
 METHOD = (
     "best linear unbiased predictions from a mixed model fitted by REML, with "
-    "intervals that allow for doubt about its variance by a uniform shrinkage prior "
-    "(Daniels, 1999)"
+    "intervals that allow for doubt about its variance by a flat prior on it "
+    "(Morris, 1983)"
 )
 
 
@@ -48,7 +49,9 @@ def shrunken_means(
     -------
     DataFrame
         By level: its rows (``n``), ``raw`` mean, shrunken ``rating``, and 95% interval
-        (``lower``, ``upper``). ``attrs["sd"]`` is the estimated SD of the true means.
+        (``lower``, ``upper``). ``clear`` says that the interval leaves out 0, and that
+        an F test finds that the levels differ. ``attrs["sd"]`` is the estimated SD of
+        the true means.
 
     Examples
     --------
@@ -97,6 +100,11 @@ def shrunken_means(
         "upper": centre + t_value(len(cells)) * sd,
     }
     table = pd.DataFrame(columns, pd.Index(names, name=labels.name or "level"))
+    # Of many intervals, one may miss 0 by luck. So first ask if the levels differ at
+    # all.
+    between, df = n @ (raw - np.average(raw, weights=n)) ** 2, len(cells) - len(n)
+    differ = between / (len(n) - 1) > stats.f.isf(0.05, len(n) - 1, df) * within / df
+    table["clear"] = differ & ((table["lower"] > 0) | (table["upper"] < 0))
     table = table.sort_values(["rating", "raw"], ascending=False)
     table.attrs = {"method": METHOD, "sd": float(np.sqrt(fit.covariances[0][0, 0]))}
     return table
@@ -117,10 +125,10 @@ def _posterior(
     mean = precision @ raw[:, None] / total
     squares = within + (precision * (raw - mean) ** 2).sum(axis=1, keepdims=True)
     log_determinant = np.log1p(ratio * n).sum(axis=1, keepdims=True) + np.log(total)
-    criterion = reml_criterion(log_determinant, squares, df)
+    criterion = np.asarray(reml_criterion(log_determinant, squares, df))
 
-    # The share kept, odds / (1 + odds), is beforehand as likely to be anything.
-    chance = np.exp((criterion.min() - criterion) / 2) * odds / (1 + odds) ** 2
+    # The prior is flat in the ratio, and the steps between ratios grow with it.
+    chance = np.exp((criterion.min() - criterion) / 2) * odds
     chance /= chance.sum()
     totals = n * (raw - mean)
     shrunk = mean + [

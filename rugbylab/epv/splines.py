@@ -17,7 +17,8 @@ from rugbylab.epv.zones import BACK
 X_KNOTS = np.array([BACK, 10, 30, 50, 65, 76, 84, 90, 95, LENGTH], dtype=float)
 N_Y_KNOTS = 5
 N_ALONG, N_ACROSS = len(X_KNOTS) + 2, N_Y_KNOTS + 2  # cubic splines
-STRENGTHS = np.geomspace(0.1, 1e5, 7)
+# Across the pitch, a stronger penalty would hide a real lead of the middle over a wing.
+STRENGTHS = list(product([0.1, 1.0, 10.0, 100.0, 1e4], [0.1, 1.0, 10.0]))
 N_FOLDS = 5
 
 
@@ -81,7 +82,7 @@ def best_strengths(BtB: np.ndarray, BtG: np.ndarray) -> tuple[float, float]:
         beta = weights_without(BtB, BtG, penalty(*strengths))
         return float((beta.mT @ (BtB @ beta - 2 * BtG)).sum())
 
-    return min(product(STRENGTHS.tolist(), repeat=2), key=error)
+    return min(STRENGTHS, key=error)
 
 
 def fit_weights(BtB: np.ndarray, BtG: np.ndarray, P: np.ndarray) -> np.ndarray:
@@ -92,3 +93,19 @@ def fit_weights(BtB: np.ndarray, BtG: np.ndarray, P: np.ndarray) -> np.ndarray:
 def heights(along: np.ndarray, across: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Return B β, the value at each place, without building B."""
     return (along @ weights.reshape(N_ALONG, N_ACROSS) * across).sum(axis=1)
+
+
+def covariance(
+    BtB: np.ndarray, BtG: np.ndarray, P: np.ndarray, G: np.ndarray
+) -> np.ndarray:
+    """Return β's covariance: a jackknife by match, plus the bias that P may cause.
+
+    The second part, σ² H⁻¹ P H⁻¹ with H = BᵀB + P, is what makes Wahba's (1983)
+    intervals wider than those that allow for noise alone.
+    """
+    without = weights_without(BtB, BtG, P)[:, :, 0]
+    noise = (len(without) - 1) * np.cov(without.T, ddof=0)
+    beta, gram = fit_weights(BtB, BtG, P), BtB.sum(axis=0)
+    squares = G @ G - 2 * beta @ BtG.sum(axis=0)[:, 0] + beta @ gram @ beta
+    inverse = np.linalg.inv(gram + P)
+    return noise + squares / len(G) * inverse @ P @ inverse

@@ -81,7 +81,7 @@ class ValueSurface(BaseEstimator):
         self.penalties_ = splines.best_strengths(BtB, BtG)
         P = splines.penalty(*self.penalties_)
         self._weights = splines.fit_weights(BtB, BtG, P)
-        self._weights_without = splines.weights_without(BtB, BtG, P)[:, :, 0]
+        self._covariance = splines.covariance(BtB, BtG, P, plays["return"].to_numpy())
         self.plays_ = plays
         return self
 
@@ -94,15 +94,17 @@ class ValueSurface(BaseEstimator):
     def intervals(self, places: pd.DataFrame) -> pd.DataFrame:
         """Return the ``value`` at each ``x`` and ``y``, its ``se`` and 95% interval.
 
-        They come from a jackknife, which leaves out each match in turn.
+        They allow for the luck of these matches, and for the smoothing.
         """
-        B, n = splines.basis(*self._bumps(places)), len(self._weights_without)
+        B, n = splines.basis(*self._bumps(places)), self.plays_["match"].nunique()
         if n < FEWEST_MATCHES:
             raise ValueError(
                 f"Intervals need at least {FEWEST_MATCHES} matches, not {n}."
             )
-        covariance = (n - 1) * np.cov(self._weights_without.T, ddof=0)
-        value, se = B @ self._weights, np.sqrt(np.abs((B @ covariance * B).sum(axis=1)))
+        value, se = (
+            B @ self._weights,
+            np.sqrt(np.abs((B @ self._covariance * B).sum(axis=1))),
+        )
         margin = t_value(n) * se
         columns = {"value": value, "se": se, "lower": value - margin}
         return pd.DataFrame(columns | {"upper": value + margin}, places.index)

@@ -17,10 +17,20 @@ from rugbylab._core.checks import (
 )
 from rugbylab._core.columns import Columns, standard_columns
 
-LENGTH, WIDTH = 100, 68
+LENGTH, WIDTH, UNION_WIDTH = 100, 68, 70
 SET = ["match", "possession", "team"]  # together, these name one attacking set
 NUMBERS = ["x", "y", "reward", "conceded"]
-STANDARD = [*SET, *NUMBERS, "zone", "date", "tackle", "half", "event", "player"]
+STANDARD = [
+    *SET,
+    *NUMBERS,
+    "zone",
+    "date",
+    "tackle",
+    "half",
+    "event",
+    "player",
+    "action",
+]
 MOST_PLAYS = 10_000_000
 MOST_TOTALS = 30_000_000
 

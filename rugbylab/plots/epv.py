@@ -126,15 +126,18 @@ def surface_map(surface: ValueSurface, ax: Axes | None = None) -> Axes:
 
 
 def ratings(
-    table: pd.DataFrame, ax: Axes | None = None, *, label: str = "Points added"
+    table: pd.DataFrame,
+    ax: Axes | None = None,
+    *,
+    label: str = "Points added",
+    most: int = MOST_ROWS,
 ) -> Axes:
     """Draw a table of ratings, each with its 95% interval and its raw mean.
 
     ``table`` is from `shrunken_means`, `rate_players` or `rate_actions`, or is one
-    side of `rate_teams`. A long one is cut to its top and its bottom.
+    side of `rate_teams`. One of more than ``most`` rows is cut to its top and bottom.
     """
-    half = MOST_ROWS // 2
-    is_cut = len(table) > MOST_ROWS
+    half, is_cut = most // 2, len(table) > most
     shown = pd.concat([table.head(half), table.tail(half)]) if is_cut else table
     ax, rows = axes_or_new(ax, (7, height_for(len(shown)) + 0.3)), np.arange(len(shown))
     ax.axvline(0, color=INK, linewidth=0.8)
@@ -205,18 +208,21 @@ def possession_path(plays: pd.DataFrame, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def play_locations(plays: pd.DataFrame, ax: Axes | None = None) -> Axes:
+def play_locations(
+    plays: pd.DataFrame, ax: Axes | None = None, *, code: str = "league"
+) -> Axes:
     """Draw the plays, picking out those that scored, as a check on the coordinates.
 
-    They should fill the pitch, with the scores near the right-hand try line.
+    They should fill the pitch, with the scores near the right-hand try line. ``code``
+    is the pitch to draw: ``"league"`` or ``"union"``.
     """
-    ax = pitch(ax=ax)
+    ax = pitch(code, ax)
     some = plays.iloc[:: -(-len(plays) // MOST_POINTS)]
     scored = some[some["reward"] > 0]
     ax.plot(some["x"], some["y"], ".", color=BLUE, alpha=0.25, ms=3, label="A play")
     ax.plot(scored["x"], scored["y"], "o", color=ORANGE, mec=INK, ms=4, label="A score")
     ax.set_xlim(min(-11, plays["x"].min() - 2), max(111, plays["x"].max() + 2))
-    ax.set_ylim(min(-1, plays["y"].min() - 2), max(69, plays["y"].max() + 2))
+    ax.set_ylim(min(-1, plays["y"].min() - 2), max(71, plays["y"].max() + 2))
     ax.legend(ncols=2, loc="lower right", bbox_to_anchor=(1, 1), borderpad=0)
     return ax
 

@@ -11,23 +11,22 @@ from rugbylab._core.resampling import jackknife_variance, t_value
 from rugbylab.epv.intervals import FEWEST_MATCHES
 from rugbylab.mixed import detectable_effect
 from rugbylab.plots import kl as plots
-from rugbylab.reports.page import Report, p_text
+from rugbylab.plots.epv import small_multiples
+from rugbylab.reports.page import Report, plain
 
-MOST_STYLE_MAPS = 12
+MOST_STYLE_MAPS = 4
 STYLE_HEADINGS = {
-    "share": "Share of its value",
+    "share": "Share of its value (%)",
     "lower": "95% from",
     "upper": "95% to",
-    "league": "Average team's",
-    "z": "z-score",
-    "p_adjusted": "p (adjusted)",
+    "league": "Average team's (%)",
 }
 
 
 def zone_names(model: epv.EPV) -> pd.Series:
     """Name each zone as a coach would."""
     if model.zones_ is None:
-        return "the zone " + model.values_.index.to_series().astype(str).map(repr)
+        return model.values_.index.to_series().map(lambda z: f'the zone "{plain(z)}"')
     x, y = (column for _, column in model.zones_.describe().items())
     number = x.index.astype(str)
     return "zone " + number + " (" + x + " m up the pitch, " + y + " m across)"
@@ -39,12 +38,13 @@ def add_styles(
     picture: epv.Zones | None,
     team: Hashable | None,
     seed: int,
-) -> None:
+) -> str:
+    """Add the section, and return its clearest finding."""
     try:
         styles = epv.team_styles(model.match_epv_, random_state=seed)
     except ValueError as reason:
         report.notes.append(f"Teams' styles were skipped. {reason}")
-        return
+        return ""
     if styles.left_out:
         report.notes.append(f"Teams that never scored: {listing(styles.left_out, 30)}.")
     ranked = styles.p_adjusted.min(axis=1).sort_values(kind="stable").index
@@ -56,28 +56,32 @@ def add_styles(
     found = shares[shares["p_adjusted"] <= 0.05]
     # A coach wants to know where a team does go, before where it doesn't.
     clearest = found.sort_values("z", ascending=False).groupby("team").head(1)
-    report.summary += [
-        _share_in_words(name, places.loc[zone], row)
+    findings = [
+        f"{plain(name)} got {row['share']:.0%} of its value from {places.loc[zone]}. "
+        f"The average team got {row['league']:.0%} there."
         for (name, zone), row in clearest.iterrows()
-    ] or [_no_style(shares, places, team)]
+    ] or [_no_style(shares, team)]
     if picture is not None or len(found):
         report.add_section(
             "Who attacks where?",
-            "A positive z-score (red) means that a team got more of its value from a "
-            "zone than the others did. Only a starred or listed zone is more than "
+            "Red means that a team got more of its value from a zone than the others "
+            "did, and blue means less. Only a starred or listed zone is more than "
             "luck.",
         )
     if picture is not None and teams:
-        axes = plots.style_maps(
-            styles, picture, sorted(teams[:MOST_STYLE_MAPS], key=str)
-        )
+        shown = teams[:MOST_STYLE_MAPS]
+        axes = plots.style_maps(styles, picture, shown, small_multiples(len(shown), 2))
         report.add_figure(axes, "Each team's z-scores by zone.")
         if len(teams) > MOST_STYLE_MAPS:
             report.notes.append(f"The {MOST_STYLE_MAPS} most unusual teams are mapped.")
     if len(found):
         report.add_table(
             "Zones that beat chance",
-            found[list(STYLE_HEADINGS)].rename(columns=STYLE_HEADINGS),
+            100
+            * found[list(STYLE_HEADINGS)]
+            .rename(columns=STYLE_HEADINGS)
+            .rename_axis(["Team", "Zone"]),
+            decimals=1,
         )
     report.tables["Z-scores"] = styles.z
     report.methods += (
@@ -87,6 +91,7 @@ def add_styles(
         f"leaving out scoreless matches ({styles.n_scoreless}). A share's interval "
         "came from a jackknife by match."
     )
+    return findings[0]
 
 
 def _share_intervals(
@@ -117,28 +122,17 @@ def _share_intervals(
     return table[table.index.isin(teams, level="team")]
 
 
-def _share_in_words(team: Hashable, place: str, row: pd.Series) -> str:
-    limits = f" (95% interval {row['lower']:.0%} to {row['upper']:.0%})"
-    return (
-        f"{team} got {row['share']:.0%} of its value{limits * pd.notna(row['lower'])} "
-        f"from {place}, where the average team got {row['league']:.0%} "
-        f"({p_text(row['p_adjusted'])}, allowing for every team and zone)."
-    )
-
-
-def _no_style(shares: pd.DataFrame, places: pd.Series, team: Hashable | None) -> str:
+def _no_style(shares: pd.DataFrame, team: Hashable | None) -> str:
     verdict = (
-        f"There is no evidence that {'any team' if team is None else team} attacks "
-        "through different zones from the rest."
+        "No team clearly attacks through different zones from the rest."
+        if team is None
+        else f"{plain(team)} doesn't clearly attack through different zones from the rest."
     )
     known = shares.dropna()
     if known.empty:
         return verdict
-    name, zone = widest = (known["share"] - known["league"]).idxmax()
-    row = known.loc[widest]
+    size = known.loc[(known["share"] - known["league"]).idxmax(), "detectable"]
     return (
-        f"{verdict} The widest gap was that "
-        f"{_share_in_words(name, places.loc[zone], row)} A gap of about "
-        f"{100 * row['detectable']:.0f} percentage points there could have been "
-        "detected."
+        f"{verdict} A habit that moves less than about {size:.0%} of a team's value "
+        "could have been missed."
     )
