@@ -47,6 +47,10 @@ def as_model(plays):
     return SimpleNamespace(plays_=plays, value_added=plays["added"].copy)
 
 
+def on_its_tackle(plays):
+    return plays["added"] - plays.groupby("tackle")["added"].transform("mean")
+
+
 def judged(table, truth, by_match):
     """Is any rating clear of 0? The textbook has t-tests of matches, with Holm."""
     p = stats.ttest_1samp(by_match, 0, nan_policy="omit").pvalue
@@ -75,8 +79,9 @@ def players(rng, has_effect):
     form = 0.1 * rng.normal(size=(24, 13))
     plays["added"] += (skill + form)[plays["match"], plays["player"]]
     table = epv.rate_players(as_model(plays)).loc["Us"].sort_index()
-    gap = plays["added"] - plays.groupby("tackle")["added"].transform("mean")
-    by_match = gap.groupby([plays["match"], plays["player"]]).mean().unstack()
+    by_match = (
+        on_its_tackle(plays).groupby([plays["match"], plays["player"]]).mean().unstack()
+    )
     truth = pd.Series(skill[plays["player"]])
     truth -= truth.groupby(plays["tackle"]).transform("mean")
     return judged(table, truth.groupby(plays["player"]).mean(), by_match)
@@ -84,7 +89,8 @@ def players(rng, has_effect):
 
 @cache
 def true_actions():
-    return long_run()[0].groupby("ending")["added"].mean()
+    plays = long_run()[0]
+    return on_its_tackle(plays).groupby(plays["ending"]).mean()
 
 
 def actions(rng, has_effect):
@@ -92,8 +98,8 @@ def actions(rng, has_effect):
     plays = one_club(rng, 24)
     if not has_effect:
         plays["ending"] = rng.permutation(plays["ending"])
-        plays["added"] -= long_run()[0]["added"].mean()
     table = epv.rate_actions(as_model(plays), "ending")
+    plays["added"] = on_its_tackle(plays)
     by_match = plays.pivot_table("added", "match", "ending").dropna(axis=1, thresh=3)
     return judged(table, true_actions()[table.index], by_match)
 

@@ -86,8 +86,7 @@ def rate_players(model: EPV | ValueSurface) -> pd.DataFrame:
         By ``team`` and ``player``, the columns of `shrunken_means`. ``n`` counts plays.
     """
     plays, added, notes = _labelled(model, "player")
-    like = [plays[name] for name in ("team", "tackle") if name in plays]
-    added -= added.groupby(like, observed=True, dropna=False).transform("mean")
+    added -= added.groupby(plays["team"], observed=True).transform("mean")
     # Two teams may each have a Smith, or a number 9.
     players = plays.groupby(["team", "player"], observed=True)
     table = shrunken_means(
@@ -100,6 +99,9 @@ def rate_players(model: EPV | ValueSurface) -> pd.DataFrame:
 
 def rate_actions(model: EPV | ValueSurface, by: Hashable = "action") -> pd.DataFrame:
     """Rate each kind of action, in points added a play.
+
+    Where there is a ``tackle`` column, a play is judged against others on the same
+    tackle, so that a kick isn't blamed for the tackles having run out.
 
     Parameters
     ----------
@@ -133,6 +135,11 @@ def _labelled(
 ) -> tuple[pd.DataFrame, pd.Series, list[str]]:
     """Return the plays with this label, what they added, and a note of the rest."""
     added, plays = model.value_added(), model.plays_
+    if (
+        "tackle" in plays
+    ):  # the values ignore the tackle count, so they flatter the last
+        tackle = pd.factorize(plays["tackle"])[0]
+        added -= added.groupby(tackle).transform("mean")
     has_label = plays[find_column(plays, name)].notna().to_numpy()
     notes: list[str] = []
     if not has_label.any():

@@ -1,6 +1,7 @@
 """What is the ball worth, and who attacks where? The page of the EPV template."""
 
 from collections.abc import Hashable
+from functools import partial
 
 import pandas as pd
 
@@ -12,7 +13,7 @@ from rugbylab.epv import contrasts
 from rugbylab.epv.intervals import FEWEST_MATCHES
 from rugbylab.plots import epv as maps
 from rugbylab.plots import kl as plots
-from rugbylab.reports.epv_added import add_value_added
+from rugbylab.reports import epv_added as added
 from rugbylab.reports.epv_plays import prepare_plays
 from rugbylab.reports.epv_styles import add_styles, zone_names
 from rugbylab.reports.page import Report, p_text, plain
@@ -20,6 +21,8 @@ from rugbylab.reports.page import Report, p_text, plain
 __all__ = ["epv_report", "prepare_plays"]
 
 CITATION = "Sawczuk, Palczewska and Jones (2021), PLoS ONE 16(11), e0259536"
+LEAGUE_ORDER = ["values", "map", "teams", "style", "players", "actions"]
+SCOUTING_ORDER = ["teams", "style", "players", "values", "map", "actions"]
 MOST_GAPS = 5
 MOST_NUMBERED_ZONES = 77
 HEADINGS = {
@@ -89,16 +92,23 @@ def epv_report(
     ]
     union = epv.layout("union-24")
     picture = union if model.values_.index.isin(union.labels).all() else model.zones_
-    values = _add_values(report, model, picture, random_state)
     with quiet_notes():
-        found = add_value_added(report, model, picture, team)
-    found |= {"values": values}
-    found |= {"style": add_styles(report, model, picture, team, random_state)}
-    order = ["values", "teams", "players", "style", "actions"]
-    if team is not None:
-        found.setdefault("teams", _points_against_league(plays, team))
-        order = ["teams", "style", "players", "values", "actions"]
-    report.summary = [found[name] for name in order if found.get(name)][:3]
+        rated = added.furthest_horizon(report, model)
+        sections = {
+            "values": partial(_add_values, report, model, picture, random_state),
+            "map": partial(added.add_smooth_map, report, rated, model, picture),
+            "style": partial(add_styles, report, model, picture, team, random_state),
+        } | {
+            of: partial(added.add_ratings, report, of, rated, team)
+            for of in ("teams", "players", "actions")
+        }
+        order = LEAGUE_ORDER if team is None else SCOUTING_ORDER
+        found = {name: sections[name]() for name in order}
+    if found["teams"] or found["players"] or "Actions (points a play)" in report.tables:
+        report.methods += f" {added.ratings_method(rated)}"
+    if team is not None and not found["teams"]:
+        found["teams"] = _points_against_league(plays, team)
+    report.summary = [finding for finding in found.values() if finding][:3]
     _add_scouting(report, model, team)
     if model.zones_ is not None:
         _add_coordinates(report, plays, model.zones_)
@@ -187,7 +197,8 @@ def _add_values(
 def _add_zone_values(report: Report, model: epv.EPV, table: pd.DataFrame) -> None:
     table = table.filter(list(HEADINGS))
     if model.zones_ is not None:
-        table = model.zones_.describe().join(table)
+        places = model.zones_.describe().rename(columns=HEADINGS)
+        report.tables["Where the zones are"] = places.rename_axis("Zone")
     report.add_table(
         "Zone values", table.rename(columns=HEADINGS).rename_axis("Zone"), decimals=2
     )
@@ -204,7 +215,8 @@ def _add_gaps(report: Report, model: epv.EPV, table: pd.DataFrame, seed: int) ->
             f"Zones in no pair, having fewer than {contrasts.FEWEST_SETS} sets or no "
             f"interval: {len(result.unpaired)}."
         )
-    report.methods += f" Zones were compared by {contrasts.METHOD}. The overall test gave {p_text(result.p_value)}."
+    report.methods += f" Zones were compared by {contrasts.METHOD}."
+    report.methods += f" The overall test gave {p_text(result.p_value)}."
     gaps = result.findings()[list(GAP_HEADINGS)].rename(columns=GAP_HEADINGS)
     if len(gaps):
         gaps = gaps.rename_axis(["Better zone", "Worse zone"])
@@ -232,7 +244,7 @@ def _gaps_in_words(
     return "No zone was clearly worth more than another. " + (
         "There are too few plays in each to tell."
         if result.pairs.empty
-        else f"A gap of less than about {size:.1f} points a play could have been missed."
+        else f"A gap below about {size:.1f} points a play could have been missed."
     )
 
 

@@ -1,7 +1,6 @@
 """The EPV page's sections on the smooth surface, value added and the ratings."""
 
 from collections.abc import Hashable
-from functools import partial
 
 import pandas as pd
 from sklearn.base import clone
@@ -14,8 +13,8 @@ from rugbylab.reports.page import Report, plain
 
 Model = epv.EPV | epv.ValueSurface
 
-MOST_DRAWN = 16
-HEADINGS = {"raw": "Raw", "rating": "Rating", "lower": "95% from", "upper": "95% to"}
+MOST_DRAWN = 20
+HEADINGS = {"rating": "Rating", "lower": "95% from", "upper": "95% to"}
 LOOKS_TO = {
     "next_score": "the next score of the half, counted against the team with the ball "
     "if the opponents make it",
@@ -23,46 +22,49 @@ LOOKS_TO = {
 }
 
 
-def add_value_added(
-    report: Report, by_zone: epv.EPV, picture: epv.Zones | None, team: Hashable | None
-) -> dict[str, str]:
-    """Add the sections. Return their findings, by ``teams``, ``players``, ``actions``."""
-    model = _furthest_horizon(report, by_zone)
+def add_smooth_map(
+    report: Report, model: Model, by_zone: epv.EPV, picture: epv.Zones | None
+) -> str:
+    """Map the values that the ratings rest on, unless they are the zones' own."""
     if isinstance(model, epv.ValueSurface):
         _add_surface(report, model, by_zone)
     elif model.horizon == "next_score":
-        report.add_section("Who scores next?", f"This is {LOOKS_TO['next_score']}.")
         if picture is not None:
+            report.add_section("Who scores next?", f"This is {LOOKS_TO['next_score']}.")
             ax = maps.zone_map(model.values_, picture, label="Next score (points)")
             report.add_figure(ax, "The next score by zone.")
         report.tables["Next score by zone"] = model.values_.to_frame("Points").round(2)
-    findings = {}
-    for name, add in [
-        ("actions", _add_actions),
-        ("teams", _add_teams),
-        ("players", _add_players),
-    ]:
-        try:
-            findings[name] = add(report, model, team)
-        except ValueError as reason:
-            report.notes.append(f"Ratings of {name} were skipped. {reason}")
-    if any(findings.values()):
-        report.methods += (
-            " A play's value added was its points, plus the next play's value, less "
-            f"its own, where value was {LOOKS_TO[model.horizon]}. Ratings were "
-            f"{shrinkage.METHOD}. One was called clear if its interval left out 0 and "
-            "an F test found differences at the 0.05 level."
-        )
-    return {name: words for name, words in findings.items() if words}
+    return ""
 
 
-def _furthest_horizon(report: Report, by_zone: epv.EPV) -> Model:
+def add_ratings(report: Report, of: str, model: Model, team: Hashable | None) -> str:
+    """Rate the ``"teams"``, ``"players"`` or ``"actions"``, and return the finding."""
+    add = {"teams": _add_teams, "players": _add_players, "actions": _add_actions}[of]
+    try:
+        return add(report, model, team)
+    except ValueError as reason:
+        report.notes.append(f"Ratings of {of} were skipped. {reason}")
+        return ""
+
+
+def ratings_method(model: Model) -> str:
+    return (
+        "A play's value added was its points, plus the next play's value, less its "
+        f"own, where value was {LOOKS_TO[model.horizon]}. Ratings were "
+        f"{shrinkage.METHOD}. One was called clear if its interval left out 0 and an "
+        "F test found differences at the 0.05 level."
+    )
+
+
+def furthest_horizon(report: Report, by_zone: epv.EPV) -> Model:
     """Fit a surface if there are coordinates, to the next score if that is known."""
     plays, model = by_zone.plays_, clone(by_zone)
     if by_zone.zones_ is not None and plays["match"].nunique() >= 3:
         width = float(by_zone.zones_.y_edges[-1])
         model = epv.ValueSurface(by_zone.discount, width=width)
     try:
+        if plays["team"].nunique() == 1:
+            raise ValueError("The table has only one team's plays.")
         if plays.attrs.get("lacks_sets"):
             raise ValueError("Some sets were left out, and one may have scored.")
         model.set_params(horizon="next_score").fit(plays)
@@ -80,7 +82,7 @@ def _add_surface(report: Report, model: epv.ValueSurface, by_zone: epv.EPV) -> N
     layouts: dict[str, str | epv.Zones] = {}
     if model.width == WIDTH:
         layouts = {name: name for name in epv.PAPER_LAYOUTS}
-    if by_zone.zones_ not in map(epv.layout, layouts) and by_zone.zones_ is not None:
+    if by_zone.zones_ and by_zone.zones_ not in [*map(epv.layout, layouts)]:
         layouts["your zones"] = by_zone.zones_
     errors = epv.held_out_errors(
         model.plays_, layouts, model.discount, horizon=model.horizon, width=model.width
@@ -109,11 +111,12 @@ def _add_actions(report: Report, model: Model, team: Hashable | None) -> str:
     if by is None:
         return ""
     table = epv.rate_actions(model, by).rename(index={"none": "play on"})
+    like = ", against others on the same tackle" * ("tackle" in model.plays_)
     report.add_section(
         "What is an action worth?",
         "A play adds value if it scores or leaves the ball in a better place, and "
-        "loses value if it does the reverse. These are averages over all the teams. "
-        "A rating is the raw average, pulled towards the middle by as much as luck "
+        f"loses value if it does the reverse. These are all the teams' plays{like}. A "
+        "rating is the raw average, pulled towards the middle by as much as luck "
         "could explain.",
     )
     _show(report, "Actions", table.rename_axis("Action"), "a play", 2)
@@ -141,10 +144,9 @@ def _add_teams(report: Report, model: Model, team: Hashable | None) -> str:
         side: table.loc[side].rename_axis("Team") for side in ("attack", "defence")
     }
     for side, ratings in sides.items():
-        _show(report, side.capitalize(), ratings, f"a match in {side}", 1)
+        _show(report, side.capitalize(), ratings, "a match", 1)
     if team is not None:
-        attack, defence = (_against_league(*each, team) for each in sides.items())
-        return f"{plain(team)}'s {attack}. Its {defence}."
+        return " ".join(_against_league(*each, team) for each in sides.items())
     best = [
         f"{plain(ratings.index[0])} had the best {side}, worth "
         f"{ratings['rating'].iloc[0]:.1f} points a match more than the average."
@@ -159,15 +161,16 @@ def _add_teams(report: Report, model: Model, team: Hashable | None) -> str:
 
 def _against_league(side: str, ratings: pd.DataFrame, team: Hashable) -> str:
     row = ratings.loc[team]
+    who = plain(team) if side == "attack" else "they"
     if not row["clear"]:
         return (
-            f"{side} can't be told from the league's average: it could be worth from "
-            f"{row['lower']:+z.1f} to {row['upper']:+z.1f} points a match"
+            f"In {side}, {who} can't be told from the league's average: the gap could "
+            f"be {row['lower']:+z.1f} to {row['upper']:+z.1f} points a match."
         )
     return (
-        f"{side} was worth {abs(row['rating']):.1f} points a match "
-        f"{'more' if row['rating'] > 0 else 'less'} than the league's average, which "
-        f"ranks it {ratings.index.get_loc(team) + 1} of {len(ratings)}"
+        f"In {side}, {who} ranked {ratings.index.get_loc(team) + 1} of {len(ratings)}, "
+        f"{abs(row['rating']):.1f} points a match "
+        f"{'better' if row['rating'] > 0 else 'worse'} than the league's average."
     )
 
 
@@ -181,7 +184,7 @@ def _add_players(report: Report, model: Model, team: Hashable | None) -> str:
         return ""
     if table.index.get_level_values("Team").nunique() == 1:
         table = table.droplevel("Team")
-    table[list(HEADINGS)] *= 10
+    table[["raw", *HEADINGS]] *= 10
     report.add_section(
         "Which players add most?",
         "A rating is the points that ten of a player's plays added, beyond ten of "
@@ -191,7 +194,7 @@ def _add_players(report: Report, model: Model, team: Hashable | None) -> str:
     _show(report, "Players", table, "in ten plays", 2)
     best = table[table["clear"] & (table["rating"] > 0)]
     if best.empty:
-        return "No player clearly added more than their team-mates, once luck is allowed for."
+        return "Allowing for luck, no player clearly added more than their team-mates."
     name = best.index[0]
     who = (
         f"{plain(name[1])} ({plain(name[0])})"
@@ -207,11 +210,12 @@ def _add_players(report: Report, model: Model, team: Hashable | None) -> str:
 def _show(
     report: Report, name: str, table: pd.DataFrame, per: str, places: int
 ) -> None:
-    draw = partial(maps.ratings, label=f"Points {per}", most=MOST_DRAWN)
-    report.add_figure(draw(table), f"{name}: each rating, with its 95% interval.")
-    count = "Matches" if "match" in per else "Plays"
+    ax = maps.ratings(table, label=f"{name}: points {per}", most=MOST_DRAWN)
+    report.add_figure(ax, f"{name}: each rating, with its 95% interval.")
+    count = "Matches" if per == "a match" else "Plays"
     shown = table[["n", *HEADINGS]].rename(columns={"n": count, **HEADINGS})
-    report.add_table(
-        f"{name} (points {per.removesuffix(' in ' + name.lower())})", shown, places
-    )
-    report.notes += [n for n in table.attrs.get("notes", []) if n not in report.notes]
+    if len(shown) > MOST_DRAWN:
+        report.tables[f"{name} in full"] = shown
+        name, shown = f"{name}: the top ten", shown.head(10)
+    report.add_table(f"{name} (points {per})", shown, places)
+    report.notes += table.attrs["notes"]

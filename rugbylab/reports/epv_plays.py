@@ -137,7 +137,7 @@ def _from_events(
         if isinstance(meaning, Real):
             points[name_key(word)], meanings[name_key(word)] = meaning, name_key(word)
         elif meaning is None or name_key(meaning) in [*map(name_key, usual), "play"]:
-            meanings[name_key(word)] = meaning and name_key(meaning)
+            meanings[name_key(word)] = None if meaning is None else name_key(meaning)
         else:
             raise ValueError(
                 f"The event {word!r} can't mean {meaning!r}. Give its points, None, or "

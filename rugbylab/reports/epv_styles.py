@@ -14,7 +14,7 @@ from rugbylab.plots import kl as plots
 from rugbylab.plots.epv import small_multiples
 from rugbylab.reports.page import Report, plain
 
-MOST_STYLE_MAPS = 4
+MOST_STYLE_MAPS = 3
 STYLE_HEADINGS = {
     "share": "Share of its value (%)",
     "lower": "95% from",
@@ -70,7 +70,7 @@ def add_styles(
         )
     if picture is not None and teams:
         shown = teams[:MOST_STYLE_MAPS]
-        axes = plots.style_maps(styles, picture, shown, small_multiples(len(shown), 2))
+        axes = plots.style_maps(styles, picture, shown, small_multiples(len(shown), 1))
         report.add_figure(axes, "Each team's z-scores by zone.")
         if len(teams) > MOST_STYLE_MAPS:
             report.notes.append(f"The {MOST_STYLE_MAPS} most unusual teams are mapped.")
@@ -124,9 +124,9 @@ def _share_intervals(
 
 def _no_style(shares: pd.DataFrame, team: Hashable | None) -> str:
     verdict = (
-        "No team clearly attacks through different zones from the rest."
+        "No team showed a clear liking for any zone, beyond the league's."
         if team is None
-        else f"{plain(team)} doesn't clearly attack through different zones from the rest."
+        else f"{plain(team)} showed no clear liking for any zone, beyond the league's."
     )
     known = shares.dropna()
     if known.empty:

@@ -1,5 +1,7 @@
 """The EPV template on what one club has: one team's 25 matches."""
 
+import re
+
 import matplotlib.pyplot as plt
 import nbformat
 import numpy as np
@@ -7,6 +9,7 @@ import pandas as pd
 import pytest
 
 from rugbylab._core.folders import NOTEBOOKS
+from rugbylab._core.questions import Question
 from rugbylab.data import load
 from rugbylab.data.downloads import fetch
 from rugbylab.data.simulate.league import simulate_league
@@ -53,20 +56,44 @@ def test_one_team_gets_values_and_forecasts_and_reasons_for_the_rest(club):
 def test_a_club_that_codes_its_opponents_too(season, club):
     report = page_for(season[season["match"].isin(club["match"])], team="Team A")
     assert report.tables["KL divergence"].loc[1].notna().all()
-    assert "no evidence that Team A" in report.summary[2]
+    assert report.summary[0].startswith("In attack, Team A")
+    assert "no clear liking" in report.summary[1]
 
 
 def test_two_matches_get_rough_values(club):
     report = page_for(club[club["match"] <= 12])
     assert "only rough" in report.summary[0]
-    assert list(report.tables) == ["Zone values"]
+    assert list(report.tables["Zone values"]) == ["Points", "Plays"]
 
 
 def test_a_planted_style_is_reported_and_none_is_invented(season):
-    found = page_for(season[season["match"] <= 120], team="Team F").summary[2]
-    assert found.startswith("Team F got") and "95% interval" in found
-    nothing = page_for(simulate_league(6, 10)).summary[2]
-    assert "no evidence that any team" in nothing and "been detected" in nothing
+    report = page_for(season[season["match"] <= 120], team=" team f")
+    against_league, style, _ = report.summary
+    assert re.match(r"In attack, Team F ranked [12] of 12, .* better", against_league)
+    assert style.startswith("Team F got")
+    assert report.tables["Maps tried on unseen matches"].index[0] == "the smooth map"
+    _, teams, nothing = page_for(simulate_league(6, 10)).summary
+    assert teams.startswith("No team's attack or defence")
+    assert "No team showed" in nothing and "could have been missed" in nothing
+
+
+def test_a_club_that_names_its_players_is_told_of_the_best():
+    league = simulate_league(2, 24, skill_sd=0.25)
+    ours = league[league["team"] == "Team A"]
+    name, _ = page_for(ours).summary[1].split(" stood out")
+    assert name in ours.groupby("player")["skill"].first().nlargest(2)
+
+
+def test_scouting_without_ratings_still_leads_with_the_team(season):
+    report = page_for(season[season["match"] == 1], team="Team A")
+    points = season.query("match == 1 and team == 'Team A'")["reward"].sum()
+    assert report.summary[0].startswith(f"Team A scored {points:.1f} points a match")
+
+
+def test_the_next_score_is_not_guessed_across_a_missing_set():
+    league = simulate_league(2, 3)
+    report = page_for(league.assign(x=league["x"].where(league.index != 50)))
+    assert "one may have scored" in " ".join(report.notes)
 
 
 def test_a_thin_top_zone_does_not_hide_a_clear_gap(club):
@@ -78,29 +105,82 @@ def test_a_thin_top_zone_does_not_hide_a_clear_gap(club):
     plays.loc[in_odd, "reward"] *= 4  # the top value, with a very wide interval
     report = epv_report(plays, "Simulated", zones=None)
     assert report.tables["Zone values"]["Points"].idxmax() == "odd"
-    assert "Yes" in report.summary[0] and "surest gap" in report.summary[1]
+    assert report.summary[0].startswith('A play in the zone "far" led to')
     assert report.tables["All clear gaps"].index.tolist() == [("far", "near")]
 
 
-def test_with_no_difference_the_page_gives_an_interval_and_what_it_could_detect(club):
+def test_with_no_difference_the_page_says_what_it_could_detect(club):
     zone = np.random.default_rng(0).choice(list("abc"), len(club))
-    first, second, *_ = epv_report(
-        club.assign(zone=zone), "Simulated", zones=None
-    ).summary
-    assert "no evidence" in first and "95% interval" in first
-    assert "widest gap" in second and "could have detected" in second
+    first = epv_report(club.assign(zone=zone), "Simulated", zones=None).summary[0]
+    assert first.startswith("No zone was clearly") and "could have been missed" in first
 
 
 def test_percentages_and_changed_ends(club, values):
     turn = club["half"] == 2
     x, y = club["x"].mask(turn, 100 - club["x"]), club["y"].mask(turn, 68 - club["y"])
     export = club.assign(x=(x + 10) / 1.2, y=y / 0.68)
-    report = page_for(export, percentages="dead-ball lines", changes_ends=True)
-    assert report.tables["Zone values"].equals(values)
-    with pytest.raises(ValueError, match="off the pitch"):
-        page_for(export, changes_ends=True)
-    with pytest.raises(ValueError, match="CHANGES_ENDS"):
-        page_for(club.assign(x=x.clip(upper=100), y=y))
+    percentages = asked(export).answers
+    assert [a["percentages"] for a in percentages.values()] == [
+        "try lines",
+        "dead-ball lines",
+    ]
+    given = percentages["Percentages, between the dead-ball lines"]
+    (ends,) = asked(export, **given).answers.values()
+    assert page_for(export, **given, **ends).tables["Zone values"].equals(values)
+    with pytest.raises(ValueError, match="need a 'half' column"):
+        prepare_plays(export.drop(columns="half"), **given)
+
+
+def asked(table, **settings):
+    with pytest.raises(Question) as caught:
+        prepare_plays(table, **settings)
+    return caught.value
+
+
+def test_only_percentages_that_fit_are_offered_and_one_slip_is_not_a_scale(club):
+    export = club.assign(x=club["x"].clip(lower=0), y=club["y"] / 0.68)
+    assert list(asked(export).answers.values()) == [{"percentages": "try lines"}]
+    with pytest.raises(ValueError, match=r"row 23: 95 is off the pitch.*Correct it"):
+        prepare_plays(club.assign(y=club["y"].mask(club.index == 21, 95)))
+
+
+@pytest.mark.parametrize("settings", [{}, {"zones": "union-24"}, {"width": 70}])
+def test_a_union_pitch_is_turned_about_its_own_width(settings):
+    table = pd.DataFrame({"x": [80, 60, 40], "y": [35, 54, 69]})
+    table = table.assign(match=1, half=2, team="A", possession=1, reward=0)
+    plays, _ = prepare_plays(table, changes_ends=True, **settings)
+    assert plays["y"].tolist() == [35, 16, 1]
+    settings = {"zones": "union-24", "percentages": "try lines"}
+    assert prepare_plays(table.assign(y=50), **settings)[0]["y"].eq(35).all()
+
+
+def test_a_wider_pitch_than_the_layouts_is_asked_about_and_scaled(club, values):
+    wide = club.assign(y=club["y"] * 70 / 68)
+    (answer,) = asked(wide, zones="EPV-13").answers.values()
+    assert page_for(wide, zones="EPV-13", **answer).tables["Zone values"].equals(values)
+
+
+def test_letter_case_does_not_split_a_team(club):
+    team = club["team"].mask(club["match"] < 30, "TEAM A ")
+    plays, notes = prepare_plays(club.assign(team=team))
+    assert set(plays["team"]) == {"Team A"} and "read as 'Team A'" in notes[0]
+
+
+def test_every_answer_about_an_unknown_event_works():
+    words = ["Carry", "CARRY", "Ruck", "carry", "TRY"]
+    events = pd.DataFrame({"event": words}).assign(match=1, team="A", x=9, y=9)
+    first = asked(events, kind="union events")
+    assert "row 2: what is 'Carry'?" in first.question
+    second = asked(events, kind="union events", **first.answers["A play"])
+    totals = [
+        prepare_plays(events, kind="union events", **answer)[0]["reward"].tolist()
+        for answer in second.answers.values()
+    ]
+    ended = [[0, points, 5] for points in (0, 5, 2, 3, 3)]
+    assert totals == [[0, 0, 0, 5], *ended, [0, 0, 5]]
+    own = {"carry": "Play", "ruck": 1.5, "try": 4}
+    plays, _ = prepare_plays(events, kind="union events", rewards=own)
+    assert plays["reward"].tolist() == [0, 1.5, 4]
 
 
 def test_points_repeated_on_every_play_count_once(club, values):
@@ -112,15 +192,14 @@ def test_points_repeated_on_every_play_count_once(club, values):
 
 def test_a_set_that_goes_on_after_its_score_is_noticed(club):
     joined = club["possession"].mask(club["match"] == 1, 1)
-    assert (
-        page_for(club.assign(possession=joined)).summary[0].startswith("Check the rew")
-    )
+    report = page_for(club.assign(possession=joined))
+    assert "doubts" in report.caution and report.notes[1].startswith("Check the rew")
 
 
 def test_negative_rewards_get_values_and_reasons_for_the_rest(club):
     reward = club["reward"].mask(club["ending"] == "handling error", -6)
     report = epv_report(club.assign(reward=reward), "Simulated", zones="EPV-9")
-    assert "Yes" in report.summary[0]
+    assert "80 to 100 m" in report.summary[0]
     assert "Forecasts were skipped. Match EPV has a negative" in " ".join(report.notes)
 
 
@@ -138,6 +217,7 @@ def test_events_become_plays():
     plays, notes = prepare_plays(events.assign(match=1, x=9, y=9), kind="union events")
     assert plays["reward"].tolist() == [5] and len(notes) == 2
     assert "A title" in notes[0] and "1 scores (5 points)" in notes[1]
+    assert plays["conceded"].tolist() == [5]
 
 
 @pytest.mark.needs_data("premiership")
@@ -151,4 +231,4 @@ def test_the_published_premiership_file_needs_only_the_first_cell(monkeypatch):
     names.update(FILE=fetch("premiership")[0], KIND="premiership phases", ZONES=None)
     exec("\n".join(rest), names)
     summary = names["report"].summary
-    assert "5m-Goal (opp), Centre" in summary[0] and "no evidence" in summary[2]
+    assert "5m-Goal (opp), Centre" in summary[0] and "No team showed" in summary[2]
