@@ -114,10 +114,21 @@ def require_same_rows(**inputs: object) -> None:
             )
 
 
+def require_pandas(table: object) -> None:
+    """Refuse another library's table, such as polars', whose names would be lost."""
+    if hasattr(type(table), "to_pandas"):
+        library = type(table).__module__.partition(".")[0]
+        raise ValueError(
+            f"This is a {library} table, and rugbylab takes pandas tables. Convert it "
+            "first, with table.to_pandas()."
+        )
+
+
 def as_table(values: Table, name: str = "X") -> pd.DataFrame:
     """Wrap a Series, array or list as a DataFrame. Unnamed columns become x0, x1..."""
     if isinstance(values, pd.DataFrame):
         return values
+    require_pandas(values)
     table = values.to_frame() if isinstance(values, pd.Series) else pd.DataFrame(values)
     unnamed = list(table.columns) == list(range(table.shape[1]))
     return table.add_prefix(name.lower()) if unnamed else table
@@ -238,6 +249,7 @@ def varying_columns(table: pd.DataFrame, name: str, notes: list[str]) -> pd.Data
 def group_labels(groups: Labels, index: pd.Index, name: str = "groups") -> pd.Series:
     """Return one label for each row, such as its player. Refuse a missing label."""
     column = {"matches": "match", "teams": "team", "y": "level"}.get(name, "player")
+    require_pandas(groups)
     example = f"as in {name}=table[{column!r}]"
     if np.ndim(groups) != 1:
         raise ValueError(f"{name} must hold one label for each row, {example}.")

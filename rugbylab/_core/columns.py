@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 import pandas as pd
 
-from rugbylab._core.checks import listing
+from rugbylab._core.checks import listing, require_pandas
 from rugbylab._core.source import follow_renames
 
 Columns = Mapping[str, Hashable] | None  # a standard name, then the user's own
@@ -33,6 +33,7 @@ def find_column(table: Iterable[Hashable], name: Hashable) -> Hashable:
     >>> find_column(pd.DataFrame(columns=["Heart Rate"]), "heart_rate")
     'Heart Rate'
     """
+    require_pandas(table)
     names = table.columns.tolist() if isinstance(table, pd.DataFrame) else list(table)
     found = _spellings(names, name)
     if len(found) > 1:
@@ -66,6 +67,7 @@ def standard_columns(
     >>> list(standard_columns(sheet, ["match", "team"], columns={"match": "fixture"}))
     ['match', 'team', 'Carries']
     """
+    require_pandas(table)
     columns, standard = columns or {}, [*required, *optional]
     require_standard(columns, standard)
     renames = {find_column(table, theirs): name for name, theirs in columns.items()}

@@ -30,7 +30,7 @@ WORDS = {
     "Min": r"min(?:imum)?|lowest",
 }
 SUMMARY_WORD = re.compile(rf"(?i)\b(?:{'|'.join(WORDS.values())})\b")
-STATISTICS: dict[str, Callable[..., np.ndarray]] = {
+STATISTICS: dict[str, Callable] = {
     "Total": np.nansum,
     "Mean": np.nanmean,
     "Median": np.nanmedian,

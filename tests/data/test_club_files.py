@@ -181,6 +181,13 @@ def test_methods_give_the_spreadsheets_own_row(saved):
         require_labels(table["player"], "groups", "")
 
 
+def test_another_librarys_table_is_refused():
+    table = pytest.importorskip("pyarrow").table({"x": [1, 2]})
+    for enter in (numeric_table, lambda table: standard_columns(table, ["x"])):
+        with pytest.raises(ValueError, match=r"a pyarrow table.*to_pandas\(\)"):
+            enter(table)
+
+
 def test_a_week_does_not_settle_the_decimal_mark():
     path = FILES / "decimal_commas.csv"
     table = read_table(path, **answers(lambda: read_table(path))[0])

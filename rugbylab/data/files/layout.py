@@ -27,8 +27,8 @@ A_UNIT = re.compile(rf"[(\[].*|{UNIT}")
 def find_table(sheet: Grid, options: Options, fewest_summaries: int = 1) -> Table:
     """Find the column names and the rows of data.
 
-    Last rows that are called Total or the like go by their labels alone, if they are
-    set apart by a gap or there are ``fewest_summaries`` of them.
+    A last row called Total goes by its label alone. So do those called Mean or the
+    like, if a gap sets them apart or there are ``fewest_summaries`` of them.
     """
     rows = np.flatnonzero(sheet.filled.any(axis=1))
     if not len(rows):
@@ -209,7 +209,8 @@ def _summaries(sheet: Grid, rows: np.ndarray, fewest: int) -> np.ndarray:
     if len(last) in (0, len(labels)):
         return rows[:0]
     steps = np.diff(rows)
-    if len(last) < fewest and steps[-len(last)] == steps.min():  # not set apart
+    is_set_apart = steps[-len(last)] > steps.min()
+    if len(last) < fewest and not is_set_apart and last[0].lower() != "total":
         return rows[:0]
     found = rows[-len(last) :]
     before = sheet.text[: found[0], sheet.filled[found[0]].argmax()]
