@@ -10,7 +10,8 @@ LABELS = ["player", "team", "competition", "match"]
 def load() -> pd.DataFrame:
     """Return a row for each player named for a match, with 39 statistics.
 
-    Players who didn't take the field are there too, with every statistic 0.
+    Players who didn't take the field are there too, with every statistic 0. Each
+    team's 18 rows keep the source's order, which appears to be the team sheet's.
     """
     files = {path.stem: pd.read_csv(path) for path in fetch("world-cup")}
     table = pd.concat(files, names=["match", None]).reset_index("match")
