@@ -16,6 +16,7 @@ AT_HOME = {
     **dict.fromkeys(["home", "h", "1", "true", "yes", "y"], 1),
     **dict.fromkeys(["away", "a", "0", "-1", "false", "no", "neutral", "n"], 0),
 }
+YES_OR_NO = {"yes": 1, "y": 1, "no": 0, "n": 0}
 
 # Each pattern is matched against a whole heading, written as lower-case words.
 NUMBER = "(id|no|num|number|code|ref)"
@@ -75,6 +76,17 @@ def is_called(heading: Hashable, pattern: str) -> bool:
 def read_as(cells: pd.Series, meanings: dict[str, str] | dict[str, int]) -> pd.Series:
     """Look each cell up in any letter case. One that isn't there becomes empty."""
     return cells.astype(object).map(name_key).map(meanings)
+
+
+def yes_as_one(table: pd.DataFrame) -> pd.DataFrame:
+    """Turn each column of yes and no into 1 and 0."""
+    table = table.copy()
+    for name, cells in table.items():
+        if cells.dtype.kind == "O":
+            answers = read_as(cells, YES_OR_NO)
+            if answers.count() == cells.count() and (answers == 1).any():
+                table[name] = answers
+    return table
 
 
 def for_and_against(

@@ -95,6 +95,8 @@ def column_roles(
     sides = _two_sides(column("match"), column("season")) if players is None else None
     if sides is not None:
         take("team", _teams(rest(), sides), "names the two teams in each match")
+    if players is None and lead is not None:
+        table = headings.yes_as_one(table)
     for name, cells in rest().items():
         if verdict := _not_a_measure(cells, players):
             found[name] = verdict
@@ -138,6 +140,17 @@ def settled_indicators(
 def match_labels(cells: pd.Series) -> pd.Series:
     """Drop the time of day from dates, so that a squad's rows share a label."""
     return cells.dt.normalize() if cells.dtype.kind == "M" else cells
+
+
+def one_spelling(names: pd.Series, notes: list[str]) -> pd.Series:
+    """Give each player or team its first spelling, whatever the others' letter case."""
+    if names.dtype.kind != "O":
+        return names
+    keys = names.astype(object).map(name_key, na_action="ignore")
+    first = names.groupby(keys.to_numpy()).transform("first")
+    if len(others := names[names.notna() & (names != first)].unique()):
+        notes.append(f"Taken as other spellings of a {names.name}: {listing(others)}.")
+    return first
 
 
 def _called(table: pd.DataFrame, pattern: str) -> list[Hashable]:

@@ -18,6 +18,7 @@ from rugbylab._core.checks import (
     varying_columns,
 )
 from rugbylab._core.notes import warn_and_note
+from rugbylab._core.repeats import UNSTATED, Groups, stated_groups
 from rugbylab._core.summary_rows import (
     require_no_summary_labels,
     require_no_summary_rows,
@@ -39,13 +40,19 @@ class Pairs(NamedTuple):
 
 
 def prepare_blocks(
-    blocks: dict[str, Table], groups: Labels | None, notes: list[str]
+    blocks: dict[str, Table], groups: Groups, notes: list[str]
 ) -> list[pd.DataFrame]:
     """Return each block as floats, on one index, without constant or empty columns.
 
-    With ``groups``, each group's rows are replaced by their mean.
+    With ``groups``, each group's rows are replaced by their mean. If they are unstated,
+    rows that plainly repeat are refused.
     """
-    return group_means(check_blocks(blocks, groups), groups, notes)
+    checked = check_blocks(blocks, None if groups is UNSTATED else groups)
+    first, *rest = checked.values()
+    # The first of several blocks holds the loads, which a plan may well repeat.
+    X, measured = (first, rest) if rest else (first[[]], [first])
+    groups = stated_groups(groups, X, pd.concat(measured, axis=1))
+    return group_means(checked, groups, notes)
 
 
 def check_blocks(

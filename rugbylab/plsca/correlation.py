@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.special import betainc
 
 from rugbylab._core.checks import Table, require_count
+from rugbylab._core.repeats import UNSTATED, Groups
 from rugbylab._core.resampling import holm, seeded_batches
 from rugbylab.plsca.blocks import prepare_blocks
 from rugbylab.plsca.permutation import NUMBERS_PER_BATCH
@@ -32,9 +33,16 @@ class Correlations(NamedTuple):
 
 
 def correlations(
-    table: Table, n_permutations: int = 10_000, *, random_state: int | None = 0
+    table: Table,
+    n_permutations: int = 10_000,
+    *,
+    groups: Groups = UNSTATED,
+    random_state: int | None = 0,
 ) -> Correlations:
-    """Correlate every pair of columns. Rows must be independent: one for each player.
+    """Correlate every pair of columns.
+
+    ``groups`` gives each row's player, and the players' means are then correlated. Rows
+    that plainly repeat are refused until it is given. None says they are independent.
 
     A large table gets fewer shuffles, and a very large one gets Holm's method in their
     place. ``p_adjusted.attrs["method"]`` says which.
@@ -47,7 +55,7 @@ def correlations(
     """
     require_count(n_permutations, "n_permutations")
     notes: list[str] = []
-    (table,) = prepare_blocks({"table": table}, None, notes)
+    (table,) = prepare_blocks({"table": table}, groups, notes)
     n, k = table.shape
     Z = standardise(table).to_numpy() / np.sqrt(n - 1)
     r = (Z.T @ Z).clip(-1, 1)

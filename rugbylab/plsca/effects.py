@@ -8,6 +8,7 @@ from scipy import stats
 
 from rugbylab._core.checks import Labels, Table, listing
 from rugbylab._core.notes import warn_and_note
+from rugbylab._core.repeats import UNSTATED, Groups
 from rugbylab._core.resampling import holm
 from rugbylab.mixed.steps import detectable_effect
 from rugbylab.plsca.blocks import is_uneven, only_column, prepare_blocks
@@ -25,7 +26,7 @@ def adjusted_effects(
     X: Table,
     y: Table,
     baseline: Table,
-    groups: Labels | None = None,
+    groups: Groups = UNSTATED,
     reliability: float | None = None,
     *,
     typical_error: float | None = None,
@@ -45,7 +46,8 @@ def adjusted_effects(
     Parameters
     ----------
     groups : array, optional
-        Each row's player. The players' means are then analysed.
+        Each row's player. The players' means are then analysed. Rows that plainly
+        repeat are refused until it is given. None says that they are independent.
     reliability : float, optional
         The share of the variance in these players' baselines that is not noise, such as
         a test-retest ICC. 1 gives the paper's regression.
@@ -76,7 +78,7 @@ def adjusted_effects(
     """
     notes: list[str] = []
     blocks = prepare_blocks({"X": X, "y": y, "baseline": baseline}, groups, notes)
-    loads = blocks[0]
+    loads, groups = blocks[0], None if groups is UNSTATED else groups
     end, start = only_column(blocks[1], "y"), only_column(blocks[2], "baseline")
     x, y, w = (block.to_numpy() - block.to_numpy().mean(axis=0) for block in blocks)
     unexplained = 1 - _dot(x, w) ** 2 / (_dot(x, x) * _dot(w, w))

@@ -1,6 +1,5 @@
 """The effects that open the PLSCA page, in the coach's own units."""
 
-from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,17 +11,31 @@ from rugbylab.mixed.steps import detectable_effect
 from rugbylab.mixed.terms import FEWEST_LEVELS
 from rugbylab.plots import mixed as plots
 from rugbylab.plsca import adjusted_effects, regress
-from rugbylab.reports.page import Report, p_text
+from rugbylab.reports.gaps import gap_text, places_for, range_text
+from rugbylab.reports.page import Report, plain
 
-MOST_FINDINGS = 3  # for one question, in the summary
+MOST_NAMED = 4  # further loads, in one sentence
+SIZES = ["difference", "change_score", "lower", "upper", "detectable"]
+HEADINGS = {
+    "step": "For this much more",
+    "difference": "Effect",
+    "change_score": "Effect on the change",
+    "lower": "95% from",
+    "upper": "95% to",
+    "detectable": "Could detect",
+    "p_adjusted": "p (adjusted)",
+}
 
 
 class Answer(NamedTuple):
     """One question about one outcome, and each load's effect."""
 
+    outcome: str
     question: str
     finding: str
-    """The words before an effect's size. ``MORE`` stands for, say, "10 more sprint"."""
+    """A sentence with gaps for ``{more}``, such as "10 more sprint", and ``{gap}``."""
+    nothing: str
+    """What to say if no load has a clear effect."""
     guide: str
     table_name: str
     effects: pd.DataFrame
@@ -48,10 +61,13 @@ def within_players(
     effects["sd"] = effects["within_sd"]
     if weeks is not None and weeks.nunique() >= FEWEST_LEVELS:
         effects.attrs["method"] += f", with a random intercept for each {weeks.name}"
-    level = "" if held is None else f", for the same {held.name}"
+    name = plain(outcome.name)
+    level = "" if held is None else f", for the same {plain(held.name)}"
     return Answer(
-        f"When a player does more than usual, what happens to their {outcome.name}?",
-        f"With MORE than usual{level}, a player's {outcome.name} changed by",
+        name,
+        f"When a player does more than usual, what happens to their {name}?",
+        "When a player did {more} than usual, their {outcome} was {gap}",
+        f"A player's {name} didn't clearly change when they did more than usual",
         f"Each player is compared with themselves{level}, so it doesn't matter that "
         "some always do more than others.",
         "Within players",
@@ -76,7 +92,8 @@ def from_a_level_start(
         loads, outcome, start, players, reliability, typical_error=error
     ).rename(columns={"coefficient": "difference", "standardised": "d"})
     effects["sd"] = loads.groupby(players).mean().std()
-    guide = f"Players are compared with others who had the same {baseline.name}. "
+    name, first = plain(outcome.name), plain(baseline.name)
+    guide = f"Players are compared with others who had the same {first}. "
     if reliability is None and typical_error is None:
         guide += (
             "A noisy first test makes fitter players seem to improve more. Its noise "
@@ -89,9 +106,11 @@ def from_a_level_start(
         guide += f"The effects allow for that test's {size}."
         effects.attrs["method"] += f", given the baseline's {size}"
     return Answer(
-        f"Among players who started level on {baseline.name}, did those who did more "
-        f"end with a different {outcome.name}?",
-        f"From a level start, MORE went with a difference in {outcome.name} of",
+        name,
+        f"Among players who started level on {first}, did those who did more end with "
+        f"a different {name}?",
+        "Among players who started level, {more} went with {outcome} that was {gap}",
+        f"Among players who started level, no load clearly went with {name}",
         guide,
         "Improvement",
         effects,
@@ -115,9 +134,12 @@ def between_players(
         "method": f"linear regression of the players' means on each load{errors}, and "
         "Holm's (1979) allowance for the number of loads",
     }
+    name = plain(outcome.name)
     return Answer(
-        f"Do players who do more have a different {outcome.name}?",
-        f"Between players, MORE went with a difference in {outcome.name} of",
+        name,
+        f"Do players who do more have a different {name}?",
+        "Comparing players, {more} went with {outcome} that was {gap}",
+        f"Comparing players, no one load clearly went with {name}",
         "Players are compared with one another. This says who they are, and not what "
         "training did to them.",
         "Between players",
@@ -125,78 +147,70 @@ def between_players(
     )
 
 
-def add_answer(report: Report, answer: Answer, n_outcomes: int) -> None:
-    """Add the findings to the summary, with a figure and a table of every load."""
+def effects_table(answer: Answer, n_outcomes: int) -> pd.DataFrame:
+    """Give each effect for a round amount of load, with the clearest first."""
     effects = answer.effects.sort_values("p_value", kind="stable")
     effects["p_adjusted"] = (n_outcomes * effects["p_adjusted"]).clip(upper=1)
     alpha = 0.05 / (n_outcomes * len(effects))
     effects["detectable"] = detectable_effect(effects["se"], effects["df"], alpha)
     step = 10 ** np.log10(effects["sd"]).round()  # a round amount, near one SD
-    sizes = ["difference", "change_score", "lower", "upper", "detectable"]
-    table = effects.filter(sizes).mul(step, axis=0).assign(p=effects["p_adjusted"])
-    table.insert(0, "step", step)
-    report.summary.append(
-        " ".join([answer.question, *_findings(answer.finding, table)])
-    )
-
-    report.add_section(
-        answer.question,
-        f"{answer.guide} Each load is taken alone, so loads that rise together share "
-        "the credit. A blue line is a clear effect, allowing for the number tried. "
-        "The table gives each effect in the outcome's own units. 'Detectable' is the "
-        "smallest effect that this squad would probably have shown.",
-    )
-    ax = plots.effects(effects)
-    ax.set_xlabel("Effect of one SD more load (SDs of the outcome), with 95% interval")
-    report.add_figure(ax, "Each load's effect, with its 95% interval.")
-    headings = {
-        "step": "For this much more",
-        "difference": "Effect",
-        "change_score": "Effect on the change",
-        "lower": "95% from",
-        "upper": "95% to",
-        "detectable": "Detectable",
-        "p": "p (adjusted)",
-    }
-    number = sum(name.startswith(answer.table_name) for name in report.tables) + 1
-    report.add_table(
-        answer.table_name + f" {number}" * (number > 1),
-        table.rename(columns=headings).rename_axis(None),
-        dict.fromkeys(table.filter(sizes).rename(columns=headings), _decimals(table))
-        | {headings["step"]: max(0, -int(np.log10(step.min()).round()))},
-    )
+    sizes = effects.filter([*SIZES, "se"]).mul(step, axis=0)
+    return sizes.join(effects[["d", "p_value", "p_adjusted"]]).assign(step=step)
 
 
-def _findings(opening: str, table: pd.DataFrame) -> Sequence[str]:
-    def size(value: float, sign: str = "+") -> str:
-        return f"{value:{sign}z,.{_decimals(table)}f}".replace("-", "−")
-
-    def sentence(words: str, load: Hashable, row: pd.Series) -> str:
-        words = words.replace("MORE", f"{row.step:,.10g} more {load}", 1)
-        ends = sorted(row.filter(["difference", "change_score"]))
-        effect = " to ".join(dict.fromkeys(map(size, ends)))
-        limits = f"{size(row.lower)} to {size(row.upper)}"
-        return f"{words} {effect} (95% interval {limits}; {p_text(row.p)})."
-
-    load, clearest = next(table.iterrows())
-    first = sentence(opening, load, clearest)
-    if clearest.p > 0.05:
+def findings(answer: Answer, table: pd.DataFrame) -> list[str]:
+    """Say what was found: the clearest load, and then the rest or the limits."""
+    load, top = next(table.iterrows())
+    places, clear = places_for(top["se"]), table[table["p_adjusted"] <= 0.05]
+    more = f"{top['step']:,.10g} more {plain(load)}"
+    limits = range_text(top["lower"], top["upper"], places)
+    if clear.empty:
+        tried = "with so many comparisons " * bool(top["p_value"] <= 0.05)
+        nearest = "At the nearest, " * (len(table) > 1)
         return [
-            "Allowing for the number tried, there is no evidence for any one load. "
-            f"The nearest is {load}.",
-            first,
-            f"An effect of about {size(clearest.detectable, '')} or more, either way, "
-            "would probably have been detected.",
+            f"{answer.nothing}. {nearest}{more} went with anything from {limits}, "
+            f"which {tried}could be luck.",
+            f"For {more}, a real difference in {answer.outcome} of less than about "
+            f"{top['detectable']:,.{places}f} could easily have been missed.",
         ]
-    rest = table[table["p"] <= 0.05].iloc[1:]
-    named = rest.head(MOST_FINDINGS - 1)
-    found = [first, *(sentence("For MORE, it was", *r) for r in named.iterrows())]
-    if more := len(rest) - len(named):
-        found.append(f"The table has {more} more with a clear effect.")
+    if "change_score" in table:  # two estimates, of which neither is the answer
+        gap = f"somewhere from {limits}"
+    else:
+        gap = f"{gap_text(top['difference'], places)} (probably {limits})"
+    found = [answer.finding.format(more=more, outcome=answer.outcome, gap=gap) + "."]
+    if len(rest := clear.iloc[1:]):
+        ways = np.where(rest["difference"] > 0, "higher", "lower")
+        named = [
+            f"{way} with more {plain(n)}"
+            for n, way in zip(rest.index, ways, strict=True)
+        ]
+        others = f", and {len(named) - MOST_NAMED} more below" * (
+            len(named) > MOST_NAMED
+        )
+        found.append(
+            f"Their {answer.outcome} was also {', '.join(named[:MOST_NAMED])}"
+            f"{others}. Loads that rise together share the credit."
+        )
     return found
 
 
-def _decimals(table: pd.DataFrame) -> int:
-    """Show two figures of the first interval's width."""
-    width = (table["upper"] - table["lower"]).iloc[0]
-    return int(np.clip(1 - np.floor(np.log10(max(width, 1e-6))), 0, 6))
+def add_answer(report: Report, answer: Answer, table: pd.DataFrame) -> None:
+    """Add a section, with a figure and a table of every load."""
+    report.add_section(
+        answer.question,
+        f"{findings(answer, table)[0]} {answer.guide} Each load is taken alone, so "
+        "loads that rise together share the credit. A blue line is a clear effect, "
+        "allowing for the number tried. The table gives each effect in the outcome's "
+        "own units. Could detect is the smallest effect that this squad would "
+        "probably have shown.",
+    )
+    ax = plots.effects(table)
+    ax.set_xlabel("Effect of one SD more load (SDs of the outcome), with 95% interval")
+    report.add_figure(ax, "Each load's effect, with its 95% interval.")
+    shown = table.filter(HEADINGS).rename(columns=HEADINGS).rename_axis(None)
+    decimals = dict.fromkeys(shown, places_for(table["se"].iloc[0]))
+    decimals[HEADINGS["step"]] = max(0, -int(np.log10(table["step"].min()).round()))
+    is_taken = answer.table_name in report.tables
+    report.add_table(
+        answer.table_name + f", {answer.outcome}" * is_taken, shown, decimals
+    )

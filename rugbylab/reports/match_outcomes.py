@@ -1,12 +1,11 @@
 """Which indicators go with winning? The page of the match outcomes template."""
 
-import math
 from collections.abc import Hashable, Sequence
 
 import matplotlib.pyplot as plt
 import pandas as pd
 
-from rugbylab._core.checks import listing, require_count
+from rugbylab._core.checks import require_count
 from rugbylab._core.columns import Columns
 from rugbylab.classification.forest.estimator import (
     Forest,
@@ -17,12 +16,13 @@ from rugbylab.classification.outcomes.analysis import MatchAnalysis, analyse_mat
 from rugbylab.classification.outcomes.matches import Matches
 from rugbylab.plots import forest as plots
 from rugbylab.plots.mixed import effects as plot_effects
-from rugbylab.reports.page import Report, p_text
+from rugbylab.reports.gaps import places_for
+from rugbylab.reports.match_findings import findings, win_shares
+from rugbylab.reports.page import Report, p_text, plain
 from rugbylab.reports.sources import reading_notes
 
 CITATION = "Scott et al. (2023), Journal of Science and Medicine in Sport 26(1), 63-68"
 FEWEST_PERMUTATIONS = 19  # with fewer, p can't reach 0.05
-MOST_SENTENCES = 6
 EFFECT_HEADINGS = {
     "difference": "Wins minus losses",
     "lower": "95% from",
@@ -52,7 +52,22 @@ def match_outcomes_report(
     random_state: int = 0,
     n_jobs: int | None = None,
 ) -> Report:
-    """Analyse a league's table or one club's sheet, as far as its data allows."""
+    """Analyse a league's table or one club's sheet, as far as its data allows.
+
+    Parameters
+    ----------
+    table, indicators, ignore, columns, test_season
+        As for `analyse_matches`.
+    source : str
+        Where the data came from, for the top of the page.
+    n_trees : int
+        The trees in each forest that is tuned or shuffled. Final models have five times
+        as many.
+    n_permutations : int
+        How many times the results are shuffled, to test what the forest relies on.
+    random_state, n_jobs
+        The seed, and how many cores to use.
+    """
     require_count(n_permutations, "n_permutations", least=FEWEST_PERMUTATIONS)
     check_size(n_trees, n_permutations)
     study = analyse_matches(
@@ -88,9 +103,10 @@ def match_outcomes_report(
     _add_accuracy(report, study, kind)
     _add_importance(report, tested, X, y, kind)
     _add_comparisons(report, study, kind)
-    report.summary.append(
-        "These figures describe matches that are over. They don't forecast results "
-        "or show what causes them: a team that is ahead plays differently."
+    report.summary = findings(study, kind)
+    report.caution = (
+        "These figures describe matches that are over, and don't show what causes a "
+        "win: a team that is ahead plays differently."
     )
     report.methods = _methods(study, tested, kind)
     return report
@@ -101,67 +117,39 @@ def _add_effects(report: Report, study: MatchAnalysis, kind: str) -> None:
         study.effects.sort_values("p_value", kind="stable"),
         study.matches,
     )
-    if effects.empty:
-        report.summary.append(
-            "These matches can't show how wins differ from losses. The reason is under "
-            "About the data."
+    shares = win_shares(matches)
+    if len(amounts := effects.drop(shares.index, errors="ignore")):
+        if matches.groups.duplicated().any():
+            what = "the winner's figure minus the loser's"
+        else:
+            what = "your average in wins minus your average in losses"
+            what += ", measured against the opponent where you have their figure" * (
+                kind == "relative"
+            )
+        if allowed := _allowed_for(matches):
+            what += f", allowing for {allowed}"
+        report.add_section(
+            "How do wins differ from losses?",
+            f"Each gap is {what}. A line is the range of gaps that fit these matches, "
+            "and a blue one is more than luck would explain, with so many indicators "
+            "looked at. The figure is in standard deviations, and the table in your "
+            "own units. Could detect is the true gap that so many matches would show "
+            "four times in five.",
         )
-        return
-    is_paired = matches.groups.duplicated().any()
-    question = (
-        "how do winners' figures differ from those of the teams that they beat"
-        if is_paired
-        else "how do the figures in wins differ from those in losses"
-    )
-    if allowed := _allowed_for(matches):
-        question += f", allowing for {allowed}"
-    report.summary.append(f"The question: {question}?")
-
-    def sentence(name: Hashable) -> str:
-        row, own = effects.loc[name], matches.data["isolated"][name]
-        size, way = (
-            abs(row["difference"]),
-            "higher" if row["difference"] > 0 else "lower",
+        ax = plot_effects(amounts)
+        ax.set_xlabel("Wins minus losses (SDs), with 95% interval")
+        report.add_figure(ax, "Wins minus losses, for each indicator.")
+        table = amounts[list(EFFECT_HEADINGS)].rename(columns=EFFECT_HEADINGS)
+        places = places_for(amounts["se"].min())
+        report.add_table("Wins and losses", table.rename_axis(None), places)
+    if len(shares):
+        report.add_section(
+            "How often was the match won?",
+            "These indicators are a yes or a no, so each is given as the share of "
+            "matches won with it and without it. Draws are left out.",
         )
-        low, high = sorted(
-            row[["lower", "upper"]] * math.copysign(1, row["difference"])
-        )
-        places = _places(row["se"])
-        is_own = is_paired or own.equals(matches.data[kind][name])
-        what = name if is_own else f"{name} (own minus opponent's)"
-        return (
-            f"{what} is {size:,.{places}f} {way} "
-            f"{'for winners' if is_paired else 'in wins'} (95% interval "
-            f"{low:z,.{places}f} to {high:z,.{places}f}; adjusted "
-            f"{p_text(row['p_adjusted'])})."
-        )
-
-    clear = effects.index[effects["p_adjusted"] < 0.05]
-    report.summary += map(sentence, clear[:MOST_SENTENCES])
-    if len(more := clear[MOST_SENTENCES:]):
-        report.summary.append(
-            f"These differ too, as the table shows: {listing(more, 30)}."
-        )
-    if len(unclear := effects.drop(clear)):
-        nearest = unclear.iloc[0]
-        report.summary.append(
-            f"No {'other ' * bool(len(clear))}indicator differs by more than luck "
-            f"would explain, with {len(effects)} looked at. The nearest: "
-            f"{sentence(nearest.name)} These matches would usually show a true gap of "
-            f"{nearest['detectable']:,.{_places(nearest['se'])}f} in it, and could "
-            "miss a smaller one."
-        )
-    report.add_section(
-        "How do wins differ from losses?",
-        "Each line is the range of gaps that fit these matches. Blue ones are more "
-        "than luck would explain, allowing for the number of indicators. The figure "
-        "is in standard deviations, and the table in your own units. Could detect is "
-        "the true gap that so many matches would show four times in five.",
-    )
-    report.add_figure(plot_effects(effects), "Wins minus losses, for each indicator.")
-    table = effects[list(EFFECT_HEADINGS)].rename(columns=EFFECT_HEADINGS)
-    decimals = dict.fromkeys(table.columns[:-1], 2)
-    report.add_table("Wins and losses", table.rename_axis(None), decimals)
+        table = shares.assign(**{"p (adjusted)": effects["p_adjusted"]})
+        report.add_table("Yes or no", table.dropna(axis=1, how="all"), 0)
 
 
 def _allowed_for(matches: Matches) -> str:
@@ -174,35 +162,23 @@ def _allowed_for(matches: Matches) -> str:
     return " and ".join(name for name, is_held in held.items() if is_held)
 
 
-def _places(error: float) -> int:
-    """Give enough decimal places to show a standard error's first figure."""
-    return max(0, -math.floor(math.log10(error)))
-
-
-def _gap(row: pd.Series, p: str) -> str:
-    """Write a gap in accuracy, with its interval if it has one."""
-    gap, low, high = 100 * row[["difference", "lower", "upper"]]
-    interval = "" if math.isnan(low) else f"95% interval {low:+z.0f} to {high:+z.0f}; "
-    return f"{gap:+z.0f} percentage points ({interval}{p})"
-
-
 def _add_accuracy(report: Report, study: MatchAnalysis, kind: str) -> None:
     score = study.accuracy.loc[kind, "full"]
     gap = study.against_baseline.loc[kind, "full"]
     verdict = (
         "is more than luck would explain" if gap["p_value"] <= 0.05 else "could be luck"
     )
-    report.summary.append(
-        f"From all the indicators together, a model named {score['accuracy']:.0%} of "
-        f"results that it had not seen (95% interval {score['lower']:.0%} to "
-        f"{score['upper']:.0%}). {study.baseline_rule} gets {study.baseline:.0%}. The "
-        f"model's gap of {_gap(gap, p_text(gap['p_value']))} {verdict}."
-    )
+    aside = ""
+    if gap["p_value"] > 0.05 and (study.effects["p_adjusted"] < 0.05).any():
+        aside = " Naming single results takes more matches than finding an average gap."
     report.add_section(
         "Can the figures tell who won?",
-        "Isolated means a team's own figures, and relative means its own minus the "
-        "opponent's. A full model has every indicator, and a reduced one has a short "
-        "list. The dashes are what you would get with no figures at all.",
+        f"From all the indicators together, a model named {score['accuracy']:.0%} of "
+        f"results that it had not seen. {study.baseline_rule} gets "
+        f"{study.baseline:.0%}, which the dashes mark. The gap between the two "
+        f"{verdict} ({p_text(gap['p_value'])}).{aside} Isolated means a team's own "
+        "figures, and relative means its own minus the opponent's. A full model has "
+        "every indicator, and a reduced one has a short list.",
     )
     figure = plots.accuracies(study.accuracy, study.baseline, rule=study.baseline_rule)
     report.add_figure(figure, "Each model's accuracy, with its interval.")
@@ -240,8 +216,8 @@ def _add_importance(
             "are your matches. Where there are few, the line means little.",
         )
         names = clear.index[:3]
-        size = (1.5 + 2.5 * len(names), 3)
-        axes = plt.subplots(1, len(names), figsize=size, squeeze=False)[1][0]
+        size = (4.6, 2.2 * len(names))
+        axes = plt.subplots(len(names), figsize=size, squeeze=False)[1][:, 0]
         for name, ax in zip(names, axes, strict=True):
             plots.dependence(partial_dependence(tested, X, name), X[name], ax=ax)
         report.add_figure(axes[0], "Votes for a win against each leading indicator.")
@@ -257,16 +233,13 @@ def _add_comparisons(report: Report, study: MatchAnalysis, kind: str) -> None:
             if is_clear
             else "There is no firm evidence that measuring against the opponent helps"
         )
-        report.summary.append(
-            f"{verdict}: it changed the accuracy by "
-            f"{_gap(gap, 'adjusted ' + p_text(gap['p_adjusted']))}."
-        )
+        verdict += f" the model ({p_text(gap['p_adjusted'])})."
     else:
-        report.summary.append(
+        verdict = (
             "Without the opponents' figures, a fast match can pass for a good "
             "performance. Record them if you can."
         )
-    short_list = listing(study.models[kind, "reduced"].features_, most=30)
+    short_list = ", ".join(map(plain, study.models[kind, "reduced"].features_))
     short, full = (study.accuracy.loc[kind, "accuracy"][m] for m in ("reduced", "full"))
     p = study.comparisons.loc[f"reduced − full, {kind}", "p_adjusted"]
     report.add_section(
@@ -275,8 +248,8 @@ def _add_comparisons(report: Report, study: MatchAnalysis, kind: str) -> None:
         f"against {full:.0%} with every indicator. That gap "
         f"{'is more than luck would explain' if p <= 0.05 else 'could be luck'} "
         f"({p_text(p)}). Such a list changes from one run of matches to the next, and "
-        "a place on it is not evidence. In the table, each gap is the first model's "
-        "accuracy minus the second's.",
+        f"a place on it is not evidence. {verdict} In the table, each gap is the "
+        "first model's accuracy minus the second's.",
     )
     headings = EFFECT_HEADINGS | {"difference": "Gap (percentage points)"}
     gaps = 100 * study.comparisons[["difference", "lower", "upper"]]

@@ -1,14 +1,15 @@
 """Which training load goes with fitness? The page of the PLSCA template."""
 
-from collections.abc import Hashable, Sequence
-from functools import partial
+from collections.abc import Hashable, Mapping, Sequence
+from numbers import Real
+from typing import TypeAlias, TypeVar
 
 import pandas as pd
 
 from rugbylab._core.checks import as_list, listing, numeric_table, row_name
 from rugbylab._core.columns import find_column
 from rugbylab._core.notes import quiet_notes
-from rugbylab.data.roles import column_for, column_roles, match_labels
+from rugbylab.data.roles import column_for, column_roles, match_labels, one_spelling
 from rugbylab.plots import plsca as plots
 from rugbylab.plsca import PLSCA
 from rugbylab.plsca.blocks import is_uneven, prepare_blocks
@@ -16,7 +17,7 @@ from rugbylab.plsca.effects import count_tests
 from rugbylab.plsca.lovo import Families
 from rugbylab.reports import load_effects
 from rugbylab.reports.load_effects import Answer
-from rugbylab.reports.page import Report, p_text
+from rugbylab.reports.page import Report, p_text, plain
 from rugbylab.reports.sources import reading_notes
 
 CITATION = "Weaving et al. (2019), PLoS ONE 14(2), e0211776"
@@ -25,6 +26,15 @@ LOVO_HEADINGS = {
     "chance_decrease": "Expected by chance",
     "p_adjusted": "p (adjusted)",
 }
+MOST_FINDINGS = 3
+# Why a later comparison needn't agree with the one that leads, by which that is.
+ANOTHER_QUESTION = {
+    "Within players": "That is about who they are, and not what a hard week does.",
+    "Improvement": "That ignores where they started, so it needn't mean improvement.",
+}
+
+T = TypeVar("T", str, float)
+ByOutcome: TypeAlias = T | Sequence[T | None] | Mapping[str, T | None] | None
 
 
 def plsca_report(
@@ -34,45 +44,74 @@ def plsca_report(
     player: str,
     loads: Sequence[str],
     outcomes: Sequence[str],
-    baseline: str | None = None,
-    reliability: float | None = None,
-    typical_error: float | None = None,
+    baseline: ByOutcome[str] = None,
+    reliability: ByOutcome[float] = None,
+    typical_error: ByOutcome[float] = None,
     week: str | None = None,
     families: Families | None = None,
     random_state: int = 0,
 ) -> Report:
     """Give each load's effect on each outcome, then the PLSCA of the players' means.
 
-    An outcome that is measured repeatedly is first analysed within players, allowing
-    for the ``week``. By default that is any column of dates or weeks that they share.
-    A ``baseline`` adds the question of who improved, as `adjusted_effects` asks it.
+    Parameters
+    ----------
+    table : DataFrame
+        A row for each player, or for each player in each week.
+    source : str
+        Where the data came from, for the top of the page.
+    player, loads, outcomes
+        The columns. An outcome that is measured repeatedly is analysed within players.
+    baseline : str, list or dict, optional
+        The test before training, which adds the question of who improved. Give one
+        column for all the outcomes, a list in their order, or a dict by outcome.
+    reliability, typical_error : float, list or dict, optional
+        The baseline's noise, as for `adjusted_effects`, in the same three ways.
+    week : str, optional
+        The column of weeks. By default, any dates or weeks that the players share.
+    families : dict, optional
+        Named lists of overlapping loads, to be judged together.
+    random_state : int
     """
     report = Report("Which training load goes with the outcome?", source)
     report.notes = reading_notes(table)
     loads = _own_names(table, loads)
     outcomes = _own_names(table, outcomes)
-    baselines = _own_names(table, [baseline] if baseline else [])
+    named = _by_outcome(baseline or None, outcomes, "baseline")
+    starts = {y: str(find_column(table, name)) for y, name in named.items()}
+    baselines = list(dict.fromkeys(starts.values()))
+    reliabilities = _by_outcome(reliability, outcomes, "reliability")
+    errors = _by_outcome(typical_error, outcomes, "typical_error")
+    if len(baselines) > 1 and isinstance(typical_error, Real):
+        raise ValueError(
+            f"A typical error is in one test's units, and the baselines are "
+            f"{listing(baselines)}. Give a list, with one for each outcome."
+        )
     families = {k: _own_names(table, names) for k, names in (families or {}).items()}
     tests = baselines + outcomes
     if repeated := {name for name in loads + tests if (loads + tests).count(name) > 1}:
         raise ValueError(f"{listing(repeated)} is named twice. Give it one job only.")
     numbers = numeric_table(table[loads + tests])
-    labels = table[find_column(table, player)]
+    labels = one_spelling(table[find_column(table, player)], report.notes)
     weeks = _weeks(table, labels.name, loads, tests, week)
 
     with quiet_notes():
-        answers = _within(report, numbers, labels, weeks, outcomes, baselines)
+        answers = _within(report, numbers, labels, weeks, outcomes, starts)
         rows, players = _complete_rows(report, numbers, labels, tests)
         X, Y = _comparable(report, rows[loads], rows[tests], players, not answers)
         ends = [Y[name] for name in outcomes if name in Y]
-        if baselines and baselines[0] in Y:
-            improvement = partial(
-                load_effects.from_a_level_start,
-                reliability=reliability,
-                typical_error=typical_error,
-                n_tests=count_tests(numbers[baselines], pd.factorize(labels)[0]),
+        answers += [
+            load_effects.from_a_level_start(
+                X,
+                Y[name],
+                Y[start],
+                players,
+                reliability=reliabilities.get(name),
+                typical_error=errors.get(name),
+                n_tests=count_tests(numbers[start], pd.factorize(labels)[0]),
             )
-            answers += [improvement(X, y, Y[baselines[0]], players) for y in ends]
+            for name, start in starts.items()
+            if name in Y and start in Y
+        ]
         answers += [load_effects.between_players(X, y, players) for y in ends]
         left_out = set(loads) - set(X)
         families = {k: [n for n in v if n not in left_out] for k, v in families.items()}
@@ -82,16 +121,14 @@ def plsca_report(
     for answer in answers:
         notes = answer.effects.attrs["notes"]
         report.notes += [note.replace(" of X ", " of the loads ", 1) for note in notes]
-    answers = [answer for answer in answers if _add(report, answer, len(outcomes))]
+    answers = [answer for answer in answers if answer.effects["p_value"].notna().any()]
+    tables = [load_effects.effects_table(answer, len(outcomes)) for answer in answers]
+    for answer, effects in zip(answers, tables, strict=True):
+        load_effects.add_answer(report, answer, effects)
     if model:
         _add_association(report, model)
-    if not baselines and not any("between" in a.effects for a in answers):
-        report.summary.append(
-            "With no baseline test, this says nothing of improvement."
-        )
-    report.summary.append(
-        "Loads were not given out at random, so none of this shows what causes what."
-    )
+    report.summary = _summary(answers, tables, model)
+    report.caution = _caution(answers, outcomes)
     n_loads = X.shape[1] or len(loads)
     size = f"The analysis has {players.nunique()} players and {n_loads} loads."
     if len(rows) > players.nunique():
@@ -99,6 +136,69 @@ def plsca_report(
     report.notes = list(dict.fromkeys([size, *report.notes]))
     report.methods = _methods(answers, len(outcomes), model, is_uneven(players))
     return report
+
+
+def _by_outcome(given: ByOutcome[T], outcomes: list[str], what: str) -> dict[str, T]:
+    """Give each outcome its own value of a setting. Those with none are left out."""
+    if isinstance(given, Mapping):
+        own = {str(find_column(outcomes, y)): value for y, value in given.items()}
+    elif isinstance(given, str) or not isinstance(given, Sequence):
+        own = dict.fromkeys(outcomes, given)
+    elif len(given) == len(outcomes):
+        own = dict(zip(outcomes, given, strict=True))
+    else:
+        raise ValueError(
+            f"The {what.replace('_', ' ')} has {len(given)} in its list, and there are "
+            f"{len(outcomes)} outcomes: {listing(outcomes)}. Give one for each, in "
+            "that order, with None where there isn't one."
+        )
+    return {name: value for name, value in own.items() if value is not None}
+
+
+def _summary(
+    answers: list[Answer], tables: list[pd.DataFrame], model: PLSCA | None
+) -> list[str]:
+    """Lead with each outcome's most telling comparison, which is its first answer.
+
+    A comparison between players may seem to say otherwise, so it comes with the reason.
+    """
+    leads: dict[str, Answer] = {}
+    found: dict[str, list[str]] = {
+        k: [] for k in ("clear", "unclear", "more", "limits")
+    }
+    for answer, table in zip(answers, tables, strict=True):
+        first, *rest = load_effects.findings(answer, table)
+        is_clear = table["p_adjusted"].min() <= 0.05
+        if (lead := leads.setdefault(answer.outcome, answer)) is answer:
+            found["clear" if is_clear else "unclear"].append(first)
+            found["more" if is_clear else "limits"] += rest
+        elif is_clear and answer.table_name == "Between players":
+            found["more"].append(f"{first} {ANOTHER_QUESTION[lead.table_name]}")
+        elif is_clear:
+            found["more"].append(
+                f"{first} That is over the whole period, not one week."
+            )
+    if model and model.p_value_ <= 0.05 and not found["clear"] + found["more"]:
+        tests = " and ".join(map(plain, model.y_saliences_.index))
+        found["more"].append(
+            "Although no one load stands out, players' loads as a whole do go with "
+            f"their {tests}. That may reflect who they are, and not what training did."
+        )
+    return [words for kind in found.values() for words in kind][:MOST_FINDINGS] or [
+        "This table can't show what goes with the outcome. See About the data for why."
+    ]
+
+
+def _caution(answers: list[Answer], outcomes: list[str]) -> str:
+    tracked = {a.outcome for a in answers if a.table_name != "Between players"}
+    words = "Loads were not given out at random, so this doesn't show what causes what"
+    if untracked := [name for name in map(plain, outcomes) if name not in tracked]:
+        words += (
+            ", and without a baseline from the same test it says nothing of "
+            f"improvement in {' or '.join(untracked)}"
+        )
+    more = " The other outcomes are below." * (len(outcomes) > MOST_FINDINGS)
+    return f"{words}.{more}"
 
 
 def _weeks(
@@ -123,7 +223,7 @@ def _within(
     players: pd.Series,
     weeks: pd.Series | None,
     outcomes: list[str],
-    baselines: list[str],
+    starts: dict[str, str],
 ) -> list[Answer]:
     """Answer the question within players, for each outcome that was measured often."""
     repeated = [y for y in outcomes if load_effects.is_repeated(numbers[y], players)]
@@ -140,11 +240,12 @@ def _within(
         is_labelled &= weeks.notna()
         weeks = weeks[is_labelled]
     numbers, players = numbers[is_labelled], players[is_labelled]
-    loads, held = numbers.drop(columns=outcomes + baselines), None
-    if baselines and load_effects.is_repeated(numbers[baselines[0]], players):
-        held = numbers[baselines[0]]
-    answers = []
+    loads, answers = numbers.drop(columns=[*outcomes, *starts.values()]), []
     for name in repeated:
+        is_retested = name in starts and load_effects.is_repeated(
+            numbers[starts[name]], players
+        )
+        held = numbers[starts[name]] if is_retested else None
         try:
             answers.append(
                 load_effects.within_players(loads, numbers[name], players, weeks, held)
@@ -168,16 +269,6 @@ def _comparable(
         report.notes.append(f"The players' means couldn't be compared. {reason}")
         return X[[]], Y[[]]
     return X[means[0].columns], Y[means[1].columns]
-
-
-def _add(report: Report, answer: Answer, n_outcomes: int) -> bool:
-    """Put an answer on the page, and say whether it had any interval to give."""
-    if answer.effects["p_value"].isna().all():
-        why = answer.effects.attrs["notes"][-1]
-        report.summary.append(f"{answer.question} That can't be answered yet. {why}")
-        return False
-    load_effects.add_answer(report, answer, n_outcomes)
-    return True
 
 
 def _own_names(table: pd.DataFrame, names: Sequence[Hashable]) -> list[str]:
@@ -214,37 +305,24 @@ def _complete_rows(
 
 
 def _add_association(report: Report, model: PLSCA) -> None:
-    outcomes = " and ".join(model.y_saliences_.index)
-    verdict = "evidence" if model.p_value_ <= 0.05 else "no evidence"
-    best, p = model.best_variable_, p_text(model.best_p_value_)
+    outcomes = " and ".join(map(plain, model.y_saliences_.index))
     r = model.cross_product_.T / (len(model.x_scores_) - 1)
-    closest = r.loc[best].abs().idxmax()
-    direction = "higher" if r.loc[best, closest] > 0 else "lower"
-    report.summary.append(
-        f"Comparing players on all the loads together (PLSCA), there is {verdict} of a "
-        f"link with {outcomes} ({p_text(model.p_value_)}). {best} comes top, "
-        + (
-            f"and by more than luck would explain ({p}). More of it went with "
-            f"{direction} {closest} (r = {r.loc[best, closest]:.2f})."
-            if model.best_p_value_ <= 0.05
-            else f"but one of them had to ({p})."
-        )
+    verdicts = {True: "is more than luck would explain", False: "could be luck"}
+    text = (
+        f"This blends all the loads into one (PLSCA). The blend's link with {outcomes} "
+        f"{verdicts[model.p_value_ <= 0.05]} ({p_text(model.p_value_)}). A blend can "
+        "dilute one load that matters, or add up several that are weak alone."
     )
     if model.family_lovo_ is not None:
-        for family, chance in model.family_lovo_["p_adjusted"].items():
-            verdict = "evidence" if chance <= 0.05 else "no evidence"
-            report.summary.append(
-                f"There is {verdict} that the family {family!r} adds to the link "
-                f"({p_text(chance)})."
+        for family, p in model.family_lovo_["p_adjusted"].items():
+            text += (
+                f" What the family {family!r} adds {verdicts[p <= 0.05]} ({p_text(p)})."
             )
     report.add_section(
-        "Which loads set players apart?",
-        "This compares players on all the loads together. Each bar is how much the "
-        "link with the outcomes weakens when that load is left out. A bar counts for "
-        "something only if it reaches well past its diamond, which marks what luck "
-        "alone would give. Loads that overlap cover for one another, so the top load "
-        "can have a real link, as tested above, and yet a large p in this table, "
-        "which tests only what is lost without it.",
+        "What about all the loads together?",
+        f"{text} Each bar is how much the link weakens when that load is left out, and "
+        "its diamond marks what luck alone would give. Loads that overlap cover for "
+        "one another, so a load can matter and still have a short bar.",
     )
     ax = plots.lovo_importance(model.lovo_)
     ax.set_xlabel("How much the link weakens without it (decrease in inertia)")
@@ -255,7 +333,7 @@ def _add_association(report: Report, model: PLSCA) -> None:
     ]:
         if lovo is not None:
             ranked = lovo.sort_values("decrease", ascending=False)[list(LOVO_HEADINGS)]
-            report.add_table(name, ranked.rename(columns=LOVO_HEADINGS))
+            report.add_table(name, ranked.rename(columns=LOVO_HEADINGS), 2)
     report.add_section(
         "The players",
         "Across is each player's blend of loads, and up is the blend of outcomes. The "
@@ -294,8 +372,9 @@ def _methods(
             f"{model.n_permutations:,} permutations of players (seed "
             f"{model.random_state}). Each decrease in inertia was tested against its "
             "own permutation distribution, adjusted by max-T (Westfall and Young, "
-            "1993), and the choice of the leading load was repeated in every "
-            "permutation."
+            f"1993). The leading load was {plain(model.best_variable_)} "
+            f"({p_text(model.best_p_value_)}, with that choice repeated in every "
+            "permutation)."
         )
     if model and uneven:
         sentences.append(

@@ -11,6 +11,7 @@ from rugbylab.data.roles import (
     column_for,
     column_roles,
     match_labels,
+    one_spelling,
     settled_indicators,
 )
 
@@ -50,7 +51,8 @@ def prepare_squad(
     if match is not None:
         who.append(table[find_column(table, match)])
         given[who[1].name] = "match"
-    roles, notes = column_roles(table[y.notna()], given), []
+    roles, notes = column_roles(table[y.notna()], given), list[str]()
+    who[0] = one_spelling(who[0], notes)
 
     if match is None and (found := column_for(roles, "match")) is not None:
         matches = match_labels(table[found])

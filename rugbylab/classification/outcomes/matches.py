@@ -15,10 +15,11 @@ from rugbylab._core.checks import (
     require_complete,
     row_name,
 )
-from rugbylab._core.columns import Columns, name_key, standard_columns
+from rugbylab._core.columns import Columns, standard_columns
 from rugbylab.classification.forest.shuffles import opposite_rows
 from rugbylab.classification.outcomes.indicators import LABELS, at_home, choose_columns
-from rugbylab.data.headings import RESULTS, for_and_against, read_as
+from rugbylab.data.headings import RESULTS, for_and_against, read_as, yes_as_one
+from rugbylab.data.roles import one_spelling
 
 MOST_ROWS = 8_000
 CLUB, OPPONENT = "club", "opponent"
@@ -153,7 +154,7 @@ def prepare_matches(
     notes: list[str] = []
     table, names, venue = choose_columns(table, indicators, ignore, columns, notes)
     if "team" in table:
-        table["team"] = _one_spelling(table["team"])
+        table["team"] = one_spelling(table["team"], notes)
     if _is_club_sheet(table):
         pairs = for_and_against(table)
         stems = {column: name for name, pair in pairs.items() for column in pair}
@@ -177,7 +178,7 @@ def prepare_matches(
         who = "the club" if club == CLUB else repr(str(club))
         notes.append(f"Every match involves {who}, so only its results are analysed.")
 
-    isolated = numeric_table(table[names].rename(columns=str), "The table")
+    isolated = numeric_table(yes_as_one(table[names]).rename(columns=str), "The table")
     if len(empty := isolated.columns[isolated[keep].isna().all()]) and keep.any():
         notes.append(f"Left out for being empty: {listing(empty, 50)}.")
         isolated = isolated.drop(columns=empty)
@@ -189,12 +190,6 @@ def prepare_matches(
         labels["season"] = 1
     home = None if venue is None else at_home(table[venue][keep], notes)
     return Matches(labels, pd.Series(groups[keep], labels.index), data, notes, home)
-
-
-def _one_spelling(teams: pd.Series) -> pd.Series:
-    """Give each team its first spelling, whatever the letter case of the others."""
-    keys = teams.astype(object).map(name_key)
-    return teams.groupby(keys.to_numpy()).transform("first")
 
 
 def _is_club_sheet(table: pd.DataFrame) -> bool:
