@@ -194,12 +194,16 @@ def findings(answer: Answer, table: pd.DataFrame) -> list[str]:
     return found
 
 
-def add_answer(report: Report, answer: Answer, table: pd.DataFrame) -> None:
+def add_answer(
+    report: Report, answer: Answer, table: pd.DataFrame, n_outcomes: int
+) -> None:
     """Add a section, with a figure and a table of every load."""
+    finding = findings(answer, table)[0]
+    is_said = any(words.startswith(finding) for words in report.summary)
     report.add_section(
         answer.question,
-        f"{findings(answer, table)[0]} {answer.guide} Each load is taken alone, so "
-        "loads that rise together share the credit. A blue line is a clear effect, "
+        f"{'' if is_said else finding + ' '}{answer.guide} Each load is taken alone, "
+        "so loads that rise together share the credit. A blue line is a clear effect, "
         "allowing for the number tried. The table gives each effect in the outcome's "
         "own units. Could detect is the smallest effect that this squad would "
         "probably have shown.",
@@ -210,7 +214,6 @@ def add_answer(report: Report, answer: Answer, table: pd.DataFrame) -> None:
     shown = table.filter(HEADINGS).rename(columns=HEADINGS).rename_axis(None)
     decimals = dict.fromkeys(shown, places_for(table["se"].iloc[0]))
     decimals[HEADINGS["step"]] = max(0, -int(np.log10(table["step"].min()).round()))
-    is_taken = answer.table_name in report.tables
     report.add_table(
-        answer.table_name + f", {answer.outcome}" * is_taken, shown, decimals
+        answer.table_name + f", {answer.outcome}" * (n_outcomes > 1), shown, decimals
     )

@@ -201,9 +201,10 @@ def _add_importance(
         "differ may mean a sweet spot, with too much as bad as too little.",
     )
     report.add_figure(plots.importance(ranked, most=15), "Each indicator's importance.")
+    amounts = X.loc[:, ~X.isin([0, 1]).all()]  # a yes or no is given as shares, above
     table = {
-        "Mean in wins": X[won].mean(),
-        "Mean in losses": X[~won].mean(),
+        "Mean in wins": amounts[won].mean(),
+        "Mean in losses": amounts[~won].mean(),
         "Accuracy lost (%)": 100 * ranked["decrease"],
         "p (adjusted)": ranked["p_adjusted"],
     }
@@ -251,7 +252,7 @@ def _add_comparisons(report: Report, study: MatchAnalysis, kind: str) -> None:
         f"a place on it is not evidence. {verdict} In the table, each gap is the "
         "first model's accuracy minus the second's.",
     )
-    headings = EFFECT_HEADINGS | {"difference": "Gap (percentage points)"}
+    headings = EFFECT_HEADINGS | {"difference": "Gap (% points)"}
     gaps = 100 * study.comparisons[["difference", "lower", "upper"]]
     table = gaps.join(study.comparisons["p_adjusted"]).rename(columns=headings)
     report.add_table("Comparisons", table, dict.fromkeys(table.columns[:-1], 0))

@@ -11,6 +11,8 @@ from rugbylab._core.columns import find_column
 from rugbylab._core.notes import quiet_notes
 from rugbylab.data.roles import column_for, column_roles, match_labels, one_spelling
 from rugbylab.plots import plsca as plots
+from rugbylab.plots.column import INCHES
+from rugbylab.plots.theme import axes_or_new
 from rugbylab.plsca import PLSCA
 from rugbylab.plsca.blocks import is_uneven, prepare_blocks
 from rugbylab.plsca.effects import count_tests
@@ -123,11 +125,11 @@ def plsca_report(
         report.notes += [note.replace(" of X ", " of the loads ", 1) for note in notes]
     answers = [answer for answer in answers if answer.effects["p_value"].notna().any()]
     tables = [load_effects.effects_table(answer, len(outcomes)) for answer in answers]
+    report.summary = _summary(answers, tables, model)
     for answer, effects in zip(answers, tables, strict=True):
-        load_effects.add_answer(report, answer, effects)
+        load_effects.add_answer(report, answer, effects, len(outcomes))
     if model:
         _add_association(report, model)
-    report.summary = _summary(answers, tables, model)
     report.caution = _caution(answers, outcomes)
     n_loads = X.shape[1] or len(loads)
     size = f"The analysis has {players.nunique()} players and {n_loads} loads."
@@ -325,7 +327,8 @@ def _add_association(report: Report, model: PLSCA) -> None:
         "one another, so a load can matter and still have a short bar.",
     )
     ax = plots.lovo_importance(model.lovo_)
-    ax.set_xlabel("How much the link weakens without it (decrease in inertia)")
+    ax.set_xlabel("How much the link weakens without it")
+    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2)
     report.add_figure(ax, "The decrease for each load.")
     for name, lovo in [
         ("Loads", model.lovo_),
@@ -340,7 +343,7 @@ def _add_association(report: Report, model: PLSCA) -> None:
         "blends are chosen to line up, so look for unusual players, not for proof. "
         "Where names would overlap, the more unusual player's is shown.",
     )
-    ax = plots.latent_scores(model)
+    ax = plots.latent_scores(model, ax=axes_or_new(None, (INCHES, 3.8)))
     ax.set(xlabel="Blend of loads", ylabel="Blend of outcomes")
     report.add_figure(ax, "Each player's two blended scores.")
     report.add_table("Correlations with the outcomes", r, decimals=2)

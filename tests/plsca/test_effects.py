@@ -7,7 +7,7 @@ from pytest import approx
 from scipy import optimize, stats
 
 from rugbylab.data.simulate.training import simulate_training
-from rugbylab.plsca import PLSCA, adjusted_effects, regress
+from rugbylab.plsca import PLSCA, adjusted_effects, correlations, regress
 
 LOADS, TESTS = ["distance", "sprint", "effort"], ["start_fitness", "end_fitness"]
 
@@ -173,3 +173,20 @@ def test_what_is_refused(X, Y):
 def test_a_bad_typical_error_is_refused(given, message, X, Y):
     with pytest.raises(ValueError, match=message):
         adjusted_effects(X, Y.end_fitness, Y.start_fitness, **given)
+
+
+def test_rows_that_plainly_repeat_are_refused_until_groups_is_given():
+    weeks = simulate_training(20, 6)
+    tests = ["end_fitness", "start_fitness"]
+    weeks[tests] = weeks.groupby("player")[tests].transform("mean")
+    figures, means = weeks[["sprint", *tests]], weeks.groupby("player").mean()
+    for analyse in [
+        lambda t, **given: adjusted_effects(*(t[n] for n in figures), **given),
+        lambda t, **given: correlations(t[list(figures)], 9, **given).p_value,
+    ]:
+        with pytest.raises(ValueError, match=r"copied from row to row.*groups=None"):
+            analyse(figures)
+        assert analyse(figures, groups=weeks["player"]).values == approx(
+            analyse(means).values
+        )
+        assert not analyse(figures, groups=None).equals(analyse(means))

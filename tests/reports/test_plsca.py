@@ -53,9 +53,11 @@ def test_a_repeated_outcome_leads_with_the_effect_within_players():
     )
     shown = report.tables["Within players"][["Effect", "95% from", "95% to"]]
     assert shown.values == pytest.approx(km[["difference", "lower", "upper"]].values)
-    assert report.summary[0].startswith("When a player does more than usual")
-    assert f"changed by −{-km.difference.item():.2f} (95%" in report.summary[0]
-    assert "no evidence" in report.summary[1]
+    drop, least, most = -km[["difference", "upper", "lower"]].iloc[0]
+    assert report.summary == [
+        f"When a player did 1 more km than usual, their jump was {drop:.2f} lower "
+        f"(probably {least:.2f} to {most:.2f} lower)."
+    ]
     assert "Curran" in report.methods and "each Tested" in report.methods
 
 
@@ -70,7 +72,7 @@ def test_a_squad_that_all_does_the_same_is_still_analysed_within_players():
 
 def test_a_planted_gain_is_reported_in_the_coachs_units():
     report = page_for(simulate_training(30, effect=0.8))
-    assert "From a level start, 10 more sprint went with" in report.summary[0]
+    assert "started level, 10 more sprint went with end fitness" in report.summary[0]
     sprint = report.tables["Improvement"].iloc[0]
     assert sprint["95% from"] < 0.8 * 10 / 25 < sprint["95% to"]
     assert "Ding and Li" in report.methods
@@ -78,16 +80,16 @@ def test_a_planted_gain_is_reported_in_the_coachs_units():
 
 def test_noise_is_reported_with_its_interval_and_what_could_have_been_found():
     summary = page_for(simulate_training(30, 6)).summary
-    assert all("no evidence" in line for line in summary[:4])
-    assert all("95% interval" in line and "detected" in line for line in summary[:3])
+    assert len(summary) == 2 and "didn't clearly change" in summary[0]
+    assert " lower to " in summary[0] and "have been missed" in summary[1]
 
 
 def test_being_fit_is_not_reported_as_improving():
     squad = simulate_training(200, head_start=0.9)
-    level, between, together = page_for(squad).summary[:3]
-    assert "no evidence" in level
-    assert "Between players, 10 more sprint" in between
-    assert "there is evidence" in together
+    level, between = page_for(squad).summary[:2]
+    assert "started level, no load clearly" in level
+    assert "Comparing players, 10 more sprint" in between
+    assert "needn't mean improvement" in between
 
 
 def test_a_typical_error_counts_only_the_tests_that_were_done():
@@ -107,14 +109,44 @@ def test_a_typical_error_counts_only_the_tests_that_were_done():
 def test_a_second_outcome_from_another_test_needs_the_reliability():
     table = simulate_training(30, effect=0.5).assign(jump=np.arange(30) + 25)
     report = page_for(table, outcomes=["end_fitness", "jump"])
-    assert (
-        "can't be answered" in report.summary[1] and "reliability" in report.summary[1]
+    assert "nothing of improvement in jump" in report.caution
+    assert "Give the baseline's reliability" in " ".join(report.notes)
+    alone = page_for(table).tables["Improvement"]
+    both = report.tables["Improvement, end fitness"]
+    assert both["p (adjusted)"].iloc[0] == pytest.approx(
+        2 * alone["p (adjusted)"].iloc[0]
     )
-    p = [
-        r.tables["Improvement"]["p (adjusted)"].iloc[0]
-        for r in (page_for(table), report)
-    ]
-    assert p[1] == pytest.approx(2 * p[0])
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"baseline": ["start_fitness", "jump 1"], "typical_error": [None, 1.5]},
+        {
+            "baseline": {"Jump 2": "JUMP 1", "end fitness": "start fitness"},
+            "typical_error": {"jump 2": 1.5},
+        },
+    ],
+)
+def test_each_outcome_has_its_own_baseline(given):
+    table, rng = simulate_training(30, effect=0.5), np.random.default_rng(0)
+    table["jump 1"] = rng.normal(40, 4, 30)
+    table["jump 2"] = table["jump 1"] + rng.normal(size=30)
+    settings = {"loads": ["sprint"], "outcomes": ["end_fitness", "jump 2"]}
+    tables = page_for(table, **settings | given).tables
+    for end, start, error in [
+        ("end_fitness", "start_fitness", None),
+        ("jump 2", "jump 1", 1.5),
+    ]:
+        expected = adjusted_effects(
+            table.sprint, table[end], table[start], typical_error=error
+        )
+        shown = tables[f"Improvement, {end.replace('_', ' ')}"]["Effect"]
+        assert shown.item() == pytest.approx(10 * expected.coefficient.item())
+    with pytest.raises(ValueError, match="one test's units"):
+        page_for(table, **settings | given | {"typical_error": 0.3})
+    with pytest.raises(ValueError, match="1 in its list, and there are 2 outcomes"):
+        page_for(table, **settings, baseline=["jump 1"])
 
 
 def test_what_is_left_out_is_named():
@@ -146,9 +178,11 @@ def test_tests_written_beside_one_week_keep_every_weeks_loads():
 def test_the_summary_gives_the_direction_and_each_family():
     table = simulate_training(30, effect=0.8, head_start=0.8)
     table["sprint"] *= -1
-    summary = page_for(table, families={"running": ["distance", "sprint"]}).summary
-    assert "sprint comes top" in summary[2] and "went with lower" in summary[2]
-    assert "family 'running'" in summary[3]
+    report = page_for(table, families={"running": ["distance", "sprint"]})
+    assert "more sprint" in report.summary[0] and report.summary[0].endswith("lower.")
+    assert len(report.summary) <= 3 and "p =" not in " ".join(report.summary)
+    assert "leading load was sprint" in report.methods
+    assert report.tables["Families of loads"].index.tolist() == ["running"]
 
 
 def test_players_names_never_overlap():
