@@ -3,6 +3,7 @@
 import functools
 import gc
 import os
+from importlib.util import find_spec
 
 import matplotlib
 import pytest
@@ -13,6 +14,11 @@ from rugbylab.data.downloads import DataUnavailableError, fetch
 os.environ["TQDM_DISABLE"] = "1"  # a progress bar would differ from run to run
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the workers have the cores already
 matplotlib.use("agg")
+
+# The assignments' notebooks need a student's data, and their modules need an extra.
+collect_ignore_glob = ["rugbylab/assignments/topics/*.ipynb"]
+if not find_spec("nbgrader"):
+    collect_ignore_glob.append("rugbylab/assignments/*")
 
 settings.register_profile(
     "seeded", derandomize=True, max_examples=30, deadline=None, database=None
