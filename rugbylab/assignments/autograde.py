@@ -1,9 +1,11 @@
 """Have nbgrader run one submission, and mark it with the hidden tests."""
 
+import io
 import logging
 import os
 import re
 import sysconfig
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -12,6 +14,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import nbformat
+from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.converters import Autograde, GenerateAssignment, NbGraderException
@@ -23,19 +26,28 @@ from rugbylab.assignments import topics
 from rugbylab.assignments.handouts import Student, data_file, is_test
 
 MOST_TIMEOUTS = 3
-QUIET = logging.Logger("nbgrader", logging.CRITICAL)  # the notes say what went wrong
+QUIET = "--IPKernelApp.log_level=ERROR"
+
+
+class MarkingError(Exception):
+    """nbgrader failed, which may be no fault of the student's."""
 
 
 class ExecuteThenTest(Execute):
     """Bring in the key only after the student's cells have run, and never on disk."""
 
     key: dict
+    n_timeouts = 0
+    gave_up = False
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         first_test = [cell.metadata.get("nbgrader") for cell in nb.cells].count(None)
         nb.cells.insert(first_test, new_code_cell(f"_key = {self.key!r}"))
-        self.n_timeouts = 0
-        super().preprocess(nb, resources)
+        try:
+            super().preprocess(nb, resources)
+        except (DeadKernelError, TimeoutError):
+            self.gave_up = True
+            raise
         del nb.cells[first_test]
         return nb, resources
 
@@ -59,11 +71,12 @@ def autograder(topic: str, timeout: int) -> Iterator[Callable]:
     with (
         TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
         setenv(PATH=programs),
+        warnings.catch_warnings(action="ignore"),  # nbgrader's, about its database
     ):
         root = Path(scratch).resolve()
         course = CourseDirectory(root=str(root), assignment_id=topic)
         _write(topics.source(topic), root / "source" / topic / f"{topic}.ipynb")
-        GenerateAssignment(course, log=QUIET).start()
+        GenerateAssignment(course).start()
         yield partial(_autograde, root, topic, timeout)
 
 
@@ -76,14 +89,19 @@ def _autograde(
     )
     _write(_with_tests(topic, cells, data), root / "submitted" / place)
     (root / "submitted" / place).with_name(data).write_text(student.data, "utf-8")
-    execute = ExecuteThenTest(timeout=timeout, log=QUIET)
+    log, errors = logging.Logger("nbgrader", logging.ERROR), io.StringIO()
+    log.addHandler(logging.StreamHandler(errors))
+    execute = ExecuteThenTest(timeout=timeout, extra_arguments=[QUIET], log=log)
     execute.key = student.key
     course = CourseDirectory(root=str(root), assignment_id=topic, student_id=student.id)
     steps = [execute, LimitOutput(max_lines=100), SaveAutoGrades, GetGrades]
     try:
-        Autograde(course, autograde_preprocessors=steps, log=QUIET).start()
-    except NbGraderException:
-        return None
+        Autograde(course, autograde_preprocessors=steps, log=log).start()
+    except NbGraderException as error:
+        if execute.gave_up:
+            return None
+        causes = re.findall(r"^[\w.]+: .*", errors.getvalue(), re.MULTILINE)
+        raise MarkingError(causes[-1] if causes else error) from None
     return nbformat.read(root / "autograded" / place, as_version=4)
 
 

@@ -66,7 +66,7 @@ def mark(topic: str, submissions: Path, folder: Path, timeout: int) -> None:
         )
     n_marked = sum(work.notebook is not None for work in works)
     print(f"Marked {n_marked} of {len(works)}. See {results / 'marks.csv'}.")
-    if n_waiting := sum(work.total is None for work in works):
+    if n_waiting := sum(work.paragraph_mark is None for work in works):
         print(
             f"Paragraphs still to mark: {n_waiting}. Read "
             f"{results / 'paragraphs.html'}, fill in {folder / topic / 'rubric.csv'}, "

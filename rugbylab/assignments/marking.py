@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from rugbylab._core.checks import listing
 from rugbylab.assignments import pages, sheets
-from rugbylab.assignments.autograde import autograder
+from rugbylab.assignments.autograde import MarkingError, autograder
 from rugbylab.assignments.handouts import NO_PARAGRAPH, Student, handout, read_students
 from rugbylab.assignments.submissions import Upload, read_uploads, sort_by_student
 from rugbylab.assignments.work import TOO_SLOW, Work, errors_in
@@ -44,12 +44,17 @@ def mark(
     uploads, unplaced = sort_by_student(read_uploads(download), names, topic)
     rubric = sheets.read_rubric(home / "rubric.csv", names)
     works = []
+    (home / "marked").mkdir(exist_ok=True)
     with autograder(topic, timeout) as autograde:
         for student in tqdm(students, "Marking", leave=False):
             work = Work(topic, student, rubric.get(student.id, {}))
             if cells := _choose(work, uploads[student.id]):
                 work.paragraph = _paragraph(cells, handout(topic, student.id))
-                work.record(_run_once(autograde, student, cells, home / "marked"))
+                try:
+                    work.record(_run_once(autograde, student, cells, home / "marked"))
+                except MarkingError as error:
+                    work.is_unmarked = True
+                    work.notes.append(f"It could not be marked ({error}).")
                 _check_paragraph(work, home / "marked")
             works.append(work)
     left_over = [upload.path for upload in unplaced]
@@ -106,7 +111,6 @@ def _run_once(
     if path.exists():
         return nbformat.read(path, as_version=4)
     notebook = autograde(student, cells)
-    cache.mkdir(exist_ok=True)
     if notebook and not errors_in(notebook) & WORTH_ANOTHER_TRY:
         nbformat.write(notebook, path)
     return notebook

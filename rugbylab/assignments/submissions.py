@@ -55,7 +55,8 @@ class Upload:
 
     def is_late(self, name: str) -> bool:
         """Look for the word Late, other than in the student's own name."""
-        return _words(self.path).count("late") > _words(name).count("late")
+        rest = self.path.replace(self.platform.get("name", name), "", 1)
+        return "late" in _words(rest)
 
 
 def read_uploads(download: Path) -> list[Upload]:

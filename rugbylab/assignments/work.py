@@ -20,6 +20,7 @@ class Work:
     rubric: dict
     file: str = ""
     is_late: bool = False
+    is_unmarked: bool = False  # the marker failed, so there is no total
     paragraph: str = ""
     notebook: NotebookNode | None = None
     notes: list[str] = field(default_factory=list)
@@ -56,7 +57,7 @@ class Work:
 
     @property
     def total(self) -> float | None:
-        if self.paragraph_mark is None:
+        if self.paragraph_mark is None or self.is_unmarked:
             return None
         total = (
             sum(self.scores) + self.paragraph_mark + self.rubric.get("adjustment", 0)

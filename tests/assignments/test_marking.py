@@ -174,6 +174,17 @@ def test_an_endless_cell_costs_only_its_own_marks(tmp_path):
     assert row["automatic"] == "70" and "took too long" in row["notes"]
 
 
+def test_a_fault_of_the_markers_is_not_a_mark_of_nought(tmp_path, monkeypatch):
+    def fail(*_):
+        raise OSError("The disk is full")
+
+    monkeypatch.setattr(autograde.ExecuteThenTest, "preprocess", fail)
+    make(tmp_path, {"1": "Unlucky"})
+    upload(tmp_path, "mixed_1.ipynb", solved(tmp_path, "1", coach=""))
+    row = mark(tmp_path).loc["1"]
+    assert row["total"] == "" and "OSError: The disk is full" in row["notes"]
+
+
 def test_the_data_depends_on_the_id_and_the_secret_alone(course, tmp_path):
     def data(folder, id):
         return (folder / f"mixed/handouts/{id}/simulated_mixed_{id}.csv").read_text()

@@ -35,7 +35,7 @@ def simulate(rng: np.random.Generator) -> pd.DataFrame:
     """Four indicators differ by level. Players have strong habits in all of them."""
     is_senior = rng.random(2 * N_PLAYERS) < rng.uniform(0.4, 0.6)
     d = np.zeros(len(MEANS))
-    d[rng.choice(len(d), 4, replace=False)] = rng.uniform(0.6, 1.5)
+    d[rng.choice(len(d), 4, replace=False)] = rng.uniform(0.3, 2.0)
     habit = np.outer(is_senior, d) + 0.85 * rng.normal(size=(2 * N_PLAYERS, len(d)))
     player = np.repeat(np.arange(2 * N_PLAYERS), N_MATCHES)
     z = habit[player] + 0.5 * rng.normal(size=(len(player), len(d)))
