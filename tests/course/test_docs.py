@@ -1,4 +1,4 @@
-"""The examples in the README and the coursework guide run as written."""
+"""The examples in the README and the released coursework guide run as written."""
 
 import re
 from pathlib import Path
@@ -26,7 +26,7 @@ def test_the_readmes_example(run_example, capsys):
 
 
 def test_each_student_gets_their_own_data_and_the_marker_gets_the_truth(run_example):
-    run_example("docs/teaching/coursework.md")
+    run_example("tests/assignments/released_example.md")
     answers = pd.read_csv("coursework/marker_only.csv")
     files = {path.read_text() for path in Path("coursework").glob("simulated_*.csv")}
     assert len(files) == answers["inertia"].nunique() == 4
