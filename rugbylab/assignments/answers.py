@@ -82,8 +82,8 @@ class Answer:
         hints = [words for words, slip in slips.items() if self._is_like(values, slip)]
         shown = [f"{x:.4g}" if isinstance(x, float) else str(x)[:40] for x in values]
         gave = ", ".join(shown[:8]) + (" and more" if len(shown) > 8 else "")
-        verdict = f"You gave {gave or 'nothing'}. For your data it is {self}."
-        raise WrongAnswer(" ".join([verdict, *hints[:1]]))
+        verdict = [f"You gave {gave or 'nothing'}.", *hints[:1]]
+        raise WrongAnswer(" ".join([*verdict, f"For your data the answer is {self}."]))
 
     def _is_like(self, given: list, wanted: list) -> bool:
         if self.is_names:

@@ -34,7 +34,7 @@ blockquote {{background: #f3f3f3; padding: .5em; margin: .5em 0}} blockquote
 
 def feedback(work: Work) -> str:
     """Give the marks and the reasons for them, and then the notebook as it ran."""
-    total = "not final" if work.total is None else f"{work.total:g} out of 100"
+    total = "not final yet" if work.total is None else f"{work.total:g} out of 100"
     lines = [f"Your mark is {total}.", *work.notes]
     if work.file:
         lines.append(f"The file that was marked is {work.file}.")
@@ -55,17 +55,18 @@ def paragraphs(works: list[Work]) -> str:
     """Set each paragraph beside the right answers for that student's data."""
     cells = topics.source(works[0].topic).cells
     guide = [cell.source for cell in cells if "marker" in cell.metadata.get("tags", [])]
-    labels = [cell.metadata.label for cell in cells if "label" in cell.metadata]
+    labels = [cell.metadata.label for cell in cells if "label" in cell.metadata][1:]
     body = markdown2html("\n\n".join(guide))
     for work in works:
         if work.paragraph:
             key = [Answer(**answer) for answer in work.student.key.values()]
-            answers = "".join(
-                f"<li>{label}: {escape(str(answer))}{'' if score else ' (missed)'}</li>"
-                for label, answer, score in zip(
-                    labels[1:], key, work.scores[1:], strict=True
-                )
-            )
+            lines = [
+                f"{label}: {answer}" for label, answer in zip(labels, key, strict=True)
+            ]
+            for n, test in enumerate(work.tests[1:]):
+                if not test.metadata.nbgrader.score:
+                    lines[n] += f" (Missed. {_reason(test).split(' For your data')[0]})"
+            answers = "".join(f"<li>{escape(line)}</li>" for line in lines)
             body += (
                 f"<h2>{escape(f'{work.student.id} {work.student.name}')}</h2>"
                 f"<ul>{answers}</ul><blockquote>{escape(work.paragraph)}</blockquote>"
@@ -90,7 +91,7 @@ def _marks_table(work: Work) -> str:
     if change := work.rubric.get("adjustment"):
         rows.append(("Lecturer's adjustment", f"{change:+g}", ""))
     table = pd.DataFrame(rows, columns=["Question", "Marks", "Why"])
-    return table.to_html(index=False, border=0, classes="marks")
+    return table.to_html(index=False, border=0, justify="left", classes="marks")
 
 
 def _reason(test: NotebookNode) -> str:

@@ -97,7 +97,7 @@ def test_an_interval_can_come_in_any_container(given):
     [1.234, [1, 5], [1.234, np.nan], [np.inf] * 2, None, "a", {}, print, [[1], [2, 3]]],
 )
 def test_anything_else_is_wrong_and_not_an_error(given):
-    with pytest.raises(WrongAnswer, match=r"it is 1\.23 to 4\.57"):
+    with pytest.raises(WrongAnswer, match=r"answer is 1\.23 to 4\.57"):
         Answer([1.234, 4.567]).check(given)
 
 
