@@ -61,8 +61,8 @@ def gps_report(
 ) -> Report:
     """Check the recordings, find their states, and set this week against the usual.
 
-    Letter case doesn't matter in any name. A session can be named by its label or by
-    its date, as in ``"2025-03-15"``.
+    Letter case doesn't matter in any name. A session can be named by its label, its
+    folder or its date, as in ``"2025-03-15"``.
 
     Parameters
     ----------
@@ -158,7 +158,9 @@ def gps_report(
         _add_summary(report, list(filter(None, findings)), model, season)
         _add_paths(report, moves, list(kinds.index))
         has_intervals = season.model is None and len(read) > 1 and _repeats(read)
-        gps_states.add_checks(report, model, decoded, has_intervals)
+        latest = decoded["recording"].isin(read["recording"][read["week"] == 0])
+        checked = decoded[latest] if season.model and latest.any() else decoded
+        gps_states.add_checks(report, model, checked, has_intervals)
         gps_states.add_recordings(report, quality, read)
 
     report.notes += states.attrs["notes"] + ([] if season.model else model.notes_)

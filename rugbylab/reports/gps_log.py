@@ -56,9 +56,8 @@ def new_log(report: Report, moves: pd.DataFrame, labels: Labels) -> pd.DataFrame
         ISO_DATE
     )[0]
     date = _dates(log["date"].where(log["date"].notna(), in_names))
-    folder = names.str.rpartition("/")[0].where(date.isna(), "").replace("", NO_SESSION)
     log = log.assign(
-        label=label.where(label.notna(), folder),
+        label=label.where(label.notna(), NO_SESSION),
         date=date,
         clock=log["clock"].astype(float),
         # The same recording gives the same key, whatever its file is called.
@@ -105,10 +104,11 @@ def _with_players(report: Report, log: pd.DataFrame, names: pd.Series) -> pd.Dat
         report.notes.append(
             f"Left out as copies of other recordings: {listing(log.index[is_copy])}."
         )
-    # Two files of one name in one session are two players, in folders of their own.
+    # Two files of one name and date are two players, in folders of their own.
     is_shared = (
         place[~is_copy].duplicated(keep=False).reindex(log.index, fill_value=False)
     )
+    is_shared &= log["date"].notna()
     log.loc[is_guess & (is_shared | (file == "")), "player"] = names
     if is_guess.any() and len(log) > 1:
         report.notes.append(
@@ -119,18 +119,24 @@ def _with_players(report: Report, log: pd.DataFrame, names: pd.Series) -> pd.Dat
 
 
 def with_sessions(log: pd.DataFrame) -> pd.DataFrame:
-    """Give each name one spelling, and add each row's ``drill`` and ``session``."""
-    label = _one_spelling(log["label"])
+    """Give each name one spelling, and add ``drill``, ``when`` and ``session``."""
+    player, label = _one_spelling(log["player"]), _one_spelling(log["label"])
     day = log["date"].dt.strftime("%Y-%m-%d")
-    # Without dates, the page that first saw a recording tells one week from the next.
-    when = day.fillna("batch " + log["batch"].astype(str))
+    # With no date, weeks are told apart by their folders, or by the page that first
+    # saw them.
+    folder = log["recording"].str.rpartition("/")[0]
+    n_folders = folder.groupby([label, player, log["batch"]]).transform("nunique")
+    by_folder = (n_folders > 1).groupby([label, log["batch"]]).transform("any")
+    undated = folder.where(by_folder, "batch " + log["batch"].astype(str))
+    when = day.where(day.notna(), undated)
     recurs = when.groupby(label).transform("nunique") > 1
     session = label.mask(recurs, label + ", " + when)
     return log.assign(
-        player=_one_spelling(log["player"]),
+        player=player,
         label=label,
         drill=_one_spelling(_without_date(label).replace("", NO_SESSION)),
-        session=session.mask((label == NO_SESSION) & day.notna(), day),
+        when=when,
+        session=session.mask((label == NO_SESSION) & (day.notna() | recurs), when),
     )
 
 
@@ -141,12 +147,14 @@ def _one_spelling(names: pd.Series) -> pd.Series:
 def rows_named(
     log: pd.DataFrame, names: Sessions, others: Mapping[str, pd.Series] = {}
 ) -> pd.Series:
-    """Mark the rows of some sessions, drills or dates. Letter case doesn't matter.
+    """Mark the rows of some sessions, drills, dates or folders, in any letter case.
 
     ``others`` are more names that may be used, each with the rows that it marks.
     """
-    spellings = log[["session", "label", "drill"]].map(name_key)
-    spellings["date"] = log["date"].dt.strftime("%Y-%m-%d")
+    spellings = log[["session", "label", "drill", "when"]].assign(
+        folder=log["recording"].str.rpartition("/")[0]
+    )
+    spellings = spellings.map(name_key)
     extra = {name_key(name): rows for name, rows in others.items()}
     chosen = pd.Series(False, log.index)
     for name in as_names(names):

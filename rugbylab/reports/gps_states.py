@@ -112,7 +112,9 @@ def add_checks(
     r = hmm.autocorrelation(model.residuals(moves)["step"], moves, 1)["r"].iloc[0]
     report.add_section(
         "For the analyst: the states",
-        "The grey bars are all the seconds, and each curve is one state's part.",
+        f"The grey bars are the seconds of {moves['recording'].nunique()} recordings, "
+        "and each curve is one state's part. A saved model is checked against this "
+        "week's.",
     )
     n_streams = len(model.streams_)
     axes = plots.all_densities(model, moves, plots.grid_or_new(None, n_streams, 1, 1.9))

@@ -77,8 +77,9 @@ def weeks_of(log: pd.DataFrame, this_week: Sessions | None) -> pd.Series:
         if is_dated:
             began = log["date"][is_now].min()
             is_earlier &= log["date"].notna() & ~(log["date"] >= began)
-        elif week[is_earlier].nunique() < 2:  # nothing groups the sessions into weeks
-            week = log.groupby("session", sort=False).ngroup()
+        else:  # if nothing groups the sessions into weeks, each stands for one
+            by = "when" if log["when"][is_earlier].nunique() > 1 else "session"
+            week = log.groupby(by, sort=False).ngroup()
     back = week[is_earlier].rank(method="dense", ascending=False)
     return (-back).reindex(log.index).mask(is_now, 0)
 

@@ -221,3 +221,12 @@ def test_a_model_written_down_with_a_covariate_can_be_used(tmp_path):
     ).save(tmp_path / "given.json")
     report = page(week(1), tmp_path / "given.json", covariates=["Minutes"])
     assert report.tables["States"]["Time (%)"].iloc[1] == pytest.approx(24, abs=2)
+
+
+def test_without_dates_a_folder_can_be_named_as_this_week():
+    weeks = [
+        week(n, harder=["P5"] * (n == 5)).drop(columns="date") for n in range(1, 6)
+    ]
+    report = page(folder(*weeks), this_week="WEEK5")
+    assert "This week is Training, week5, Match, week5." in report.to_html()
+    assert "P5's distance" in report.summary[1]
