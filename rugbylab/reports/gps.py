@@ -147,7 +147,7 @@ def gps_report(
             parts.insert(0 if compare else 1, compared)
         about_states = gps_states.add_states(report, model, kinds, moves, high_speed)
         read = figures[figures["is_read"]]
-        _add_profiles(report, read, kinds, high_speed)
+        _add_profiles(report, figures, kinds, high_speed)
         mix = _add_mix(report, figures, list(kinds.index))
         recorded = recorded_covariates(report, moves, covariates)
         parts += [
@@ -269,19 +269,30 @@ def _add_profiles(
     report: Report, log: pd.DataFrame, kinds: pd.DataFrame, high_speed: float
 ) -> None:
     """Put the familiar figures beside the states, by player and by session."""
-    texts = {
-        "player": "These are each player's totals in the files that were read. "
-        f"High-speed distance is that above {high_speed:g} m/s, and the peak minute is "
-        "the furthest that he went in any 60 s.",
-        "session": "The running is that of each session's average player. The minutes "
-        "in each state are all its players' together.",
+    read, has_usual = log[log["is_read"]], (log["week"] < 0).any()
+    parts = {
+        "player": (
+            log[log["week"] == 0] if has_usual else read,
+            f"These are each player's totals{' this week' if has_usual else ''}. High "
+            f"speed is the distance above {high_speed:g} m/s, and the peak minute is "
+            "the furthest that he went in any 60 s.",
+        ),
+        "session": (
+            read,
+            "The running is that of each session's average player. The minutes in "
+            "each state are all its players' together.",
+        ),
     }
-    for by, text in texts.items():
-        if by == "session" and log[by].nunique() == 1:
+    for by, (rows, text) in parts.items():
+        if by == "session" and rows[by].nunique() == 1:
             continue
         report.add_section(f"{by.capitalize()} by {by}", text)
-        gps_week.add_totals(report, f"Running by {by}", log, by)
-        minutes = log.groupby(by, sort=False)[list(kinds.index)].sum().rename_axis(None)
+        gps_week.add_totals(report, f"Running by {by}", rows, by)
+        minutes = (
+            rows.groupby(by, sort=False)[list(kinds.index)]
+            .sum(min_count=1)
+            .rename_axis(None)
+        )
         shares = minutes.div(minutes.sum(axis=1), axis=0).rename(plain)
         drawn = profile_plots.stacked_shares(shares.tail(MOST_GROUPS_DRAWN))
         if len(shares) > MOST_GROUPS_DRAWN:
@@ -293,17 +304,11 @@ def _add_profiles(
 def _add_mix(report: Report, log: pd.DataFrame, names: list[str]) -> str:
     """Find the mix of drills that is most like a match, and return it in words."""
     log = log.dropna(subset=names)
-    if log["is_match"].nunique() < 2:
+    drills = log[~log["is_match"]].groupby("drill", sort=False)[names].sum()
+    if len(drills) < 2 or not log["is_match"].any():
         return ""
-    training = log[~log["is_match"]]
-    by = "drill" if training["drill"].nunique() > 1 else "session"
-    drills = training.groupby(by, sort=False)[names].sum()
-    if len(drills) < 2:
-        return ""
-    drills, match = (
-        drills.div(drills.sum(axis=1), axis=0),
-        log[log["is_match"]][names].sum(),
-    )
+    drills = drills.div(drills.sum(axis=1), axis=0)
+    match = log.loc[log["is_match"], names].sum()
     match /= match.sum()
     mix = hmm.closest_mix(drills, match).sort_values(ascending=False)
     mixed = hmm.mix_profile(drills, mix)

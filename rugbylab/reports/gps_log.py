@@ -130,7 +130,7 @@ def with_sessions(log: pd.DataFrame) -> pd.DataFrame:
     undated = folder.where(by_folder, "batch " + log["batch"].astype(str))
     when = day.where(day.notna(), undated)
     recurs = when.groupby(label).transform("nunique") > 1
-    session = label.mask(recurs, label + ", " + when)
+    session = label.mask(recurs, label + " (" + when + ")")
     return log.assign(
         player=player,
         label=label,

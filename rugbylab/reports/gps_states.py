@@ -6,6 +6,7 @@ import pandas as pd
 from rugbylab import hmm
 from rugbylab.plots import hmm as plots
 from rugbylab.reports.page import Report
+from rugbylab.reports.tables import Decimals, decimal_places
 
 QUALITY = {
     "hz": "Fixes a second",
@@ -15,6 +16,13 @@ QUALITY = {
     "distance": "Distance (m)",
     "top_speed": "Top speed (m/s)",
 }
+
+
+def add_sheet(
+    report: Report, name: str, table: pd.DataFrame, decimals: Decimals
+) -> None:
+    """Add a table to the Excel file alone. On a phone it would bury the rest."""
+    report.tables[name], report._places[name] = table, decimal_places(table, decimals)
 
 
 def named_states(model: hmm.HMM) -> pd.DataFrame:
@@ -56,7 +64,7 @@ def add_states(
             "Mean speed (m/s)": kinds["speed"],
             "Top speed (m/s)": by_state(speed, "max"),
             "Distance (m)": by_state(speed, "sum"),
-            "High-speed distance (m)": fast,
+            "High speed (m)": fast,
             "Usual turn (°)": by_state(np.degrees(moves["angle"].abs()), "median"),
             "Usual spell (s)": model.dwell_times().to_numpy(),
         }
@@ -125,7 +133,8 @@ def add_checks(
         "For the analyst: checks",
         "If the model were exactly right, the dots would lie on the line and the bars "
         f"in the grey band. One second's step residual has r = {r:.2f} with the next. "
-        "Above 0, speed changes more smoothly than the states allow.",
+        "Above 0, speed changes more smoothly than the states allow. The Excel "
+        "tables have the states' parameters, and each recording's labels and quality.",
     )
     axes = plots.residual_checks(
         model, moves, plots.grid_or_new(None, n_streams, 2, 2.0).T
@@ -143,7 +152,7 @@ def add_checks(
             )
     headings = {"estimate": "Estimate", "lower": "From", "upper": "To"}
     shown = estimates.filter(headings).rename(columns=headings)
-    report.add_table("State parameters", shown, decimals=2)
+    add_sheet(report, "State parameters", shown, decimals=2)
 
 
 def add_recordings(report: Report, quality: pd.DataFrame, read: pd.DataFrame) -> None:
@@ -153,4 +162,4 @@ def add_recordings(report: Report, quality: pd.DataFrame, read: pd.DataFrame) ->
     table.insert(0, "Player", labels["player"].to_numpy())
     table.insert(1, "Session", labels["session"].fillna("left out").to_numpy())
     decimals = {name: int("m/s" in name) for name in QUALITY.values()}
-    report.add_table("Recordings", table, decimals)
+    add_sheet(report, "Recordings", table, decimals)

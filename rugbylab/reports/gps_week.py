@@ -14,6 +14,7 @@ from rugbylab.hmm.usual import (
 )
 from rugbylab.plots import profiles as profile_plots
 from rugbylab.reports.gps_log import Sessions, as_names, rows_named
+from rugbylab.reports.gps_states import add_sheet
 from rugbylab.reports.page import Report, plain
 
 MOST_WEEKS = 12  # of a player's usual, which drifts over a season
@@ -23,7 +24,7 @@ ALPHA = 0.05 / 2  # the squad's measures and the players' share the page's 5%
 HEADINGS = {
     "minutes": "Minutes",
     "distance": "Distance (m)",
-    "high_speed_distance": "High-speed distance (m)",
+    "high_speed_distance": "High speed (m)",
     "peak_minute": "Peak minute (m)",
 }
 LEAST_CHANGE = {"m": 20, "minutes": 0.5}  # anything less isn't worth a coach's time
@@ -106,7 +107,6 @@ def add_week(
     report.add_section(
         "This week", f"This week is {sessions}. {_roll_call(now, earlier)}"
     )
-    add_totals(report, "This week's totals", now, "player")
     earlier, weeks_words, is_whole = _like_for_like(now, earlier)
     both = pd.concat([earlier, now])
     n_weeks = earlier["week"].nunique()
@@ -128,7 +128,8 @@ def add_totals(report: Report, name: str, log: pd.DataFrame, by: str) -> None:
         table, counted = add_up(each, by), "Sessions"
     else:
         table, counted = each.groupby(by, sort=False).mean(), "Players"
-    table.insert(0, counted, each.groupby(by).size())
+    if (counts := each.groupby(by).size()).nunique() > 1:
+        table.insert(0, counted, counts)
     report.add_table(name, table.rename(columns=HEADINGS).rename_axis(None), 0)
 
 
@@ -248,7 +249,8 @@ def _add_players(
         "Each player against his usual",
         "Each dot is a player's average session this week, and each tick is his usual. "
         "From his fourth week, a grey bar shows what would be ordinary for him, given "
-        "what his teammates did in the same sessions.",
+        "what his teammates did in the same sessions. His peak minute and his time "
+        "in each state are checked too, and are in the Excel tables.",
     )
     for name in ("distance", "high_speed_distance"):
         words = f"{measures[name].words.capitalize()} (m a session)"
@@ -258,7 +260,7 @@ def _add_players(
     change = (found["now"] - found["usual"]).unstack("measure")[list(measures)]
     decimals = {each.heading: int(each.unit != "m") for each in measures.values()}
     change = change.set_axis(list(decimals), axis=1).rename_axis(None)
-    report.add_table("A session, this week minus usual", change, decimals)
+    add_sheet(report, "A session, minus usual", change, decimals)
 
     tested = found.dropna(subset="upper").index.unique("player")
     if unusual.empty:
@@ -287,7 +289,8 @@ def _standing_out(unusual: pd.DataFrame, measures: dict[str, Measure]) -> str:
         measure = measures[row["measure"]]
         parts.append(
             f"{plain(player)}'s {measure.words} was {measure.amount(row['now'])} a "
-            f"session, where about {measure.amount(row['expected'])} was expected"
+            f"session (usually {measure.amount(row['usual'])}, and "
+            f"{measure.amount(row['expected'])} expected this week)"
         )
     more = len(players) - MOST_NAMED
     others = f" The table has {more} more." if more > 0 else ""
@@ -301,4 +304,5 @@ def _add_limits(report: Report, name: str, found: pd.DataFrame) -> None:
     headings = {"now": "This week", "usual": "Usual", "expected": "Expected"}
     headings |= {"lower": "From", "upper": "To"}
     table = found.filter(headings).dropna(axis=1, how="all").rename(columns=headings)
-    report.add_table(name, table.rename_axis([None] * table.index.nlevels), 1)
+    decimals = int(found["now"].min() < 10)  # only a few minutes need tenths
+    report.add_table(name, table.rename_axis([None] * table.index.nlevels), decimals)

@@ -106,10 +106,10 @@ def test_the_tenth_week_is_alike_in_a_new_folder_in_the_old_one_and_made_twice(f
         assert again.summary[:2] == alone.summary[:2] and len(history(file)) == 120
 
     steps = tenth.groupby("track")[["x", "y"]].diff().eval("(x**2 + y**2) ** 0.5")
-    totals = alone.tables["This week's totals"]
+    totals = alone.tables["Running by player"]
     by_hand = pd.DataFrame({"all": steps, "fast": steps.where(steps > 5)})
     assert np.allclose(
-        totals[["Distance (m)", "High-speed distance (m)"]],
+        totals[["Distance (m)", "High speed (m)"]],
         by_hand.groupby(tenth["player"]).sum().loc[totals.index],
     )
 
@@ -131,10 +131,10 @@ def test_an_earlier_week_can_be_named_and_compared_without_its_files(file):
     report = page(
         week(10),
         file,
-        this_week=["2025-02-04", "match, 2025-02-08"],
+        this_week=["2025-02-04", "match (2025-02-08)"],
         compare={"Early": ["2025-01-11"], "Late": "2025-03-15"},
     )
-    assert "This week is Training, 2025-02-04, Match, 2025-02-08." in report.to_html()
+    assert "This week is Training (2025-02-04), Match (2025-02-08)." in report.to_html()
     rows = pd.DataFrame(history(file)).set_index("date")
     rate = (rows["distance"] / rows["minutes"]).groupby("date").mean()
     gap = report.tables["Differences"].loc["Distance (m a minute)", "Difference"]
@@ -150,7 +150,7 @@ def test_a_corrected_label_or_a_trimmed_export_replaces_its_old_row(file):
 
 def test_another_threshold_is_never_mixed_with_the_old_one(file):
     report = page(week(10), file, high_speed=4)
-    row = report.tables["The squad's week"].loc["High-speed distance (m)"]
+    row = report.tables["The squad's week"].loc["High speed (m)"]
     assert np.isnan(row["Usual"]) and "another threshold" in " ".join(report.notes)
 
 
@@ -165,7 +165,7 @@ def test_without_dates_the_files_that_are_new_are_this_week(tmp_path):
     page(weeks[0], file)
     for _ in range(2):
         report = page(folder(*weeks), file)
-        assert "This week is Training, batch 2, Match, batch 2." in report.to_html()
+        assert "This week is Training (batch 2), Match (batch 2)." in report.to_html()
 
 
 def test_dates_and_players_can_come_from_the_files_names():
@@ -174,9 +174,11 @@ def test_dates_and_players_can_come_from_the_files_names():
     fixes["track"] += "/" + fixes["player"]
     copy = fixes.query("track == '2025-01-18/P1'").assign(track="old/2025-01-18/P1")
     report = page(pd.concat([fixes, copy])[["track", "time", "x", "y"]])
-    assert report.tables["Running by player"]["Sessions"].to_dict() == dict.fromkeys(
-        SQUAD, 2
-    )
+    assert list(report.tables["Running by player"].index) == SQUAD
+    assert list(report.tables["Running by session"].index) == [
+        "2025-01-11",
+        "2025-01-18",
+    ]
     assert "copies of other recordings: 'old/2025-01-18/P1'" in " ".join(report.notes)
 
 
@@ -228,5 +230,5 @@ def test_without_dates_a_folder_can_be_named_as_this_week():
         week(n, harder=["P5"] * (n == 5)).drop(columns="date") for n in range(1, 6)
     ]
     report = page(folder(*weeks), this_week="WEEK5")
-    assert "This week is Training, week5, Match, week5." in report.to_html()
+    assert "This week is Training (week5), Match (week5)." in report.to_html()
     assert "P5's distance" in report.summary[1]
