@@ -19,16 +19,17 @@ NOTEBOOK = "jupyterapp.shell.currentWidget.content"
 
 
 @contextmanager
-def server(folder, command):
+def server(folder, command, lab=True):
     """Start JupyterLab in a folder, with settings of its own. Give its address."""
     home = folder / f".jupyter-{time.monotonic_ns()}"
     home.mkdir(parents=True)
     places = ["JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTERLAB_WORKSPACES_DIR"]
     environment = os.environ | dict.fromkeys(places, str(home))
     environment["JUPYTER_DATA_DIR"] = str(folder / ".data")  # remembers what's trusted
-    options = ["--no-browser", "--allow-root", "--expose-app-in-browser"]
-    options += ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
-    options += ["--log-level=ERROR"]
+    options = ["--no-browser", "--allow-root", "--log-level=ERROR"]
+    if lab:
+        options += ["--expose-app-in-browser", "--LabApp.news_url=None"]
+        options += ["--LabApp.extension_manager=readonly"]
     process = subprocess.Popen(command + options, cwd=folder, env=environment)
     try:
         deadline = time.monotonic() + 120
