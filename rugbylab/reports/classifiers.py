@@ -21,10 +21,11 @@ from rugbylab.reports.classifiers_findings import (
     MAIN_MODEL,
     decimals_for,
     findings,
+    group_name,
     in_a_sentence,
     the_groups,
 )
-from rugbylab.reports.page import Report, p_text, plain
+from rugbylab.reports.page import Report, p_text
 from rugbylab.reports.sources import reading_notes
 from rugbylab.reports.squad import FEWEST, prepare_squad
 
@@ -124,7 +125,7 @@ def classifiers_report(
 def _describe_data(
     report: Report, fit: Comparison, X: pd.DataFrame, sizes: pd.Series
 ) -> None:
-    who = in_a_sentence(f"{count} {name}" for name, count in sizes.items())
+    who = in_a_sentence(f"{count} {group_name(name)}" for name, count in sizes.items())
     report.notes.insert(
         0,
         f"The analysis has {len(X):,} rows and {len(fit.frequency_)} indicators, from "
@@ -158,7 +159,7 @@ def _add_gaps(
     report: Report, fit: Comparison, gaps: pd.DataFrame, may_be_matches: bool
 ) -> None:
     headings = GAP_HEADINGS
-    what = f"{plain(fit.positive_)} minus {plain(fit.negative_)}"
+    what = f"{group_name(fit.positive_)} minus {group_name(fit.negative_)}"
     if len(fit.classes_) > 2:
         headings = {"first": "Highest", "second": "Lowest"} | headings
         what = "the highest group's average minus the lowest's"
@@ -202,7 +203,9 @@ def _add_averages(report: Report, fit: Comparison, averages: pd.DataFrame) -> No
 def _add_main_model(report: Report, fit: Comparison) -> None:
     new = "players" if fit.matches_ is None else "players, and in matches,"
     recalls = fit.recall(MAIN_MODEL)
-    each = in_a_sentence(f"{share:.0%} for {name}" for name, share in recalls.items())
+    each = in_a_sentence(
+        f"{share:.0%} for {group_name(name)}" for name, share in recalls.items()
+    )
     test = ""
     if not np.isnan(fit.p_value_):
         test = (

@@ -44,11 +44,20 @@ def in_a_sentence(names: Iterable[Hashable]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
+def group_name(label: Hashable) -> str:
+    """Name a group so that it can't be mistaken for a figure."""
+    return f"group {label}" if str(label).isdigit() else plain(label)
+
+
 def the_groups(fit: Comparison) -> str:
     """Name the groups or, if they are many, count them."""
     classes = fit.classes_[::-1] if len(fit.classes_) == 2 else fit.classes_
     is_short = len(classes) <= MOST_NAMED
-    return in_a_sentence(classes) if is_short else f"the {len(classes)} groups"
+    return (
+        in_a_sentence(map(group_name, classes))
+        if is_short
+        else f"the {len(classes)} groups"
+    )
 
 
 def decimals_for(gap: pd.Series) -> int:
@@ -100,8 +109,8 @@ def _clearest(gaps: pd.DataFrame, averages: pd.DataFrame, may_be_matches: bool) 
     usual = averages.loc[gaps.index[0], f"{gap['second']} mean"]
     size = (
         f"{plain(gap.name)}: {write(abs(gap['difference']))} "
-        f"{'higher' if is_higher else 'lower'} for {plain(gap['first'])} than for "
-        f"{plain(gap['second'])}, whose average is {write(usual)}"
+        f"{'higher' if is_higher else 'lower'} for {group_name(gap['first'])} than for "
+        f"{group_name(gap['second'])}, whose average is {write(usual)}"
     )
     if gap["p_adjusted"] >= 0.05:
         limit = (
