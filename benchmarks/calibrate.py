@@ -5,6 +5,7 @@ python benchmarks/calibrate.py [mixed plsca ...] [--seed 2027] [--share 0.2] [--
 
 import argparse
 import os
+import sys
 import warnings
 from importlib import import_module
 from pathlib import Path
@@ -71,6 +72,7 @@ if __name__ == "__main__":
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--only", default="", help="text in a case's default or design")
     given = parser.parse_args()
+    sys.stdout.reconfigure(encoding="utf-8")  # Markdown, even in a file on Windows
     print(f"| {HEADINGS} |\n{'|---' * 10}|")
     for topic in given.topics:
         for case in import_module(f"calibration.{topic}").CASES:

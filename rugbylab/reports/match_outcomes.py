@@ -226,7 +226,7 @@ def _add_importance(
 
 def _add_comparisons(report: Report, study: MatchAnalysis, kind: str) -> None:
     if kind == "relative":
-        gap = study.comparisons.loc["relative − isolated, full"]
+        gap = study.comparisons.loc["relative - isolated, full"]
         is_clear = gap["p_adjusted"] <= 0.05
         way = "helps" if gap["difference"] > 0 else "hurts"
         verdict = (
@@ -242,7 +242,7 @@ def _add_comparisons(report: Report, study: MatchAnalysis, kind: str) -> None:
         )
     short_list = ", ".join(map(plain, study.models[kind, "reduced"].features_))
     short, full = (study.accuracy.loc[kind, "accuracy"][m] for m in ("reduced", "full"))
-    p = study.comparisons.loc[f"reduced − full, {kind}", "p_adjusted"]
+    p = study.comparisons.loc[f"reduced - full, {kind}", "p_adjusted"]
     report.add_section(
         "Would a short list do?",
         f"With only {short_list}, the {kind} model named {short:.0%} of results, "

@@ -168,7 +168,7 @@ def test_mrmr_skips_a_twin_and_does_not_care_how_classes_are_coded():
 @pytest.mark.parametrize(
     ("y", "correlation", "relevance", "redundancy"),
     [
-        (Y, "auto", "the correlation ratio η", "Pearson's r and Somers' Dxy"),
+        (Y, "auto", "the correlation ratio (eta)", "Pearson's r and Somers' Dxy"),
         (
             Y == "half",
             "auto",

@@ -39,7 +39,7 @@ def league():
 
 def test_relative_data_wins_on_the_later_season(league):
     assert (league.accuracy["rows"] == 600).all()
-    assert league.comparisons.loc["relative − isolated, full", "p_value"] < 0.05
+    assert league.comparisons.loc["relative - isolated, full", "p_value"] < 0.05
     assert league.importance.loc["relative", "full"].decrease.idxmin() == "offloads"
     reduced = [league.models[kind, "reduced"] for kind in ("isolated", "relative")]
     assert reduced[0].forest_.n_trees == reduced[1].forest_.n_trees

@@ -15,10 +15,10 @@ from rugbylab.classification.outcomes.significance import (
 from rugbylab.classification.steps import accuracy_interval, clopper_pearson
 
 COMPARISONS = {
-    "relative − isolated, full": (("relative", "full"), ("isolated", "full")),
-    "relative − isolated, reduced": (("relative", "reduced"), ("isolated", "reduced")),
-    "reduced − full, isolated": (("isolated", "reduced"), ("isolated", "full")),
-    "reduced − full, relative": (("relative", "reduced"), ("relative", "full")),
+    "relative - isolated, full": (("relative", "full"), ("isolated", "full")),
+    "relative - isolated, reduced": (("relative", "reduced"), ("isolated", "reduced")),
+    "reduced - full, isolated": (("isolated", "reduced"), ("isolated", "full")),
+    "reduced - full, relative": (("relative", "reduced"), ("relative", "full")),
 }
 GAP_METHOD = (
     "paired t intervals and sign-flip tests (Fisher, 1935) over matches, with Holm's "

@@ -20,13 +20,13 @@ ACCURACY = pd.DataFrame.from_dict(
 
 MCNEMAR = pd.Series(
     {
-        ("out of bag", "relative − isolated, full"): 16.00,
-        ("out of bag", "relative − isolated, reduced"): 16.40,
-        ("out of bag", "reduced − full, isolated"): 0.25,
-        ("out of bag", "reduced − full, relative"): 0.75,
-        ("unseen", "relative − isolated, full"): 24.60,
-        ("unseen", "relative − isolated, reduced"): 10.62,
-        ("unseen", "reduced − full, isolated"): 0.0,
-        ("unseen", "reduced − full, relative"): 0.0,
+        ("out of bag", "relative - isolated, full"): 16.00,
+        ("out of bag", "relative - isolated, reduced"): 16.40,
+        ("out of bag", "reduced - full, isolated"): 0.25,
+        ("out of bag", "reduced - full, relative"): 0.75,
+        ("unseen", "relative - isolated, full"): 24.60,
+        ("unseen", "relative - isolated, reduced"): 10.62,
+        ("unseen", "reduced - full, isolated"): 0.0,
+        ("unseen", "reduced - full, relative"): 0.0,
     }
 ).to_frame("chi_squared")

@@ -145,7 +145,7 @@ class MRMR(SelectorMixin, BaseEstimator):
             f"{y}.",
             f"Relevance is from {self.measures_['relevance']}.",
             f"Redundancy is from {self.measures_['redundancy']}.",
-            "Each correlation r counts as −½ ln(1 − r²) nats of information.",
+            "Each correlation r counts as -½ ln(1 - r²) nats of information.",
             self.steps_.round(3).to_string(),
         ]
         return "\n".join(lines + self.notes_)
@@ -191,7 +191,9 @@ class MRMR(SelectorMixin, BaseEstimator):
             return " and ".join(MEASURES[k] for k in found) or MEASURES[0]
 
         relevance = (
-            "the correlation ratio η" if self._has_many_classes() else used_with([-1])
+            "the correlation ratio (eta)"
+            if self._has_many_classes()
+            else used_with([-1])
         )
         return {"relevance": relevance, "redundancy": used_with(picks)}
 
