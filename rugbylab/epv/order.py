@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from rugbylab._core.checks import row_name
+from rugbylab._core.runs import starts_run
 from rugbylab.epv.tables import group_numbers
 
 MOST_SETS_IN_A_ROW = 20  # by one team. More than this, and the table is sorted by team.
@@ -44,9 +45,9 @@ def _require_sets_in_order(plays: pd.DataFrame, halves: np.ndarray) -> None:
     )
     labels = {name: pd.factorize(plays[name])[0] for name in ("team", "possession")}
     table = pd.DataFrame({"half": halves, **labels})
-    changes = table.groupby("half").diff() != 0
-    is_first = changes.any(axis=1).to_numpy()
-    sets, firsts = table[is_first], plays[is_first]
+    order = np.argsort(halves, stable=True)
+    starts = order[starts_run(*table.to_numpy()[order].T)]
+    sets, firsts = table.iloc[starts], plays[["match", "possession"]].iloc[starts]
     _refuse(firsts, sets.duplicated(), f"a set carries on after another began. {fix}")
 
     if plays["possession"].dtype.kind in "iuf":
@@ -55,10 +56,10 @@ def _require_sets_in_order(plays: pd.DataFrame, halves: np.ndarray) -> None:
         counts = [sets["half"].to_numpy(), (sets["team"] * by_team).to_numpy()]
         falls = firsts["possession"].astype(float).groupby(counts).diff() < 0
         _refuse(firsts, falls, f"the set's number is lower than the one before. {fix}")
-    turns = changes["team"][is_first].groupby(sets["half"]).cumsum()
+    turns = starts_run(sets["half"], sets["team"]).cumsum()
     _refuse(
         firsts,
-        sets.groupby([sets["half"], turns]).cumcount() >= MOST_SETS_IN_A_ROW,
+        sets.groupby(turns).cumcount() >= MOST_SETS_IN_A_ROW,
         f"one team has more than {MOST_SETS_IN_A_ROW} sets in a row. {IN_ORDER}, with "
         "both teams' plays",
     )

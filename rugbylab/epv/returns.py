@@ -34,7 +34,7 @@ def with_returns(
         return plays.assign(**{"return": returns}), notes + _reuse_notes(plays, sets)
 
     require_tackles_in_order(plays, sets)
-    points, runs = _points_and_runs(plays, sets, halves)
+    points, runs = _points_and_runs(plays, halves)
     returns = next_score_returns(points, plays["team"], runs, discount)
     plays = plays.assign(run=runs, **{"return": returns})
     plays.attrs["horizon"] = horizon
@@ -45,26 +45,31 @@ def added_by_play(
     plays: pd.DataFrame, values: np.ndarray, horizon: str, discount: float
 ) -> pd.Series:
     """Return the value added by each of a fitted model's ``plays_``."""
-    sets = set_numbers(plays)
     if horizon == "next_score":
-        points, runs = _points_and_runs(plays, sets, plays["run"].to_numpy())
+        runs = plays["run"].to_numpy()
+        points = plays["reward"].to_numpy() - _conceded(plays)
     else:
-        require_tackles_in_order(plays, sets)
-        points, runs = _points_and_runs(plays, sets, sets)
+        require_tackles_in_order(plays, sets := set_numbers(plays))
+        points, runs = _points_and_runs(plays, sets)
     added = value_added(points, values, plays["team"], runs, discount)
     return pd.Series(added, plays.index, name="value_added")
 
 
 def _points_and_runs(
-    plays: pd.DataFrame, sets: np.ndarray, periods: np.ndarray
+    plays: pd.DataFrame, periods: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return each play's reward less anything conceded, and its run."""
-    rewards, conceded = plays["reward"].to_numpy(), np.zeros(len(plays))
-    if "conceded" in plays:
-        given = check_table(plays, ["conceded"])["conceded"]
-        refuse_rows(given, given < 0, "is negative. Give the opponents' points")
-        conceded, _ = rewards_once(plays.assign(reward=given), sets)
+    rewards, conceded = plays["reward"].to_numpy(), _conceded(plays)
     return rewards - conceded, scoring_runs((rewards != 0) | (conceded != 0), periods)
+
+
+def _conceded(plays: pd.DataFrame) -> np.ndarray:
+    """Like rewards, points that are repeated on all a set's plays count once."""
+    if "conceded" not in plays:
+        return np.zeros(len(plays))
+    given = check_table(plays, ["conceded"])["conceded"]
+    refuse_rows(given, given < 0, "is negative. Give the opponents' points")
+    return rewards_once(plays.assign(reward=given), set_numbers(plays))[0]
 
 
 def _reuse_notes(plays: pd.DataFrame, sets: np.ndarray) -> list[str]:

@@ -29,7 +29,7 @@ def shrunken_means(
 
     The ``rating`` is the intercept plus the level's effect in the mixed model
     ``value ~ 1 + (1 | level)``. If the levels differ by no more than luck would make
-    them, every rating is close to the average.
+    them, every rating is close to the average. Two levels are too few to shrink.
 
     Parameters
     ----------
@@ -78,24 +78,30 @@ def shrunken_means(
     sums = pd.DataFrame({"w": w, "wy": w * y})
     cells = sums.groupby([level, pd.factorize(unit)[0]]).sum()
     of_cell = cells.index.get_level_values(0).to_numpy()
-    if len(names) < FEWEST_LEVELS or len(cells) <= len(names) + 2:
+    if len(names) < 2 or len(cells) <= len(names) + 2:
         raise ValueError(
-            f"Ratings need at least {FEWEST_LEVELS} to compare, each seen more than "
+            f"Ratings need at least 2 to compare, each seen more than "
             f"once: there are {len(names)}, in {len(cells)} "
             f"{'rows' if matches is None else 'appearances in matches'}."
         )
     # A mean of w rows has the variance σ² / w, so times √w all have the same.
     root = np.sqrt(cells[["w"]])
     scaled = (cells["wy"] / root["w"]).to_numpy()
-    fit = Design(root, [random_term("level", pd.Index(of_cell), root)]).fit(scaled)
 
     n, raw = np.bincount(level, w), np.bincount(level, w * y) / np.bincount(level, w)
     within = np.square(scaled - root["w"].to_numpy() * raw[of_cell]).sum()
+    rating, spread = raw, np.nan  # two levels can't say how far levels differ
+    if len(names) >= FEWEST_LEVELS:
+        fit = Design(root, [random_term("level", pd.Index(of_cell), root)]).fit(scaled)
+        rating, spread = (
+            fit.fixed.beta[0] + fit.effects[0][:, 0],
+            fit.covariances[0][0, 0],
+        )
     centre, sd = _posterior(raw, n, within, len(cells) - 1, relative)
     columns = {
         "n": np.bincount(level),
         "raw": raw,
-        "rating": fit.fixed.beta[0] + fit.effects[0][:, 0],
+        "rating": rating,
         "lower": centre - t_value(len(cells)) * sd,
         "upper": centre + t_value(len(cells)) * sd,
     }
@@ -106,7 +112,7 @@ def shrunken_means(
     differ = between / (len(n) - 1) > stats.f.isf(0.05, len(n) - 1, df) * within / df
     table["clear"] = differ & ((table["lower"] > 0) | (table["upper"] < 0))
     table = table.sort_values(["rating", "raw"], ascending=False)
-    table.attrs = {"method": METHOD, "sd": float(np.sqrt(fit.covariances[0][0, 0]))}
+    table.attrs = {"method": METHOD, "sd": float(np.sqrt(spread))}
     return table
 
 

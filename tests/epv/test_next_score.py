@@ -1,5 +1,8 @@
 """The next score and value added, against brute force and the Premiership's own."""
 
+from contextlib import ExitStack
+from unittest.mock import patch
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +11,7 @@ from rugbylab import epv
 from rugbylab._core.notes import Note
 from rugbylab.data import load, simulate_league
 from rugbylab.data.downloads import fetch
+from rugbylab.epv import returns as working
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +54,16 @@ def test_against_brute_force(small, horizon, discount):
         assert model.plays_["return"].to_numpy() == pytest.approx(returns)
 
 
+def test_the_model_calls_the_taught_steps(small):
+    with ExitStack() as stack:
+        spies = [
+            stack.enter_context(patch.object(working, name, wraps=getattr(epv, name)))
+            for name in ("scoring_runs", "next_score_returns", "value_added")
+        ]
+        next_score(small).value_added()
+    assert all(spy.called for spy in spies)
+
+
 def test_value_added_adds_up_to_the_score_less_the_first_value(small):
     model = next_score(small)
     plays = model.plays_.assign(value=model.predict(small), added=model.value_added())
@@ -66,6 +80,8 @@ def test_the_premierships_next_scores_are_the_files_own():
     plays = load("premiership")
     model = epv.EPV(None, horizon="next_score", columns={"zone": "band"}).fit(plays)
     assert (model.plays_["return"] != outcome).sum() == 64
+    assert (plays["ending"] == "kick").sum() == 3_099
+    assert model.value_added()[plays["ending"] == "kick"].mean() > 0
     expected = outcome.groupby(plays["band"], observed=True).mean()
     assert model.values_.tolist() == pytest.approx(expected.tolist(), abs=0.03)
 

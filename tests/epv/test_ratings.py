@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.linear_model import LinearRegression
+from statsmodels.regression.linear_model import OLS
 
 from rugbylab import epv
 from rugbylab._core.notes import Note
@@ -28,6 +29,16 @@ def test_ratings_are_the_mixed_models_and_one_kick_does_not_top_the_table():
     assert table["rating"].to_numpy() == pytest.approx(expected, abs=1e-6)
     assert table.loc[table["raw"].idxmax(), "raw"] == 1 and table["n"].iloc[0] > 10
     assert table["rating"].between(table["lower"], table["upper"]).all()
+
+
+def test_two_kinds_get_their_means_and_ordinary_intervals():
+    kind = np.repeat([0, 1], 200)
+    values = np.random.default_rng(0).normal(size=400) + kind
+    table = epv.shrunken_means(values, kind, matches=None).sort_index()
+    expected = OLS(values, np.eye(2)[kind]).fit()
+    assert table["rating"].to_numpy() == pytest.approx(expected.params)
+    limits = table[["lower", "upper"]].to_numpy()
+    assert limits == pytest.approx(expected.conf_int(), abs=0.002)
 
 
 def test_a_good_day_is_not_taken_for_skill():

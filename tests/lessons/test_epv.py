@@ -58,9 +58,9 @@ def test_the_widgets_start_short_of_their_answers():
 
 def test_value_added_keeps_each_sets_last_play():
     season = load("league_season")
-    value = epv.EPV().fit(season).predict(season)
+    model = epv.EPV().fit(season)
+    value, added = model.predict(season), model.value_added()
     by_set = value.groupby([season["match"], season["possession"]])
-    added = season["reward"] + by_set.shift(-1, fill_value=0) - value
     by_tackle = added.groupby(season["tackle"]).mean().round(2)
     assert by_tackle.tolist() == [0.13, 0.14, 0.16, 0.20, 0.25, -0.88]
     dropped = (by_set.shift(-1) - value).groupby(season["tackle"]).mean()
