@@ -54,7 +54,7 @@ def players_against_usual(
 
     The result has a row for each measure and player: ``now``, his ``usual``, and what
     was ``expected`` of him in these sessions, from ``lower`` to ``upper``. An ordinary
-    week has a chance of about ``alpha`` that any row falls outside (Bonferroni).
+    week should have a chance of ``alpha`` that any row falls outside (Bonferroni).
     """
     found = pd.concat(
         {
