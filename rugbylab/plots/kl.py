@@ -1,5 +1,6 @@
 """Figures for reproducibility and for teams' styles."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -24,7 +25,7 @@ STAR: dict[str, Any] = {
     "mec": INK,
     "markersize": 11,
 }
-MOST_MAPS = 40
+MOST_MAPS, TITLE_LETTERS = 40, 28
 NUMBER: dict[str, Any] = {
     "ha": "center",
     "va": "center",
@@ -77,7 +78,8 @@ def style_maps(
     numbered = _has_room_for_numbers(zones)
     aside = ROOM[0] / 5 if numbered else 0
     for panel, team in zip(axes, names, strict=True):
-        pitch(zones.code, panel, ticks=False, lines=False).set_title(plain(team))
+        title = textwrap.fill(plain(team), TITLE_LETTERS)
+        pitch(zones.code, panel, ticks=False, lines=False).set_title(title)
         mesh = shade_zones(styles.z.loc[team], zones, panel, Z_LIMITS, DIVERGING)
         outline_zones(zones, panel, INK)
         is_marked = styles.marked.loc[team]

@@ -21,7 +21,7 @@ from rugbylab.reports.page import Report, p_text, plain
 __all__ = ["epv_report", "prepare_plays"]
 
 CITATION = "Sawczuk, Palczewska and Jones (2021), PLoS ONE 16(11), e0259536"
-LEAGUE_ORDER = ["values", "map", "teams", "style", "players", "actions"]
+LEAGUE_ORDER = ["values", "map", "teams", "players", "style", "actions"]
 SCOUTING_ORDER = ["teams", "style", "players", "values", "map", "actions"]
 MOST_GAPS = 5
 MOST_NUMBERED_ZONES = 77
