@@ -4,6 +4,8 @@ The whole repository is the source, so the same links work on GitHub and on the 
 """
 
 import nbformat
+from docutils import nodes
+from latex2mathml.converter import convert
 
 project = "rugbylab"
 copyright = "The rugbylab contributors"
@@ -31,6 +33,7 @@ html_extra_path = ["_root"]
 html_static_path = ["_static"]
 html_css_files = ["notebooks.css"]
 html_copy_source = False
+html_math_renderer = "mathml"
 
 
 def skip_routing(app, what, name, *_):
@@ -48,6 +51,14 @@ def fold_cells(app, page, source):
         source[0] = nbformat.writes(notebook)
 
 
+def write_maths(writer, node):
+    """Write MathML, which browsers draw themselves. MathJax would need a network."""
+    display = "block" if isinstance(node, nodes.math_block) else "inline"
+    writer.body.append(convert(node.astext(), display=display))
+    raise nodes.SkipNode
+
+
 def setup(app):
+    app.add_html_math_renderer("mathml", (write_maths, None), (write_maths, None))
     app.connect("autodoc-skip-member", skip_routing)
     app.connect("source-read", fold_cells)

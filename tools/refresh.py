@@ -52,12 +52,13 @@ def clean(notebook: NotebookNode) -> None:
         for output in cell.get("outputs", []):
             data = output.get("data", {})
             if "image/png" in data:
-                data["image/png"] = _shrink(data["image/png"])
+                small = shrink(base64.b64decode(data["image/png"]))
+                data["image/png"] = base64.b64encode(small).decode()
 
 
-def _shrink(encoded: str) -> str:
+def shrink(content: bytes) -> bytes:
     """A palette of 256 colours looks the same, at a third of the size."""
-    picture = Image.open(io.BytesIO(base64.b64decode(encoded))).convert("RGB")
+    picture = Image.open(io.BytesIO(content)).convert("RGB")
     small = picture.quantize(method=Image.Quantize.MAXCOVERAGE)
     # Give each entry the commonest colour that it stands for, so flat areas stay true.
     entries, colours = np.asarray(small), np.asarray(picture) @ [256**2, 256, 1]
@@ -68,7 +69,7 @@ def _shrink(encoded: str) -> str:
     small.putpalette(palette.tobytes())
     png = io.BytesIO()
     small.save(png, "png", optimize=True)
-    return base64.b64encode(png.getvalue()).decode()
+    return png.getvalue()
 
 
 def refresh(path: Path) -> None:

@@ -1,12 +1,16 @@
-"""The examples in the README and the released coursework guide run as written."""
+"""The docs' examples run as written, and their pages have the agreed shape."""
 
 import re
 from pathlib import Path
 
+import examples
 import pandas as pd
 import pytest
 
 ROOT = Path(__file__).parents[2]
+PAGES = [
+    p for p in sorted(ROOT.glob("docs/*.md")) if "```pycon" in p.read_text("utf-8")
+]
 
 
 @pytest.fixture
@@ -32,3 +36,16 @@ def test_each_student_gets_their_own_data_and_the_marker_gets_the_truth(run_exam
     assert len(files) == answers["inertia"].nunique() == 4
     assert (answers["lower"] > 0).tolist() == answers["truly_improves"].tolist()
     assert answers["truly_improves"].nunique() == 2
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_each_example_gives_the_output_that_is_printed_under_it(page):
+    assert examples.run(page) == 0
+
+
+@pytest.mark.parametrize(
+    "lesson", sorted(ROOT.glob("notebooks/[0-9]*.ipynb")), ids=lambda p: p.stem
+)
+def test_each_plan_links_to_its_lesson(lesson):
+    plan = ROOT / "docs" / "teaching" / f"{lesson.name[:2]}.md"
+    assert f"(../../notebooks/{lesson.name})" in plan.read_text("utf-8")
