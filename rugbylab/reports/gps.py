@@ -215,6 +215,12 @@ def _labelled(
         f"{len(quality)} recordings. The step is missing in "
         f"{moves['step'].isna().sum():,} of those seconds, which add no distance.",
     )
+    if len(repeated := read["player"][read.duplicated(["player", "session"])]):
+        report.notes.append(
+            "Several recordings in one session were added up for "
+            f"{listing(repeated.unique())}. If they are from different days, give "
+            "them dates or sessions."
+        )
     who = {name: moves["recording"].map(read[name]) for name in ("player", "session")}
     return log, moves.assign(**who)
 

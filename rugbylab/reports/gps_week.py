@@ -32,8 +32,8 @@ METHOD = (
     f"This week was compared with up to {MOST_WEEKS} earlier weeks by prediction "
     "intervals for one new week (Crawford and Howell, 1998), on square roots. For each "
     "player, the quantity followed was his gap from his teammates' median in the same "
-    "sessions, with Smyth's (2004) moderated variance. Bonferroni's allowance aimed at a "
-    "5% chance of any false flag."
+    "sessions, with Smyth's (2004) moderated variance. Bonferroni's allowance aimed "
+    "at a 5% chance of any false flag."
 )
 
 
@@ -118,7 +118,9 @@ def add_week(
             "ordinary variation."
         )
         return findings, ""
-    return [*findings, standing_out], METHOD
+    if both["player"].nunique() > 1:  # or the squad's finding is already his
+        findings.append(standing_out)
+    return findings, METHOD
 
 
 def add_totals(report: Report, name: str, log: pd.DataFrame, by: str) -> None:
@@ -140,7 +142,7 @@ def _running(log: pd.DataFrame, measures: dict[str, Measure]) -> str:
     n_sessions, n_players = (log[name].nunique() for name in ("session", "player"))
     who = "The player" if n_players == 1 else "The average player"
     text = (
-        f"{who} covered {distance:,.0f} m in {minutes:.0f} minutes"
+        f"{who} covered {distance:,.0f} m in {minutes:.0f} min"
         f"{' a session' if n_sessions > 1 else ''}, with {fast:,.0f} m "
         f"{measures['high_speed_distance'].words.removeprefix('distance ')}"
     )
@@ -228,12 +230,14 @@ def _add_squad(
         return text
     if not is_unusual.any():
         return f"{text} That is within the ordinary variation from week to week."
+    odd = found.loc[shown][is_unusual[shown]]
+    ways = (odd["now"] > odd["expected"]).map({True: "high", False: "low"})
     beyond = [
-        f"{'high' if row['now'] > row['expected'] else 'low'} for "
-        f"{measures[name].words.partition(' (')[0]}"
-        for name, row in found.loc[shown][is_unusual[shown]].iterrows()
+        f"{way} for "
+        + " and ".join(measures[name].words.partition(" (")[0] for name in names)
+        for way, names in ways.groupby(ways).groups.items()
     ]
-    return f"{text} That is unusually {' and '.join(beyond)}."
+    return f"{text} That is unusually {', and '.join(beyond)}."
 
 
 def _add_players(
@@ -295,7 +299,7 @@ def _standing_out(unusual: pd.DataFrame, measures: dict[str, Measure]) -> str:
     more = len(players) - MOST_NAMED
     others = f" The table has {more} more." if more > 0 else ""
     return (
-        "Standing out from his usual, allowing for what his teammates did: "
+        "Standing out, allowing for how hard these sessions were for everyone: "
         f"{'; '.join(parts)}.{others}"
     )
 
