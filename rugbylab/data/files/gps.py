@@ -29,13 +29,14 @@ from rugbylab.data.files.gps_folders import (
     track_names,
 )
 from rugbylab.data.files.gps_layouts import METRES_IN, find_columns
+from rugbylab.data.files.gps_long import open_long
 from rugbylab.data.files.gps_questions import which_player, which_time
 from rugbylab.data.files.gps_times import read_clocks, read_days, read_seconds
 from rugbylab.data.files.gps_watches import EXPORT_GPX, FIT, WATCHES, open_watch
 from rugbylab.data.files.grid import Options, Table
 from rugbylab.data.files.labels import one_spelling
 from rugbylab.data.files.numbers import are_numbers
-from rugbylab.data.files.tables import PARQUET, naming, open_cells, read_parquet
+from rugbylab.data.files.tables import PARQUET, WORKBOOKS, naming, open_cells, read_parquet
 from rugbylab.data.tracks.fixes import (
     LABELS,
     RateError,
@@ -137,20 +138,22 @@ def _read_or_pass(
     path, track, is_named = work
     try:
         with naming(path):
-            return _read_table(_open(path, options), track, stated)
+            return _read_table(_open(path, options, stated), track, stated)
     except ValueError as error:
         if is_named or has_positions(path, stated.columns):
             raise
         return error
 
 
-def _open(path: Path, options: Options) -> Table:
+def _open(path: Path, options: Options, stated: Stated) -> Table:
     if FIT in map(str.lower, path.suffixes[-2:]):  # or run.fit.gz
         raise ValueError(EXPORT_GPX)
     if path.suffix.lower() in WATCHES:
         return open_watch(path, options)
-    if path.suffix.lower() not in PARQUET:
+    if path.suffix.lower() in WORKBOOKS:
         return open_cells(path, options)
+    if path.suffix.lower() not in PARQUET:
+        return open_long(path, options, stated.columns) or open_cells(path, options)
     # Numbers and times stay as they are stored. Only the other columns are text.
     cells = read_parquet(path).rename(columns=str)
     for name, column in cells.items():

@@ -25,7 +25,7 @@ FEWEST_SATELLITES = 3  # for a position
 
 
 def as_text(column: pd.Series) -> pd.Series:
-    """Return a Parquet file's column as a spreadsheet would show it."""
+    """Return a column as text, even if it was stored as numbers or times."""
     return column.astype(str).astype(object).where(column.notna(), "")
 
 
@@ -33,7 +33,8 @@ def readings(table: Table, name: str) -> pd.Series:
     """Return a column without its empty cells."""
     column = table.cells[name]
     if column.dtype != object:
-        return column.dropna()
+        marks = pd.to_numeric(list(table.options.missing), errors="coerce")
+        return column[~column.isin(marks)].dropna()
     return plain_signs(written(column, table.options.missing))
 
 
@@ -41,8 +42,8 @@ def require_form(cells: pd.Series, fits: np.ndarray, form: str, table: Table) ->
     """Refuse a cell that is not of its column's form, or ask if it means "empty"."""
     if fits.all():
         return
-    marks, problem = list(cells[~fits].unique()), f"is not a {form}."
-    if len(marks) > MOST_MARKS or cells.dtype != object or not fits.any():
+    marks, problem = [str(x) for x in cells[~fits].unique()], f"is not a {form}."
+    if len(marks) > MOST_MARKS or not fits.any():
         raise cell_error(cells, ~fits, f"{problem} Correct it or empty it.")
     missing = [*table.options.missing, *marks]
     answers = {f"Read {listing(marks)} as empty": {"missing": missing}}
@@ -110,8 +111,9 @@ def _require_degrees(
 
 def is_blind(table: Table, name: str) -> np.ndarray:
     """Mark the rows with too few satellites, if the unit counted them at all."""
-    codes, distinct = pd.factorize(as_text(table.cells[name]))
-    counts = pd.to_numeric(distinct.str.replace(",", "."), errors="coerce").to_numpy()
+    codes, distinct = pd.factorize(table.cells[name], use_na_sentinel=False)
+    text = distinct.astype(str).str.replace(",", ".")
+    counts = pd.to_numeric(text, errors="coerce").to_numpy()
     return (counts < FEWEST_SATELLITES)[codes] & (counts >= FEWEST_SATELLITES).any()
 
 
