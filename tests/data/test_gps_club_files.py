@@ -10,6 +10,8 @@ from pandas.testing import assert_frame_equal
 
 from rugbylab._core.questions import Question
 from rugbylab.data import gps_quality, movement, read_gps
+from rugbylab.data.files import gps
+from rugbylab.data.files.grid import Options
 from rugbylab.data.tracks.utm import moved
 from rugbylab.hmm import HMM
 
@@ -300,3 +302,42 @@ def test_an_hmm_finds_the_paces_of_a_run_with_smart_recording(tmp_path):
     assert moves["step"].sum() == pytest.approx(speed[: kept[-1]].sum(), rel=0.02)
     assert moves["time"][moves["angle"].notna()].tolist() == kept[1:-1].tolist()
     assert (HMM(2).fit(moves).predict(moves) == state[: len(moves)]).mean() > 0.9
+
+
+EDITS = {
+    "none": lambda row: row,
+    "an empty cell": lambda row: row.replace("150", ""),
+    "a dash": lambda row: row.replace("150", " - "),
+    "a word": lambda row: row.replace("150", "off"),
+    "quotes": lambda row: row.replace("007", '"007"'),
+    "spaces": lambda row: row.replace(";", " ; "),
+    "a lost cell": lambda row: row.rpartition(";")[0],
+    "a stray cell": lambda row: f"1;{row}",
+    "an empty line": lambda row: f"\n{row}",
+    "an empty row": lambda row: f";;;;\n{row}",
+    "the names again": lambda row: f"Latitude;Longitude;Time;HR;Player\n{row}",
+}
+
+
+@pytest.mark.parametrize("edit", EDITS)
+@pytest.mark.parametrize("decimal", ".,")
+@pytest.mark.filterwarnings("ignore:Left out")
+def test_a_long_file_is_read_as_a_short_one_would_be(
+    tmp_path, monkeypatch, edit, decimal
+):
+    table = circle(Time=T, HR=150, Player="007")
+    rows = table.to_csv(index=False, sep=";", decimal=decimal).splitlines()
+    rows[215] = EDITS[edit](rows[215])
+    (path := tmp_path / "run.csv").write_text("\n".join(["Split=Game", *rows]))
+    assert edit != "none" or gps.open_long(path, Options(), {})
+
+    def outcome():
+        try:
+            fixes = read_gps(path)
+        except ValueError as error:
+            return str(error)
+        return fixes.round(4).to_csv(), [x for x in fixes.attrs["notes"] if "Left" in x]
+
+    quick = outcome()
+    monkeypatch.setattr(gps, "open_long", lambda *_: None)
+    assert quick == outcome()

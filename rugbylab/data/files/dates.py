@@ -1,5 +1,7 @@
 """Read dates and clock times, never guessing between 1 February and 2 January."""
 
+import io
+
 import numpy as np
 import pandas as pd
 
@@ -37,13 +39,20 @@ def read_clock(text: pd.Series, has_hours: bool = False) -> np.ndarray:
     [3599.5, 3600.5, 46802.0]
     """
     codes, distinct = pd.factorize(text)  # at 10 Hz, a clock may repeat ten times
-    text = pd.Series(distinct, dtype="string").str.upper()
-    is_am, is_pm = (text.str.endswith(half).to_numpy(bool) for half in ["AM", "PM"])
-    bare = text.str.rstrip("APM \u202f").str.replace(",", ".")
-    # pandas wants h:mm:ss, but it does allow 80 minutes.
-    is_short = (bare.str.count(":") == 1).to_numpy(bool)
-    whole = (bare + ":00").where(is_am | is_pm | has_hours, "0:" + bare)
-    seconds = pd.to_timedelta(whole.where(is_short, bare)).dt.total_seconds().to_numpy()
+    if not len(distinct):
+        return np.full(len(codes), np.nan)
+    lines = "\n".join(distinct.tolist()).upper().replace(",", ".")
+    is_am, is_pm = (
+        np.array([half in x for x in lines.split("\n")]) if half in lines else False
+        for half in ["AM", "PM"]
+    )
+    # As a table with colons between its cells, this is ten times as quick to read.
+    figures = io.BytesIO(lines.encode("ascii", "ignore").translate(None, b"APM "))
+    parts = pd.read_csv(figures, sep=":", names=range(3), dtype=float)
+    one, two, three = parts.to_numpy().T
+    is_hours = ~np.isnan(three) | is_am | is_pm | has_hours
+    seconds = np.where(is_hours, 60, 1) * (60 * one + two) + np.nan_to_num(three)
+    seconds = seconds.round(9)
     seconds = np.where(
         is_am | is_pm, seconds % HALF_A_DAY + HALF_A_DAY * is_pm, seconds
     )

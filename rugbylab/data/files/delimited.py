@@ -45,9 +45,21 @@ EACH_SEPARATOR: dict[str, Arguments] = {
 
 def open_text(path: Path, separator: str | None, encoding: str | None) -> Grid:
     """Work out the encoding and the separator, unless given, and split the cells."""
+    text, notes = read_text(path, encoding)
+    grid = split_text(text, separator)
+    grid.notes += notes
+    return grid
+
+
+def read_text(path: Path, encoding: str | None) -> tuple[str, list[str]]:
+    """Return a file's text, and a note if its encoding was guessed."""
     require_at_most(path.stat().st_size, MOST_BYTES, "bytes in the file", SPLIT_IT)
     text, notes = _decode(path.read_bytes(), encoding)
-    text = tidy(text)
+    return tidy(text), notes
+
+
+def split_text(text: str, separator: str | None) -> Grid:
+    """Work out the separator, unless given, and split the cells."""
     separator = separator or _find_separator(text)
     if len(separator) != 1:
         problem = f"Cells are separated by one character, not by {separator!r}."
@@ -59,11 +71,8 @@ def open_text(path: Path, separator: str | None, encoding: str | None) -> Grid:
     _require_few_cells(n_lines, width)
     is_plain = '"' not in text and separator in SEPARATORS and width > 1
     if is_plain and all(line.count(separator) == width - 1 for line in _lines(text)):
-        grid = _split_even(text, separator, width)
-    else:
-        grid = _split(text, separator)
-    grid.notes += notes
-    return grid
+        return _split_even(text, separator, width)
+    return _split(text, separator)
 
 
 def _decode(content: bytes, encoding: str | None) -> tuple[str, list[str]]:

@@ -36,7 +36,13 @@ from rugbylab.data.files.gps_watches import EXPORT_GPX, FIT, WATCHES, open_watch
 from rugbylab.data.files.grid import Options, Table
 from rugbylab.data.files.labels import one_spelling
 from rugbylab.data.files.numbers import are_numbers
-from rugbylab.data.files.tables import PARQUET, WORKBOOKS, naming, open_cells, read_parquet
+from rugbylab.data.files.tables import (
+    PARQUET,
+    WORKBOOKS,
+    naming,
+    open_cells,
+    read_parquet,
+)
 from rugbylab.data.tracks.fixes import (
     LABELS,
     RateError,
@@ -200,7 +206,7 @@ def _joined(tables: list[pd.DataFrame]) -> pd.DataFrame:
         labelled = [table for table in tables if name in table]
         seen = [label for table in labelled for label in table[name].cat.categories]
         usual = pd.Series(seen, seen, dtype=object, name=name)
-        if name != "track":
+        if name != "track" and len(seen) > 1:
             usual = one_spelling(usual, Table(pd.DataFrame(), Options(), notes=notes))
         kind = pd.CategoricalDtype(pd.Index(usual.unique(), dtype=str))
         for table in tables if labelled else []:

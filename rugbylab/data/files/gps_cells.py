@@ -42,7 +42,9 @@ def require_form(cells: pd.Series, fits: np.ndarray, form: str, table: Table) ->
     """Refuse a cell that is not of its column's form, or ask if it means "empty"."""
     if fits.all():
         return
-    marks, problem = [str(x) for x in cells[~fits].unique()], f"is not a {form}."
+    if cells.dtype != object:
+        cells = as_text(cells).str.removesuffix(".0")
+    marks, problem = list(cells[~fits].unique()), f"is not a {form}."
     if len(marks) > MOST_MARKS or not fits.any():
         raise cell_error(cells, ~fits, f"{problem} Correct it or empty it.")
     missing = [*table.options.missing, *marks]

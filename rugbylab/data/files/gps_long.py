@@ -74,9 +74,8 @@ def open_long(
         na_filter=False,
         low_memory=False,
     )
-    words = [name for name in own if cells[name].dtype.kind not in "if"]
-    if words == own or len(cells) != len(rows):  # an empty row, or the names again
-        return None
-    for name in words:
-        cells[name] = pd.Series([str(x).strip() for x in cells[name].tolist()], dtype=object)
+    if len(cells) != len(rows) or cells.select_dtypes("number").empty:
+        return None  # an empty row, or the names again
+    for name, column in cells.select_dtypes(exclude="number").items():
+        cells[name] = pd.Series(map(str.strip, column.tolist()), dtype=object)
     return replace(ends, cells=cells.set_axis(cells.index + first), notes=notes)

@@ -20,6 +20,7 @@ COMPACT = (
     r"((?:19|20)\d\d)(\d\d)(\d\d)[T_ ]?(\d\d):?(\d\d):?(\d\d)[.,]?(\d*)(Z|[-+].+)?"
 )
 DAY_NUMBER = r"[3-6]\d{4}(?:[.,]\d+)?|20\d{6}"  # as Excel counts, or 20250315
+ISO = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?"
 TIME_OF_DAY = r"(?:T|,? +)\d+:.*"  # as it follows a date
 DATED = 1e8  # s: a later time than this is counted from 1970
 
@@ -54,16 +55,28 @@ def _parse(cells: pd.Series, table: Table) -> pd.Series:
         )
     forms = {"clock time": CLOCK, "date": DATE, "number": NUMBER}
     form = max(forms, key=lambda name: matches(cells.head(20), forms[name]).sum())
-    fits = are_numbers(cells) if form == "number" else matches(cells, forms[form])
-    require_form(cells, fits, form, table)
+    if form == "number":
+        require_form(cells, are_numbers(cells), form, table)
+        return read_numbers([cells], table)[0]
+    if _are_all(cells, ISO) or _are_all(cells, f"{ISO}Z"):  # five times as quick
+        moments = pd.to_datetime(cells, format="ISO8601", errors="coerce")
+        require_form(cells, moments.notna().to_numpy(), form, table)
+        return moments
+    if form == "date" or not _are_all(cells, CLOCK):
+        require_form(cells, matches(cells, forms[form]), form, table)
     if form == "clock time":
         return pd.Series((read_clock(cells) * 1e6).round(), cells.index, "m8[us]")
-    if form == "number":
-        return read_numbers([cells], table)[0]
     # Within one day, it doesn't matter which day it is.
     day, *others = _day_parts(cells).unique()
     day_first = not re.match(r"\d\d?\D(1[3-9]|[23]\d)\D", day)
     return read_dates(cells, table.options.day_first if others else day_first)
+
+
+def _are_all(cells: pd.Series, pattern: str) -> bool:
+    """One match for a whole column is quicker than one for each cell."""
+    lines = "\n".join([*cells.tolist(), ""])
+    fits = re.fullmatch(f"(?:{pattern}\n)*+", lines, re.ASCII)
+    return bool(fits) and lines.count("\n") == len(cells)
 
 
 def _day_parts(cells: pd.Series) -> pd.Series:
