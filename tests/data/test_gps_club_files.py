@@ -80,6 +80,14 @@ def test_each_player_has_their_own_lock_and_clock(save):
     ]
 
 
+def test_an_old_session_stays_and_a_player_who_never_locked_is_named(save):
+    old, new = (circle(Date=stamps(x), Player="A") for x in ["2018", "2025"])
+    blind = (0 * circle()).assign(Date=stamps("1970"), Player="B")
+    fixes = read_gps(save(pd.concat([old, new, blind])))
+    assert_circles(fixes, 2)
+    assert "No rows are left for 'B'" in fixes.attrs["notes"][0]
+
+
 def test_a_stopwatch_keeps_its_zero_and_a_later_spike_is_no_lock(save):
     table = circle(Seconds=T)
     table.loc[:9, ["Latitude", "Longitude"]] = 0
@@ -97,6 +105,8 @@ def test_a_clock_of_whole_minutes(save):
     assert answers(path) == [{"hz": 2}]
     assert_circles(alone := read_gps(path, hz=2))
     assert alone["clock"][0] == 54_040
+    assert answers(save(bare))[0] == {"hz": 2}
+    assert_circles(read_gps(save(bare), hz=2))
 
 
 @pytest.mark.parametrize("form", ["%Y%m%d%H%M%S.%f", "%Y%m%dT%H%M%S.%fZ", "%H%M%S.%f"])

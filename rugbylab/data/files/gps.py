@@ -31,7 +31,12 @@ from rugbylab.data.files.gps_folders import (
 from rugbylab.data.files.gps_layouts import METRES_IN, find_columns
 from rugbylab.data.files.gps_long import open_long
 from rugbylab.data.files.gps_questions import which_player, which_time
-from rugbylab.data.files.gps_times import read_clocks, read_days, read_seconds
+from rugbylab.data.files.gps_times import (
+    read_clocks,
+    read_days,
+    read_seconds,
+    with_hours,
+)
 from rugbylab.data.files.gps_watches import EXPORT_GPX, FIT, WATCHES, open_watch
 from rugbylab.data.files.grid import Options, Table
 from rugbylab.data.files.labels import one_spelling
@@ -127,9 +132,13 @@ def read_gps(
     if len(errors) == len(files):
         raise next((x for x in errors if isinstance(x, Question)), errors[0])
     fixes = _joined([x for x in results.values() if isinstance(x, pd.DataFrame)])
-    for error in errors:
-        reason = error.question if isinstance(error, Question) else error
-        warn_and_note(fixes.attrs["notes"], f"Passed over {reason}")
+    for file, error in results.items():
+        if isinstance(error, ValueError):
+            is_watch = file.suffix.lower() in [FIT, *WATCHES]
+            reason = (
+                error if is_watch else f"{file.name}: it has no columns of positions."
+            )
+            warn_and_note(fixes.attrs["notes"], f"Passed over {reason}")
     if others := [file.name for file in listed if file not in results]:
         fixes.attrs["notes"].append(
             f"Passed over, as no kind of GPS export: {listing(others, 30)}."
@@ -176,7 +185,7 @@ def _read_table(table: Table, track: str, stated: Stated) -> pd.DataFrame:
         False,
     )
     if "time" in names and len(cells := readings(table, names["time"])):
-        time = read_seconds(cells, table, stated.time_unit)
+        time = read_seconds(with_hours(cells, stated.hz), table, stated.time_unit)
         require_form(cells, np.isfinite(time.to_numpy()), "reading", table)
         samples["time"] = time
         in_numbers = bool(are_numbers(as_text(cells.tail(1))).all())

@@ -13,7 +13,7 @@ from rugbylab._core.questions import Question
 from rugbylab.data.files.gps_layouts import names_a_position
 from rugbylab.data.files.gps_watches import FIT, WATCHES
 from rugbylab.data.files.layout import ROWS_SEARCHED
-from rugbylab.data.files.tables import PARQUET, WORKBOOKS
+from rugbylab.data.files.tables import PARQUET, WORKBOOKS, read_parquet
 
 MOST_FILES = 10_000
 MOST_BYTES = 2_500_000_000
@@ -89,20 +89,21 @@ def has_positions(file: Path, columns: Mapping[str, Hashable]) -> bool:
     ending = file.suffix.lower()
     if ending in [FIT, *WATCHES]:
         return False  # with no rows or columns to mend
-    rows: list[Iterable[object]]
-    if ending in PARQUET:
-        rows = [pd.read_parquet(file).columns]
-    elif ending in WORKBOOKS:
+    try:
         rows = _top_rows(file)
-    else:
-        with file.open(encoding="utf-8", errors="ignore") as text:
-            lines = text.read(100_000).splitlines()[:ROWS_SEARCHED]
-        rows = [re.split("[,;\t|]", line) for line in lines]
+    except ValueError:
+        return True  # it can't be opened, so it may be one
     return any(names_a_position(row, columns) for row in rows)
 
 
 def _top_rows(file: Path, sheet: str | None = None) -> list[Iterable[object]]:
-    """Return the first rows of every sheet of a workbook."""
+    """Return a file's first rows, from every sheet if it is a workbook."""
+    if file.suffix.lower() in PARQUET:
+        return [read_parquet(file).columns]
+    if file.suffix.lower() not in WORKBOOKS:
+        with file.open(encoding="utf-8", errors="ignore") as text:
+            lines = text.read(100_000).splitlines()[:ROWS_SEARCHED]
+        return [re.split("[,;\t|]", line) for line in lines]
     from rugbylab.data.files.workbooks import open_workbook  # slow to import
 
     try:
@@ -110,5 +111,3 @@ def _top_rows(file: Path, sheet: str | None = None) -> list[Iterable[object]]:
     except Question as asked:
         names = [] if sheet else [str(x["sheet"]) for x in asked.answers.values()]
         return [row for name in names for row in _top_rows(file, name)]
-    except ValueError:
-        return []

@@ -17,7 +17,7 @@ from rugbylab.data.tracks.times import RATES
 # Best first: a Timestamp may have whole seconds only, where Seconds has tenths.
 MOMENTS = ["timestamp", "excel timestamp", "date time"]
 NAMES = {
-    "time": ["seconds", "elapsed time", "time", *MOMENTS],
+    "time": ["seconds", "elapsed time", "time", *MOMENTS, "date"],
     "latitude": ["latitude", "lat", "gps latitude"],
     "longitude": ["longitude", "lon", "long", "lng", "gps longitude"],
     "x": ["x"],

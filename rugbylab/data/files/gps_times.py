@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
+from rugbylab._core.questions import Question
 from rugbylab.data.files.dates import CLOCK, DATE, read_clock, read_dates
 from rugbylab.data.files.gps_cells import as_text, readings, require_form
 from rugbylab.data.files.gps_layouts import stated_unit
@@ -46,6 +47,24 @@ def read_seconds(cells: pd.Series, table: Table, time_unit: str | None) -> pd.Se
     if unit == "days" and numbers.max() > EXCEL_1970:
         numbers = numbers - EXCEL_1970
     return numbers * SECONDS_IN[unit]
+
+
+def with_hours(cells: pd.Series, hz: float | None) -> pd.Series:
+    """15:04 is minutes and seconds, unless a minute's worth of rows share it."""
+    if cells.dtype != object or not _are_all(cells, r"\d\d?:\d\d"):
+        return cells
+    alike = int((cells != cells.shift()).cumsum().value_counts().max())
+    if not hz and alike >= MINUTE:
+        slow = round(alike / MINUTE)
+        raise Question(
+            f"Column {cells.name!r} gives up to {alike} rows one time, such as "
+            f"{cells.iloc[0]!r}. What is that?",
+            {
+                f"Hours and minutes, at {slow} Hz": {"hz": slow},
+                "Minutes and seconds": {"hz": min(alike, 1000)},
+            },
+        )
+    return cells + ":00" if hz and alike > hz * MINUTE / 2 else cells
 
 
 def _parse(cells: pd.Series, table: Table) -> pd.Series:

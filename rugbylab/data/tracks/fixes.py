@@ -84,6 +84,9 @@ def make_fixes(
     )
     columns = _measures(timed)
     notes: list[str] = []
+    if "player" in timed and timed["player"].nunique() < samples["player"].nunique():
+        lost = sorted(set(samples["player"]) - set(timed["player"]))
+        notes.append(f"No rows are left for {listing(lost)}.")
     locked = [_locked(pick(columns, rows), notes) for rows in split(group)]
     sizes = [len(track["time"]) for track in locked]
     left_out[BEFORE_LOCK] += len(timed) - sum(sizes)

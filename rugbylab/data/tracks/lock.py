@@ -10,13 +10,15 @@ from rugbylab.data.tracks.utm import RADIUS
 FAR = 500.0  # m
 FASTEST = 100.0  # m/s: beyond any team's coach or train
 MOST_DAYS = 5 * 365
+REAL_DAYS = (11_323, 36_525)  # 2001 to 2070. A unit starts in 1970, 1980, 2000 or 2080
 
 
 def has_stale_date(samples: pd.DataFrame) -> pd.Series:
-    """Mark the rows that are dated years from when the unit was moving, as in 1970."""
-    axis = samples["latitude" if "latitude" in samples else "x"]
-    usual = samples["day"][axis.diff().abs() > 0].median()
-    return (samples["day"] - usual).abs() > MOST_DAYS
+    """Mark the rows that are dated years from the rest, unless they are a real day."""
+    day, axis = samples["day"], samples["latitude" if "latitude" in samples else "x"]
+    moved = axis.diff().abs() > 0
+    is_real = day.between(*REAL_DAYS) & (moved.groupby(day).transform("mean") > 0.2)
+    return ((day - day[moved].median()).abs() > MOST_DAYS) & ~is_real
 
 
 def first_locked(rows: Track) -> int:
