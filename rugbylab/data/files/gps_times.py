@@ -84,7 +84,9 @@ def _parse(cells: pd.Series, table: Table) -> pd.Series:
     if form == "date" or not _are_all(cells, CLOCK):
         require_form(cells, matches(cells, forms[form]), form, table)
     if form == "clock time":
-        return pd.Series((read_clock(cells) * 1e6).round(), cells.index, "m8[us]")
+        return pd.Series(
+            (read_clock(cells) * 1e6).round().astype("m8[us]"), cells.index
+        )
     # Within one day, it doesn't matter which day it is.
     day, *others = _day_parts(cells).unique()
     day_first = not re.match(r"\d\d?\D(1[3-9]|[23]\d)\D", day)
