@@ -15,7 +15,8 @@ FEWEST_MATCHES = 6
 BY_CHANCE = 0.001  # how seldom luck may give a pattern that is acted on unasked
 # Many matches are close, so a margin's mean size is about 1.3 of its SDs, as in a
 # half-normal distribution. An indicator that is never wrong keeps further from 0.
-CLOSE = 1.6
+CLOSE = {1: 1.6, 2: 1.8}  # for one column, and for two that each follow the result
+FOLLOWS = 0.3  # the least correlation of each side's score with its own result
 
 
 def find_scores(
@@ -42,7 +43,10 @@ def find_scores(
         orders = math.comb(n_matches, round(n_matches * (margin.dropna() > 0).mean()))
         is_like_a_score = (
             orders > len(suspects) ** 2 / BY_CHANCE
-            and margin.abs().mean() < CLOSE * margin.abs().std()
+            and margin.abs().mean() < CLOSE[len(names)] * margin.abs().std()
+            and (
+                figures[list(names)].corrwith(lead) * [1, -1][: len(names)] > FOLLOWS
+            ).all()
             and names not in pairs
         )
         if is_like_a_score or related or found.keys() >= {*names}:

@@ -61,6 +61,11 @@ def test_the_score_and_the_round_are_left_out_whatever_they_are_called(names):
     assert "'+/-'" in " ".join(matches.notes)
 
 
+def test_the_score_is_known_without_its_margin():
+    sheet = SCORES.drop(columns="+/-").rename(columns={"Us": "F", "Them": "A"})
+    assert (column_roles(sheet).loc[["F", "A"], "role"] == "ignore").all()
+
+
 def test_a_league_is_understood_from_its_figures():
     table = simulate_matches(60, scores=True).drop(columns=["season", "tries"])
     names = {"match": "a", "team": "b", "result": "c", "points": "d"}
