@@ -224,9 +224,11 @@ def require_complete(table: pd.DataFrame, name: str = "X") -> None:
         ask_about_blanks(table)
         empty = is_empty.sum()
         counts = ", ".join(f"{n} in {key!r}" for key, n in empty[empty > 0].items())
+        first = row_name(table, int(is_empty.any(axis=1).argmax()))
         raise ValueError(
-            f"{name} has empty cells: {counts}. Fill them in, or remove those rows "
-            "from the whole table with dropna(), and report how many you removed."
+            f"{name} has empty cells: {counts}. The first is in {first}. Fill them "
+            "in, or remove those rows from the whole table with dropna(), and report "
+            "how many you removed."
         )
 
 

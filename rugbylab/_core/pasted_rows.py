@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 MOST_LAGS = 20
+MOST_COPIES = 4
 LEAST_CHANCE = 1e-3
 
 
@@ -32,7 +33,8 @@ def pasted_rows(codes: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
     lags, firsts = np.arange(n_rows) - firsts[kinds], np.sort(firsts)
     if lags.any() and len(firsts) > 1:
         luck = [np.where(column, _luck(column[firsts]), 1) for column in codes]
-        log_luck = np.log(luck).sum(axis=0)
+        # A row that comes again and again, such as a second tackle, proves nothing.
+        log_luck = np.log(luck).sum(axis=0) * (np.bincount(kinds)[kinds] <= MOST_COPIES)
         # Columns may hang together, so rows are no rarer than the honest repeats show.
         n_honest = np.count_nonzero(lags[_copied_lags(kinds, lags, log_luck) == 0])
         if n_honest:

@@ -21,15 +21,16 @@ SUMMARY_LABEL = re.compile(
     r"|(?:.*\s|sub-?|team|grand)?(?:total|average|avg))s?\s*[.:]?",
     re.IGNORECASE,
 )
+WHOLE = r"overall|^(?:all|team|squad)$|all (?:players|teams|matches|games)"
 WORDS = {
-    "Total": r"(?:sub)?totals?|sums?|overall|all",
-    "Mean": r"means?|averages?|avg|ave|overall|all",
+    "Total": rf"(?:sub)?totals?|sums?|{WHOLE}",
+    "Mean": rf"means?|averages?|avg|ave|{WHOLE}",
     "Median": r"medians?",
     "SD": r"s\.?d|std|st(?:d|andard)?\.?\s*dev(?:iation)?",
     "Max": r"max(?:imum)?|highest",
     "Min": r"min(?:imum)?|lowest",
 }
-SUMMARY_WORD = re.compile(rf"(?i)\b(?:{'|'.join(WORDS.values())})\b")
+SUMMARY_WORD = re.compile(rf"(?im)\b(?:{'|'.join(WORDS.values())})\b")
 STATISTICS: dict[str, Callable] = {
     "Total": np.nansum,
     "Mean": np.nanmean,
@@ -88,6 +89,13 @@ def find_summaries(
             # A grand total adds up only once the subtotals are out of the way.
             unsure = [r for r in suspects if r not in found or not found[r].is_sure]
             suspects = [] if (is_data == before).all() else unsure
+    # Subtotals that are each too small to be sure of can't all add up by chance.
+    for label in {labels[row] for row in found if not is_summary_label(labels[row])}:
+        rows = [r for r in found if labels[r] == label and found[r].kind == "Total"]
+        if len(rows) >= max(
+            FEWEST_ROWS, 0 if label is None else labels.count(label) / 2
+        ):
+            found |= dict.fromkeys(rows, Summary("Total", True))
     return dict(sorted(found.items()))
 
 
@@ -99,7 +107,7 @@ def _odd_rows(figures: np.ndarray) -> list[int]:
     sizes = np.abs(np.nan_to_num(figures))
     sums = np.pad(sizes[:-2] + sizes[1:-1] + sizes[2:], [(3, 3), (0, 0)], "edge")
     is_large = (sizes > 0) & (sizes >= 0.999 * np.minimum(sums[:n], sums[4:]))
-    is_odd = is_large.sum(axis=1) > np.maximum(1, (sizes > 0).sum(axis=1) / 2)
+    is_odd = is_large.sum(axis=1) >= np.maximum(2, (sizes > 0).sum(axis=1) / 2)
     return [0, *np.flatnonzero(is_odd).tolist(), *range(n - LAST_ROWS, n)]
 
 
@@ -127,7 +135,8 @@ def _judge(
     if is_named and kinds == ["Total"] and min(size, len(others)) > FEWEST_ROWS:
         return Summary("Total", True)
     match = _Match(cells, figures[others[:: 1 + len(others) // LONGEST_RUN]], is_named)
-    in_company = any(labels[max(row - 1, 0) : row]) or any(labels[row + 1 : row + 2])
+    beside = {*labels[max(row - 1, 0) : row + 2]} - {label, None, ""}
+    in_company = beside and labels.count(label) == 1
     if is_named:
         sure, unsure = 0.05, 1.0
     elif label is None:  # every row had its chance
@@ -193,6 +202,7 @@ class _Match:
         spread = np.sqrt(np.nanmean(gaps**2, axis=0))
         luck = np.fmin(1, np.maximum(as_close, 2 * self.leeway / spread))
         self.luck = np.where(self.cells == 0, 1, luck)  # noughts come together
+        self.is_shared = as_close > 0  # such as a round's number
 
     def chance(self, summaries: np.ndarray, means: np.ndarray) -> float:
         """The chance of matching any of these so well, or infinity if none matches."""
@@ -204,10 +214,11 @@ class _Match:
         n, n_equal = len(self.cells), is_equal.sum(axis=1)
         n_wrong = (~is_equal & ~is_mean).sum(axis=1)
         fits = (n_equal > 0) & (n_wrong <= n // (2 if self.is_named else 4))
-        fits &= self.is_named | (2 * n_equal > n)
+        fits &= self.is_named | (2 * n_equal > n) | (n_wrong == 0)
         fits &= (n_equal == n) | (is_equal & (self.cells != 0)).any(axis=1)
-        luck = np.where(is_equal[fits], self.luck, 1).prod(axis=1)
-        chances = len(summaries) * comb(n, n_equal[fits]) * luck
+        is_averaged = (is_mean & ~is_equal & (n_wrong == 0)[:, None])[fits]
+        luck = np.where(is_equal[fits] | is_averaged & ~self.is_shared, self.luck, 1)
+        chances = len(summaries) * comb(n, n_equal[fits]) * luck.prod(axis=1)
         return float(chances.min(initial=np.inf))
 
 

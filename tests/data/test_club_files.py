@@ -77,6 +77,20 @@ def test_summaries_are_known_by_their_figures(saved, form):
         PLSCA().fit(figures.iloc[:, :2], figures.iloc[:, 2:])
 
 
+@pytest.mark.parametrize("label", ["Total", "TEAM", ""])
+def test_a_rounds_total_may_have_its_number_and_average_a_percentage(saved, label):
+    rng, how = (
+        np.random.default_rng(1),
+        {"round": "max", "a": "sum", "b": "sum", "%": "mean"},
+    )
+    rows = pd.DataFrame(
+        {"round": np.repeat(range(1, 6), 10), "player": [*"ABCDEFGHIJ"] * 5}
+    )
+    rows[["a", "b", "%"]] = rng.poisson([9, 3, 70], (50, 3))
+    totals = rows.groupby(rows.index // 10 * 10 + 9.5).agg(how).assign(player=label)
+    assert_frame_equal(read_table(saved(pd.concat([rows, totals]).sort_index())), rows)
+
+
 def test_the_mean_of_a_scattered_group_is_a_summary(saved):
     squad = SQUAD.assign(unit=["Forward", "Back"] * 8)
     sheet = pd.concat([squad, summary(squad[::2], "Forwards average", "mean")])
@@ -139,6 +153,11 @@ def test_plays_may_be_alike_but_a_match_may_not_come_twice(saved, columns):
     assert read_table(saved(plays)).attrs["notes"] == []
     again = pd.concat([plays, plays.query("match == 2")])
     assert len(read_table(saved(again), repeats="drop")) == len(plays)
+
+
+def test_the_same_run_of_tackles_comes_again_and_again(saved):
+    plays = load("league_season")[["match", "team", "tackle", "ending"]]
+    assert len(read_table(saved(plays))) == len(plays)
 
 
 def test_blanks_among_counts_are_asked_about_only_where_they_are_used():

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from textwrap import shorten
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from rugbylab._core.pasted_rows import pasted_rows
 from rugbylab._core.questions import Question
 from rugbylab._core.source import as_spans, copies_question
 from rugbylab._core.summary_rows import (
+    MOST_COLUMNS,
     MOST_ROWS,
     SUMMARY_WORD,
     Summary,
@@ -38,12 +40,14 @@ def without_summaries(table: Table) -> Table:
     unsure = [row for row, summary in found.items() if not summary.is_sure]
     if 0 < len(unsure) <= max(1, len(labels) / 3):  # with more, it is a kind of row
         row, label = int(table.cells.index[unsure[0]]), labels[unsure[0]]
-        is_own = label and (len(unsure) > 1 or _named(table, [label]).sum() == 1)
+        label = label or _first_word(table, unsure[0])
+        # A label will still be right in next week's file, as a row's number may not.
+        is_own = label and np.isin(np.flatnonzero(_named(table, [label])), unsure).all()
         name = label if is_own else row
         raise Question(
-            f"Row {row}, {label or _first_cell(table, unsure[0])!r}, may be the "
-            f"{found[unsure[0]].kind} of other rows, but its label and its figures "
-            "don't settle it. Is it a summary?",
+            f"Row {row} ({label or 'no label'}) may be the {found[unsure[0]].kind} of "
+            "other rows, but its label and its figures don't settle it. Is it a "
+            "summary?",
             {
                 "Yes, leave it out": {"leave_out": [*leave_out, name]},
                 "No, keep it": {"keep": [*keep, name]},
@@ -69,11 +73,13 @@ def _labels(table: Table) -> np.ndarray:
     labels = np.full(len(table.cells), None, dtype=object)
     for place, name in reversed(list(enumerate(table.cells))):
         codes, cells = table.distinct(name)
-        if place < 2 and (place == 0 or cells.str.contains("[A-Za-z]{2}").any()):
+        everything = "\n".join(cells.tolist())
+        has_letters = everything.lower() != everything.upper()
+        if place == 0 or (place == 1 and has_letters):
             is_empty = (cells.to_numpy() == "")[codes]
             if is_empty.mean() <= 1 / 3:
                 labels[is_empty & pd.isna(labels)] = ""
-        if not SUMMARY_WORD.search("\n".join(cells.tolist())):
+        if not has_letters or not SUMMARY_WORD.search(everything):
             continue
         has_word = np.array([bool(SUMMARY_WORD.search(cell)) for cell in cells])
         if place and len(cells) <= MOST_GRADES:
@@ -91,8 +97,11 @@ def _labels(table: Table) -> np.ndarray:
 def _summaries(table: Table, labels: np.ndarray) -> dict[int, Summary]:
     if len(labels) > MOST_ROWS and pd.isna(labels).all():
         return {}
-    figures, groups = [], []
+    figures: list[np.ndarray] = []
+    groups = []
     for name in table.cells:
+        if len(figures) == MOST_COLUMNS:
+            break
         codes, cells = table.distinct(name)
         numbers = rough_numbers(cells, table)
         if not np.isnan(numbers).all():
@@ -104,8 +113,8 @@ def _summaries(table: Table, labels: np.ndarray) -> dict[int, Summary]:
     return find_summaries(np.column_stack(figures), labels.tolist(), groups)
 
 
-def _first_cell(table: Table, position: int) -> str:
-    return next(filter(None, table.cells.iloc[position]), "")
+def _first_word(table: Table, position: int) -> str:
+    return next((x for x in table.cells.iloc[position] if x.lower() != x.upper()), "")
 
 
 def _without(
@@ -117,11 +126,14 @@ def _without(
         raise ValueError(f"Every row would be left out, for {reason}.")
     named = []
     for place in np.flatnonzero(is_out).tolist():
-        label = None if labels is None else labels[place]
-        label = _first_cell(table, place) if label is None else label or "no label"
-        named.append(f"row {table.cells.index[place]}: {label}")
+        label = (labels is not None and labels[place]) or _first_word(table, place)
+        named.append(f"row {table.cells.index[place]}: {label or 'no label'}")
     table.warn(f"Left out for {reason}: {listing(named, 30)}.")
     return table.only(~is_out)
+
+
+def _briefly(rows: np.ndarray) -> str:
+    return shorten(as_spans(rows), 80, placeholder=" and more")
 
 
 def without_copies(table: Table, source: dict[str, Any]) -> Table:
@@ -134,7 +146,7 @@ def without_copies(table: Table, source: dict[str, Any]) -> Table:
     columns = map(table.distinct, table.cells)
     copies, originals = pasted_rows(
         [
-            (codes + 1) * ~cells.isin(["", "0"]).to_numpy()[codes]
+            (codes + 1) * ~np.isin(cells.to_numpy(), ["", "0"])[codes]
             for codes, cells in columns
         ]
     )
@@ -143,10 +155,10 @@ def without_copies(table: Table, source: dict[str, Any]) -> Table:
     rows = table.cells.index.to_numpy()
     name = next(filter(FIXTURE_NAME.search, table.cells), table.cells.columns[0])
     found = (
-        f"{'Rows' if len(copies) > 1 else 'Row'} {as_spans(rows[copies])} ({name}: "
+        f"{'Rows' if len(copies) > 1 else 'Row'} {_briefly(rows[copies])} ({name}: "
         f"{listing(table.cells[name].iloc[copies].unique())}) "
         f"{'repeat rows' if len(copies) > 1 else 'repeats row'} "
-        f"{as_spans(np.unique(rows[originals]))} exactly."
+        f"{_briefly(np.unique(rows[originals]))} exactly."
     )
     if table.options.repeats == "drop":
         table.warn(f"{found} The copy was left out.")

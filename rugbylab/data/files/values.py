@@ -15,6 +15,7 @@ from rugbylab.data.files.grid import Table
 from rugbylab.data.files.labels import one_spelling
 from rugbylab.data.files.numbers import (
     are_numbers,
+    are_plain,
     plain_signs,
     read_numbers,
 )
@@ -47,10 +48,15 @@ def read_values(table: Table, source: dict[str, Any]) -> pd.DataFrame:
     columns = {}
     for name in table.cells:
         codes, cells = table.distinct(name)
-        column = values[name].reindex(cells.index).iloc[codes].reset_index(drop=True)
+        places = values[name].index.get_indexer(cells.index)[codes]  # -1 if empty
+        filled = values[name].array.take(places, allow_fill=True)
+        column = pd.Series(filled, name=name)
         if column.dtype.kind == "f":
-            is_blank = cells.isin(BLANK).to_numpy()[codes]
-            column = _dates_or_numbers(_fill(column, is_blank, table, source), table)
+            if (places < 0).any():
+                column = _fill(
+                    column, cells.isin(BLANK).to_numpy()[codes], table, source
+                )
+            column = _dates_or_numbers(column, table)
         columns[name] = column
     return pd.DataFrame(columns)
 
@@ -60,17 +66,21 @@ def _distinct_values(
 ) -> dict[Any, pd.Series]:
     """Read each different cell of a column just once. Empty ones are left out."""
     values, numeric = {}, []
+    zeros = {str(word).strip().lower() for word in table.options.zero}
     for name in table.cells:
         codes, column = table.distinct(name)
         counts = pd.Series(np.bincount(codes), column.index)
         cells = written(column, table.options.missing)
-        if len(marks := column[column != ""].drop(cells.index)):
+        if len(cells) < np.count_nonzero(column.to_numpy()):
+            marks = column[column != ""].drop(cells.index)
             table.notes.append(
                 f"Read {listing(marks.unique())} in {name!r} as empty: "
                 f"{counts[marks.index].sum()} of {len(codes)} cells."
             )
-        is_zero = cells.str.lower().isin([str(z).lower() for z in table.options.zero])
-        figures = plain_signs(cells).mask(is_zero, "0")
+        is_zero = np.array(
+            [bool(zeros) and x.lower() in zeros for x in cells.tolist()], bool
+        )
+        figures = plain_signs(cells.mask(is_zero, "0") if is_zero.any() else cells)
         kind = "as written" if name in text else _kind(figures, counts, table, source)
         if kind in ("number", "duration") and is_zero.any():
             table.notes.append(f"Read {listing(cells[is_zero])} in {name!r} as 0.")
@@ -134,11 +144,12 @@ def _kind(
 
 def _are_codes(cells: pd.Series, is_label: bool) -> bool:
     """As numbers, 007 and very long codes would lose digits, and 1.10 would be 1.1."""
-    if "".join(cells.tolist()).isdigit():
+    digits = "".join(cells.tolist())
+    if digits.isdigit():
         return bool(matches(cells, r"0\d+|\d{16,}").any())
-    if not cells.str.endswith("0").any() or not matches(cells, r"\d+(\.\d+)?").all():
+    if not digits.replace(".", "").isdigit() or not are_plain(cells, "."):
         return False
-    if cells.astype(float).nunique() == cells.nunique():
+    if len({*map(float, cells.tolist())}) == len({*cells.tolist()}):
         return False
     parts = [[int(part) for part in cell.split(".")] for cell in cells]
     counts_on = (
