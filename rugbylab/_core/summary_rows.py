@@ -95,6 +95,9 @@ def find_summaries(
         if len(rows) >= max(
             FEWEST_ROWS, 0 if label is None else labels.count(label) / 2
         ):
+            if label:  # in this table, it is a word for a total
+                labels = ["Total" if each == label else each for each in labels]
+                return find_summaries(figures, labels, groups)
             found |= dict.fromkeys(rows, Summary("Total", True))
     return dict(sorted(found.items()))
 
