@@ -71,8 +71,9 @@ def install_test_tools():
 
 def pip(project, pins):
     # type: (str, list[str]) -> list[str]
-    # Students have no compiler. And Python makes bytecode for what it really imports.
-    options = ["--only-binary=:all:", "--no-compile", "--editable", project]
+    options = ["--only-binary=:all:", "--editable", project]  # students can't compile
+    if not sys.dont_write_bytecode:
+        options.append("--no-compile")  # Python will, for the little that it imports
     return [PYTHON, "-m", "pip", "install"] + options + (pins if pins_apply() else [])
 
 
