@@ -24,7 +24,7 @@ def badges(repository: str) -> str:
     lesson = "notebooks/00_start_here.ipynb"
     return (
         f"[![Launch on Binder](https://mybinder.org/badge_logo.svg)]"
-        f"({binder}?urlpath=lab/tree/{lesson})\n"
+        f"({binder}?urlpath=lab/tree/notebooks/tour.ipynb)\n"
         f"[![Open in Colab]({colab}/assets/colab-badge.svg)]"
         f"({colab}/github/{repository}/blob/main/{lesson})"
     )

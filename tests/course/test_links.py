@@ -29,7 +29,9 @@ def test_an_address_reaches_the_badges_and_the_lessons(copy):
     (copy / "pyproject.toml").write_text('[tool.rugbylab]\nrepository = "owner/name"')
     links["main"](copy)
     readme = (copy / "README.md").read_text("utf-8")
-    assert "mybinder.org/v2/gh/owner/name/HEAD?urlpath=lab/tree/notebooks/00" in readme
+    assert (
+        "mybinder.org/v2/gh/owner/name/HEAD?urlpath=lab/tree/notebooks/tour" in readme
+    )
     assert "google.com/github/owner/name/blob/main/notebooks/00" in readme
     lesson = (copy / "notebooks" / "05_plsca.ipynb").read_text("utf-8")
     assert lesson.count("%pip install --quiet git+https://github.com/owner/name") == 1

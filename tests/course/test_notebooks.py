@@ -11,7 +11,7 @@ from PIL import Image
 from refresh import METADATA, clean, refresh
 
 from rugbylab._core.folders import NOTEBOOKS
-from rugbylab.lessons.cells import exercise_in, is_solution
+from rugbylab.lessons.cells import LESSONS, exercise_in, is_solution
 from rugbylab.lessons.live import WIDGET_VIEW
 
 PATHS = sorted(p for p in NOTEBOOKS.rglob("*.ipynb") if "checkpoint" not in p.name)
@@ -90,7 +90,7 @@ def test_shrinking_a_picture_keeps_its_flat_areas_exact():
 
 
 # Lesson 00 comes first, and lesson 10 follows any one of the others.
-METHODS = [p for p in PATHS if p.parent == NOTEBOOKS and p.name[:2] not in ("00", "10")]
+METHODS = [path for path in LESSONS if path.name[:2] not in ("00", "10")]
 
 
 @pytest.mark.parametrize("path", METHODS, ids=lambda path: path.stem)
@@ -99,3 +99,8 @@ def test_the_map_gives_each_lessons_own_prerequisites(path):
     needed = re.findall(r"\[lesson (\d\d)\]", opening.partition("**First do**")[2])
     the_map = (NOTEBOOKS / "00_start_here.ipynb").read_text("utf-8")
     assert f"({path.name}) | {', '.join(needed)} |" in the_map
+
+
+def test_the_tour_links_to_every_lesson():
+    tour = (NOTEBOOKS / "tour.ipynb").read_text("utf-8")
+    assert [path.name for path in LESSONS if f"({path.name})" not in tour] == []
