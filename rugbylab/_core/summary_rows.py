@@ -202,7 +202,7 @@ class _Match:
         self.leeway = np.maximum(0.501 * last_digit, is_named * 1e-3 * abs(self.cells))
         gaps = abs(others - self.cells)
         as_close = (gaps <= self.leeway).mean(axis=0)
-        spread = np.sqrt(np.nanmean(gaps**2, axis=0))
+        spread = np.nanmedian(gaps, axis=0)  # one wild figure mustn't widen it
         luck = np.fmin(1, np.maximum(as_close, 2 * self.leeway / spread))
         self.luck = np.where(self.cells == 0, 1, luck)  # noughts come together
         self.is_shared = as_close > 0  # such as a round's number
@@ -222,6 +222,8 @@ class _Match:
         is_averaged = (is_mean & ~is_equal & (n_wrong == 0)[:, None])[fits]
         luck = np.where(is_equal[fits] | is_averaged & ~self.is_shared, self.luck, 1)
         chances = len(summaries) * comb(n, n_equal[fits]) * luck.prod(axis=1)
+        if not self.is_named:  # one cell is no identity
+            chances = chances[(luck < 1).sum(axis=1) > 1]
         return float(chances.min(initial=np.inf))
 
 

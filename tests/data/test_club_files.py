@@ -106,6 +106,11 @@ def test_a_player_stays_whatever_they_are_called(saved, name, row):
     assert read_table(saved(sheet))["distance"].equals(squad["distance"])
 
 
+def test_one_figure_that_is_the_mean_of_others_proves_nothing(saved):
+    table = pd.DataFrame({"player": [*"ABCDE"], "load": [0, 0, 2, 1, 10021]})
+    assert_frame_equal(read_table(saved(table)), table)
+
+
 def test_a_label_that_its_figures_belie_is_asked_about(saved):
     path = saved(SQUAD.replace({"P15": "Mean"}))
     out, kept = answers(lambda: read_table(path))
