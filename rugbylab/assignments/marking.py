@@ -69,7 +69,7 @@ def _choose(work: Work, uploads: list[Upload]) -> list[dict] | None:
     def preference(upload: Upload) -> tuple:
         sources = {cell["source"] for cell in upload.cells or []} - {""}
         is_attempt = any("answer_" in source for source in sources) and sources - blank
-        return bool(is_attempt), upload.order
+        return bool(is_attempt), bool(upload.issued_to(topic)), upload.order
 
     notebooks = sorted((each for each in uploads if each.cells), key=preference)
     others = [each for each in uploads if not each.cells]
