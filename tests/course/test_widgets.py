@@ -75,7 +75,9 @@ def test_changed_limits_and_titles_are_repainted():
 
 def test_readout_stays_text_and_the_still_follows_the_live_widget(monkeypatch):
     shown = []
-    monkeypatch.setattr(scaffold, "display", lambda data, **_: shown.append(data))
+    for module in ["explorer", "live"]:
+        name = f"rugbylab.lessons.{module}.display"
+        monkeypatch.setattr(name, lambda data, **_: shown.append(data))
     explorer = make()
     explorer._ipython_display_()
     live, picture, caption = shown
