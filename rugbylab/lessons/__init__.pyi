@@ -1,3 +1,4 @@
+from .form import Form as Form
 from .notebook import beside as beside
 from .notebook import set_up as set_up
 from .notebook import show as show

@@ -3,6 +3,7 @@
 import base64
 import itertools
 import platform
+import uuid
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
@@ -52,6 +53,7 @@ class Report:
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
     caution: str = ""
     _outputs: list[Output] = field(default_factory=list)
+    _shown: list[str] = field(default_factory=list)
     _places: dict[str, list[int | None]] = field(default_factory=dict)
 
     def add_section(self, heading: str, text: str) -> None:
@@ -80,11 +82,22 @@ class Report:
 
     def show(self) -> None:
         """Show the page in a notebook."""
-        _display(*self._page())
+        self._display(*self._page())
 
     def show_methods(self) -> None:
         """Show the methods paragraph, with what was left out and the versions used."""
-        _display(self._methods())
+        self._display(self._methods())
+
+    def withdraw(self, reason: str) -> None:
+        """Take the page out of the notebook, and leave a line that says why."""
+        for position, place in enumerate(self._shown):
+            words = _words(("p", "" if position else reason))
+            display(words, raw=True, display_id=place, update=True)
+        self._shown.clear()
+
+    def sections_html(self) -> str:
+        """Give the sections, figures and tables alone, to go inside another page."""
+        return body_markup(self._outputs)
 
     def to_html(self) -> str:
         """Give the page and its methods as the text of one offline HTML file."""
@@ -111,6 +124,13 @@ class Report:
             write_new(Path(folder, f"figure {n}"), ".png", base64.b64decode(picture))
             for n, picture in enumerate(pictures, 1)
         ]
+
+    def _display(self, *outputs: Output) -> None:
+        for data in outputs:
+            picture = {"image/png": {"alt": data["text/plain"], "width": 520}}
+            metadata = (picture if "image/png" in data else {}) | {"rugbylab": "report"}
+            self._shown.append(place := uuid.uuid4().hex)
+            display(data, metadata=metadata, raw=True, display_id=place)
 
     def _page(self) -> list[Output]:
         top = _words(
@@ -151,10 +171,3 @@ def _html(markup: str, text: str) -> Output:
     # The class stops Jupyter from reading a pair of $ in a name as maths.
     markup = f'<div class="mathjax_ignore tex2jax_ignore">{markup}</div>'
     return {"text/html": markup, "text/plain": text}
-
-
-def _display(*outputs: Output) -> None:
-    for data in outputs:
-        picture = {"image/png": {"alt": data["text/plain"], "width": 520}}
-        metadata = picture if "image/png" in data else {}
-        display(data, metadata=metadata | {"rugbylab": "report"}, raw=True)

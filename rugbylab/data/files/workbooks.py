@@ -3,6 +3,8 @@
 import re
 import warnings
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 
@@ -27,8 +29,8 @@ FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
 AS_CSV = "Save the sheet as CSV, which may be ten times as large."
 
 
-def open_workbook(path: Path, name: str | None) -> Grid:
-    """Open the sheet of this name or, with none, the only one that is used."""
+@contextmanager
+def _opened(path: Path) -> Iterator[CalamineWorkbook]:
     require_at_most(path.stat().st_size, MOST_BYTES, "bytes in the workbook", AS_CSV)
     try:
         if zipfile.is_zipfile(path):  # as all are but .xls
@@ -36,12 +38,24 @@ def open_workbook(path: Path, name: str | None) -> Grid:
                 size = max((part.file_size for part in archive.infolist()), default=0)
             require_at_most(size, MOST_UNPACKED_BYTES, "bytes in a sheet", AS_CSV)
         with CalamineWorkbook.from_path(path) as workbook:
-            sheet = _choose_sheet(workbook, path, name)
+            yield workbook
     except (CalamineError, zipfile.BadZipFile, KeyError, SyntaxError) as error:
         raise ValueError(
             f"This cannot be opened as a workbook ({error}). Open it in Excel, remove "
             "any password, and save it again as .xlsx or CSV."
         ) from None
+
+
+def sheet_names(path: Path) -> list[str]:
+    """List a workbook's sheets."""
+    with _opened(path) as workbook:
+        return workbook.sheet_names
+
+
+def open_workbook(path: Path, name: str | None) -> Grid:
+    """Open the sheet of this name or, with none, the only one that is used."""
+    with _opened(path) as workbook:
+        sheet = _choose_sheet(workbook, path, name)
     rows = sheet.to_python(skip_empty_area=False) or [[""]]
     values = np.array([[""] * len(rows[0]), *rows], dtype=object)  # row 0 is empty
     if path.suffix.lower() in (".xlsx", ".xlsm"):

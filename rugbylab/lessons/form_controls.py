@@ -1,0 +1,191 @@
+"""The parts of a template's form: its files, its columns' roles and its settings."""
+
+import ast
+import html
+import itertools
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as widgets
+import pandas as pd
+
+from rugbylab._core.checks import as_list
+from rugbylab._core.columns import name_key
+from rugbylab.lessons.controls import WHOLE_LABEL, TickBoxes, choice, tick
+from rugbylab.lessons.live import close_all
+from rugbylab.reports.markup import table_markup, tag
+from rugbylab.reports.templates.analysis import RESULTS
+from rugbylab.reports.templates.settings import FLAG, NAMES, PATH, Setting
+from rugbylab.reports.templates.template import Template
+
+MOST_FILES, MOST_CHOICES, MOST_COLUMNS, FIRST_ROWS = 300, 100, 500, 5
+
+
+def files_nearby(template: Template) -> list[str]:
+    """List what the template could open in this folder and the next, newest first."""
+
+    def inside(folder: Path) -> Iterator[Path]:
+        paths = itertools.islice(folder.glob("[!.~_]*"), MOST_FILES)
+        return (path for path in paths if path != RESULTS)
+
+    top = list(inside(Path()))
+    paths = [
+        *top,
+        *(path for folder in top if folder.is_dir() for path in inside(folder)),
+    ]
+    files = [p for p in paths if p.suffix.lower() in template.endings and p.is_file()]
+    files.sort(key=lambda path: path.stat().st_mtime, reverse=True)
+    folders = [f"{p.parent.as_posix()}/" for p in files if template.reads_folders]
+    return [*dict.fromkeys(folders), *(path.as_posix() for path in files[:MOST_FILES])]
+
+
+def first_rows(table: pd.DataFrame) -> pd.DataFrame:
+    """Write the top of a table as text."""
+    top = table.iloc[:FIRST_ROWS, :MOST_COLUMNS].astype(object)
+    cells = top.map(lambda v: f"{v:.10g}" if isinstance(v, float) else str(v))
+    return cells.mask(top.isna(), "").rename(columns=str, index=lambda _: "")
+
+
+def table_preview(table: pd.DataFrame, notes: Sequence[str]) -> str:
+    """Show a table's first rows, and what the reader left out or changed."""
+    said = tag("ul", list(notes)) if notes else ""
+    return f'{table_markup(first_rows(table))}<div class="scroll">{said}</div>'
+
+
+def words(markup: str = "") -> widgets.HTML:
+    """Make a place for HTML in which a pair of $ is not maths."""
+    place = widgets.HTML(markup)
+    place.add_class("mathjax_ignore")
+    place.add_class("tex2jax_ignore")
+    return place
+
+
+def button(label: str, action: Callable[[], None], style: str = "") -> widgets.Button:
+    layout = {"width": "max-content", "max_width": "95%"}
+    made = widgets.Button(description=label, button_style=style, layout=layout)
+    made.on_click(lambda _: action())
+    return made
+
+
+def row(*parts: widgets.Widget) -> widgets.HBox:
+    return widgets.HBox(parts, layout={"flex_flow": "row wrap"})
+
+
+def text_box(label: str, value: str = "", width: int = 90) -> widgets.Text:
+    """Make a box that reports its text on Enter, or when it is left."""
+    layout = {"width": f"{width + 7 * len(label)}px", "margin": "2px 14px 2px 2px"}
+    return widgets.Text(
+        value,
+        description=label,
+        continuous_update=False,
+        style=WHOLE_LABEL,
+        layout=layout,
+    )
+
+
+def refill(box: widgets.Box, parts: Sequence[widgets.Widget]) -> None:
+    """Replace a box's parts, and free the old ones."""
+    old, box.children = box.children, parts
+    for part in old:
+        close_all(part)
+
+
+class RoleMenus(widgets.VBox):
+    """A menu for each column. They last while the columns do, so that focus stays."""
+
+    def __init__(self, assign: Callable[[Hashable, str], None]) -> None:
+        super().__init__(layout={"max_height": "330px", "overflow": "auto"})
+        self._assign, self._is_drawing = assign, False
+        self.menus: dict[Hashable, widgets.Dropdown] = {}
+
+    def show(self, roles: pd.DataFrame, labels: list[str]) -> None:
+        roles = roles.head(MOST_COLUMNS)
+        if list(roles.index) != list(self.menus):
+            self.menus = {name: self._menu(name) for name in roles.index}
+            layout = {"flex": "none"}
+            refill(
+                self,
+                [
+                    widgets.HBox([m, words()], layout=layout)
+                    for m in self.menus.values()
+                ],
+            )
+        self._is_drawing = True
+        for line, (role, why) in zip(self.children, roles.to_numpy(), strict=True):
+            menu, remark = line.children
+            if list(menu.options) != labels:
+                menu.options = labels
+            menu.value, remark.value = role, html.escape(why)
+        self._is_drawing = False
+
+    def _menu(self, name: Hashable) -> widgets.Dropdown:
+        # ipywidgets 7 would read a description as HTML, and 8 would show the escapes.
+        label = str(name).replace("<", "‹").replace("$", "＄")
+        style, layout = (
+            {"description_width": "200px"},
+            {"width": "420px", "flex": "none"},
+        )
+        menu = widgets.Dropdown(description=label, style=style, layout=layout)
+
+        def chosen(change: Any) -> None:
+            if not self._is_drawing:
+                self._assign(name, change["new"])
+
+        menu.observe(chosen, "value")
+        return menu
+
+
+def setting_control(
+    setting: Setting,
+    value: Any,
+    options: Sequence[Any] | None,
+    change: Callable[[Any], None],
+) -> widgets.Widget:
+    """Make the control that suits a setting. It calls ``change`` with each new value."""
+    if setting.kind is FLAG:
+        control, read = tick(setting.label, value), bool
+    elif options is None or len(options) > MOST_CHOICES:
+        control, read = _typed(setting, value)
+    elif setting.kind is NAMES:
+        control, read = _ticks(setting, value, options)
+    else:
+        control, read = _menu(setting, value, options)
+    control.observe(lambda moved: change(read(moved["new"])), "value")
+    return control
+
+
+Control = tuple[widgets.Widget, Callable[[Any], Any]]  # and how to read its value
+
+
+def _typed(setting: Setting, value: Any) -> Control:
+    def read(text: str) -> Any:
+        if not text.strip():
+            return setting.default
+        try:
+            return (
+                text.strip() if setting.kind is PATH else ast.literal_eval(text.strip())
+            )
+        except (ValueError, SyntaxError):
+            return text.strip()  # a name, or else the setting's check will refuse it
+
+    is_short = setting.kind.accepts(1000) and not setting.kind.accepts("a")
+    shown = "" if value in (None, {}, []) else str(value)
+    return text_box(setting.label, shown, 90 if is_short else 240), read
+
+
+def _ticks(setting: Setting, value: Any, options: Sequence[Any]) -> Control:
+    known = {str(option).replace("<", "‹"): option for option in options}
+    keys = set(map(name_key, as_list(value or [])))
+    ticked = [shown for shown, option in known.items() if name_key(option) in keys]
+    boxes = TickBoxes(setting.label, list(known), ticked)
+    return boxes, lambda shown: [known[name] for name in shown] or setting.default
+
+
+def _menu(setting: Setting, value: Any, options: Sequence[Any]) -> Control:
+    values = [None, *options] if setting.default is None else list(options)
+    if name_key(value) not in map(name_key, values):
+        values.append(value)
+    shown = [("–" if v is None else str(v), place) for place, v in enumerate(values)]
+    place = list(map(name_key, values)).index(name_key(value))
+    return choice(setting.label, shown, place), values.__getitem__

@@ -1,0 +1,62 @@
+"""The template that asks which indicators go with winning."""
+
+from typing import Any
+
+import pandas as pd
+
+from rugbylab.reports.match_outcomes import FEWEST_PERMUTATIONS, match_outcomes_report
+from rugbylab.reports.page import Report
+from rugbylab.reports.sources import describe_source
+from rugbylab.reports.templates.roles import Role
+from rugbylab.reports.templates.settings import (
+    COLUMN_NAMES,
+    CORES,
+    NAME,
+    NAMES,
+    Setting,
+    Settings,
+    values_in,
+    whole,
+)
+from rugbylab.reports.templates.template import Template
+
+
+def _seasons(table: pd.DataFrame, settings: Settings) -> list[Any]:
+    return values_in(table, settings["COLUMNS"].get("season", "season"))
+
+
+class MatchOutcomes(Template):
+    name = "match_outcomes"
+    own = (
+        Setting("COLUMNS", COLUMN_NAMES, {}),
+        Setting("INDICATORS", NAMES),
+        Setting("TEST_SEASON", NAME, None, "Season to test on", choices=_seasons),
+        Setting("TREES", whole(1), 200, "Trees", "n_trees", is_lasting=True),
+        Setting(
+            "PERMUTATIONS",
+            whole(FEWEST_PERMUTATIONS),
+            999,
+            "Shuffles",
+            "n_permutations",
+            is_lasting=True,
+        ),
+        Setting("WORKERS", CORES, 1, "Cores to use", "n_jobs", is_lasting=True),
+    )
+
+    def roles(self, settings: Settings) -> list[Role]:
+        return [
+            Role("match", "COLUMNS", "match", guess="match"),
+            Role("team", "COLUMNS", "team", guess="team"),
+            Role("season", "COLUMNS", "season", guess="season"),
+            Role("home or away", "COLUMNS", "home", guess="venue"),
+            Role("outcome (the result)", "COLUMNS", "result", guess="outcome"),
+            Role("indicator", "INDICATORS", guess="indicator", is_many=True),
+        ]
+
+    def page(self, data: pd.DataFrame, settings: Settings) -> Report:
+        arguments = self.arguments(settings) | {"ignore": settings["IGNORE"]}
+        source = describe_source(settings["FILE"])
+        return match_outcomes_report(data, source, **arguments)
+
+
+TEMPLATE = MatchOutcomes()
