@@ -7,7 +7,7 @@ import pandas as pd
 from rugbylab.reports.classifiers import classifiers_report
 from rugbylab.reports.page import Report
 from rugbylab.reports.sources import describe_source
-from rugbylab.reports.templates.roles import Role
+from rugbylab.reports.templates.roles import INDICATOR, Role
 from rugbylab.reports.templates.settings import (
     FLAG,
     NAME,
@@ -37,9 +37,9 @@ class Classifiers(Template):
     def roles(self, settings: Settings) -> list[Role]:
         return [
             Role("player", "PLAYER", guess="player", is_needed=True),
-            Role("match", "MATCH", guess="match"),
+            Role("match", "MATCH", guess="match", is_found_by_page=True),
             Role("outcome (the group)", "LABEL", guess="outcome", is_needed=True),
-            Role("indicator", "INDICATORS", guess="indicator", is_many=True),
+            INDICATOR,
         ]
 
     def page(self, data: pd.DataFrame, settings: Settings) -> Report:

@@ -7,7 +7,7 @@ import pandas as pd
 from rugbylab.reports.match_outcomes import FEWEST_PERMUTATIONS, match_outcomes_report
 from rugbylab.reports.page import Report
 from rugbylab.reports.sources import describe_source
-from rugbylab.reports.templates.roles import Role
+from rugbylab.reports.templates.roles import INDICATOR, Role
 from rugbylab.reports.templates.settings import (
     COLUMN_NAMES,
     CORES,
@@ -19,6 +19,14 @@ from rugbylab.reports.templates.settings import (
     whole,
 )
 from rugbylab.reports.templates.template import Template
+
+NAMED = [  # in the form, in COLUMNS and in column_roles
+    ("match", "match", "match"),
+    ("team", "team", "team"),
+    ("season", "season", "season"),
+    ("home or away", "home", "venue"),
+    ("outcome (the result)", "result", "outcome"),
+]
 
 
 def _seasons(table: pd.DataFrame, settings: Settings) -> list[Any]:
@@ -44,14 +52,11 @@ class MatchOutcomes(Template):
     )
 
     def roles(self, settings: Settings) -> list[Role]:
-        return [
-            Role("match", "COLUMNS", "match", guess="match"),
-            Role("team", "COLUMNS", "team", guess="team"),
-            Role("season", "COLUMNS", "season", guess="season"),
-            Role("home or away", "COLUMNS", "home", guess="venue"),
-            Role("outcome (the result)", "COLUMNS", "result", guess="outcome"),
-            Role("indicator", "INDICATORS", guess="indicator", is_many=True),
+        named = [
+            Role(label, "COLUMNS", key, guess, is_found_by_page=True)
+            for label, key, guess in NAMED
         ]
+        return [*named, INDICATOR]
 
     def page(self, data: pd.DataFrame, settings: Settings) -> Report:
         arguments = self.arguments(settings) | {"ignore": settings["IGNORE"]}

@@ -1,10 +1,12 @@
 """The template that asks which training load goes with an outcome."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Hashable, Mapping
 
 import pandas as pd
 
-from rugbylab._core.checks import as_list
+from rugbylab._core.checks import as_list, holds_numbers
+from rugbylab.data import headings
 from rugbylab.reports.page import Report
 from rugbylab.reports.plsca import plsca_report
 from rugbylab.reports.sources import describe_source
@@ -24,6 +26,8 @@ BASELINES = Kind(
     "a column's name, or a list with one for each outcome",
     lambda value: NAMES.accepts(value) or pairs("", NAME.accepts).accepts(value),
 )
+LOAD = Role("indicator (a load)", "LOADS", None, "indicator", is_many=True, is_needed=True)
+OUTCOME = Role("outcome", "OUTCOMES", None, "outcome", is_many=True, is_needed=True)
 
 
 class PLSCA(Template):
@@ -43,7 +47,7 @@ class PLSCA(Template):
         """Also pair each outcome with its baseline, however they were written."""
         settings = super().checked(cell)
         outcomes, baselines = as_list(settings["OUTCOMES"] or []), settings["BASELINE"]
-        if isinstance(baselines, Mapping) or not baselines:
+        if isinstance(baselines, Mapping) or not baselines or not outcomes:
             return settings
         if isinstance(baselines, str):
             baselines = [baselines] * len(outcomes)
@@ -55,14 +59,24 @@ class PLSCA(Template):
         return settings | {"BASELINE": dict(zip(outcomes, baselines, strict=True))}
 
     def roles(self, settings: Settings) -> list[Role]:
-        outcome = Role("outcome", "OUTCOMES", None, "outcome", True, is_needed=True)
-        return [
-            Role("player", "PLAYER", guess="player", is_needed=True),
-            Role("week or match", "WEEK", guess="match"),
-            Role("indicator (a load)", "LOADS", None, "indicator", True, True),
-            outcome,
-            *(Role(f"baseline of {y}", "BASELINE", y) for y in outcome.names(settings)),
+        baselines = [
+            Role(f"baseline of {y}", "BASELINE", y, guess=f"baseline of {y}")
+            for y in OUTCOME.names(settings)
         ]
+        player = Role("player", "PLAYER", guess="player", is_needed=True)
+        week = Role("week or match", "WEEK", guess="match", is_found_by_page=True)
+        return [player, week, LOAD, OUTCOME, *baselines]
+
+    def guess(self, table: pd.DataFrame, stated: Mapping[Hashable, Role]) -> pd.DataFrame:
+        """An outcome is a measure, and "pre jump" is the baseline of "post jump"."""
+        guesses = super().guess(table, stated)
+        words = [n for n in table if not holds_numbers(table[n])]
+        is_group = guesses.index.isin(words) & (guesses["role"] == "outcome")
+        guesses.loc[is_group] = "ignore", "holds words", ""
+        free = guesses.index[guesses["role"] == "indicator"].tolist()
+        for before, after in _before_and_after(free):
+            guesses.loc[[before, after], "role"] = f"baseline of {after}", "outcome"
+        return guesses
 
     def page(self, data: pd.DataFrame, settings: Settings) -> Report:
         table, source = (
@@ -70,6 +84,15 @@ class PLSCA(Template):
             describe_source(settings["FILE"]),
         )
         return plsca_report(table, source, **self.arguments(settings))
+
+
+def _before_and_after(names: list[Hashable]) -> list[tuple[Hashable, Hashable]]:
+    def measures(when: str) -> dict[str, Hashable]:
+        cut = {re.subn(rf" ?\b({when})\b ?", "", headings.words(n)): n for n in names}
+        return {measure: name for (measure, n_cuts), name in cut.items() if n_cuts}
+
+    before, after = measures("pre|start|before|baseline"), measures("post|end|after")
+    return [(before[measure], after[measure]) for measure in after if measure in before]
 
 
 TEMPLATE = PLSCA()

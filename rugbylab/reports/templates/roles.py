@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import pandas as pd
 
 from rugbylab._core.columns import find_column, name_key
-from rugbylab.data import column_roles
 from rugbylab.reports.templates.settings import Settings
 
 
@@ -21,7 +20,9 @@ class Role:
     setting, key
         The setting, and the entry in it if it is a dict.
     guess : str
-        What `column_roles` calls it.
+        What the template's guess calls it.
+    is_found_by_page : bool
+        Whether the page makes the same guess, so that no setting need state it.
     """
 
     label: str
@@ -30,6 +31,7 @@ class Role:
     guess: str = ""
     is_many: bool = False
     is_needed: bool = False
+    is_found_by_page: bool = False
 
     def names(self, settings: Settings) -> list[Hashable]:
         """List the columns that the settings name for this role."""
@@ -48,16 +50,12 @@ class Role:
         return settings | {self.setting: value}
 
 
-IGNORED = Role("ignore", "IGNORE", guess="ignore", is_many=True)
+IGNORED = Role("ignore", "IGNORE", is_many=True)
+INDICATOR = Role(
+    "indicator", "INDICATORS", guess="indicator", is_many=True, is_found_by_page=True
+)
 
 Guess = Callable[[pd.DataFrame, Mapping[Hashable, Role]], pd.DataFrame]
-
-
-def guess_roles(table: pd.DataFrame, stated: Mapping[Hashable, Role]) -> pd.DataFrame:
-    """Ask `column_roles`, as the pages do."""
-    return column_roles(
-        table, {n: role.guess or "ignore" for n, role in stated.items()}
-    )
 
 
 @dataclass(frozen=True)
@@ -66,7 +64,7 @@ class Roles:
 
     table: pd.DataFrame
     listed: Callable[[Settings], list[Role]]
-    guess: Guess = guess_roles
+    guess: Guess
 
     def stated(self, settings: Settings) -> dict[Hashable, Role]:
         """Find the columns that the settings name, or say which setting is wrong."""
@@ -80,11 +78,14 @@ class Roles:
         return found
 
     def of_columns(self, settings: Settings) -> pd.DataFrame:
-        """Give every column's ``role``, and ``why`` where that needs saying."""
+        """Give the ``role`` that the page will give each column, and sometimes ``why``."""
         stated = self.stated(settings)
         guesses = self.guess(self.table, stated)
-        taken = {role.label for role in stated.values()}
-        free = {r.guess: r.label for r in self.listed(settings) if r.label not in taken}
+        free = {
+            role.guess: role.label
+            for role in self.listed(settings)
+            if role.is_found_by_page and not role.names(settings)
+        }
         labels = guesses["role"].map(free).fillna(IGNORED.label)
         why = guesses["doubt"].mask(guesses["role"] == "ignore", guesses["reason"])
         roles = pd.DataFrame({"role": labels, "why": why})
@@ -93,37 +94,43 @@ class Roles:
         return roles
 
     def fitted(self, settings: Settings) -> Settings:
-        """Forget the columns that this table lacks, and guess those that are needed."""
-        keys = {name_key(name) for name in self.table}
-        for role in self.listed(settings):
-            names = role.names(settings)
-            if names != (kept := [n for n in names if name_key(n) in keys]):
-                settings = role.naming(settings, kept)
-        roles = self.of_columns(settings)["role"]
-        for role in self.listed(settings):
-            if role.is_needed and not role.names(settings):
-                settings = role.naming(settings, _having(roles, role))
+        """Forget the columns that this table lacks, and write down the guesses."""
+        keys = set(map(name_key, self.table))
+        settings = self._keeping(settings, lambda name: name_key(name) in keys)
+        guesses = self.guess(self.table, self.stated(settings))["role"]
+        for _ in range(2):  # a role may arise from another, as an outcome's baseline does
+            for role in self.listed(settings):
+                guessed = guesses.index[guesses == role.guess].tolist()
+                if guessed and not (role.is_found_by_page or role.names(settings)):
+                    settings = role.naming(settings, guessed)
         return settings
 
     def assign(self, settings: Settings, column: Hashable, label: str) -> Settings:
         """Give a column a role. One that had that role to itself is then ignored."""
         role = next(role for role in self.listed(settings) if role.label == label)
         before = self.of_columns(settings)["role"]
-        others = [name for name in _having(before, role) if name != column]
-        for old in self.listed(settings):
-            names = old.names(settings)
-            if names != (kept := [n for n in names if name_key(n) != name_key(column)]):
-                settings = old.naming(settings, kept)
+        others = [name for name in before.index[before == label] if name != column]
+        settings = self._keeping(settings, lambda n: name_key(n) != name_key(column))
         if not role.is_many:
             ignored = [*IGNORED.names(settings), *others]
             return role.naming(IGNORED.naming(settings, ignored), [column])
-        if role is IGNORED or role.names(settings) or role.is_needed:
+        if role.names(settings) or not role.is_found_by_page:
             return role.naming(settings, [*role.names(settings), column])
         # While no list is given, next week's new columns are taken in too.
         if self.of_columns(settings).loc[column, "role"] == label:
             return settings
         return role.naming(settings, [*others, column])
 
+    def _keeping(self, settings: Settings, keep: Callable[[Hashable], bool]) -> Settings:
+        for role in self.listed(settings):
+            names = role.names(settings)
+            if names != (kept := list(filter(keep, names))):
+                settings = role.naming(settings, kept)
+        return settings
 
-def _having(roles: pd.Series, role: Role) -> list[Hashable]:
-    return roles.index[roles == role.label].tolist()
+
+def by_heading(table: pd.DataFrame, found: Mapping[str, Hashable]) -> pd.DataFrame:
+    """Write the column found for each role as a guess. The others have no use."""
+    roles = {column: role for role, column in found.items()}
+    guesses = {"role": [roles.get(name, "ignore") for name in table]}
+    return pd.DataFrame(guesses | {"reason": "", "doubt": ""}, table.columns)

@@ -3,17 +3,19 @@
 import inspect
 from collections.abc import Callable, Hashable, Mapping
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from rugbylab._core.checks import listing
 from rugbylab._core.columns import find_column
 from rugbylab._core.saving import require_folder
-from rugbylab.data import read_table
+from rugbylab.data import column_roles, read_table
+from rugbylab.data.roles import ROLES
 from rugbylab.data.files.tables import PARQUET, WORKBOOKS
 from rugbylab.reports.page import Report
 from rugbylab.reports.sources import open_table
-from rugbylab.reports.templates.roles import IGNORED, Role, Roles, guess_roles
+from rugbylab.reports.templates.roles import IGNORED, Role, Roles
 from rugbylab.reports.templates.settings import (
     EXCEL_FILE,
     FILE,
@@ -52,7 +54,7 @@ class Template:
         return [p.name for p in parameters if p.kind is p.KEYWORD_ONLY]
 
     def checked(self, cell: Mapping[str, object]) -> Settings:
-        """Take the settings from a first cell's variables, or refuse the first bad one."""
+        """Take the settings from a first cell's variables, and refuse any bad one."""
         settings: Settings = {
             s.name: cell.get(s.name, s.default) for s in self.settings
         }
@@ -90,7 +92,8 @@ class Template:
         self, table: pd.DataFrame, stated: Mapping[Hashable, Role]
     ) -> pd.DataFrame:
         """Guess each column's role, in the words of `column_roles`."""
-        return guess_roles(table, stated)
+        given = {n: r.guess if r.guess in ROLES else "ignore" for n, r in stated.items()}
+        return column_roles(table, given)
 
     def columns(self, table: pd.DataFrame) -> Roles:
         """Give the roles of a table's columns."""
@@ -104,7 +107,7 @@ class Template:
         """Analyse the data."""
         raise NotImplementedError
 
-    def arguments(self, settings: Settings) -> dict[str, object]:
+    def arguments(self, settings: Settings) -> dict[str, Any]:
         """Turn the settings into the page's keyword arguments."""
         return {s.argument: settings[s.name] for s in [*self.own, SEED]}
 
