@@ -3,12 +3,13 @@
 import ast
 import html
 import itertools
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import ipywidgets as widgets
 import pandas as pd
+import traitlets
 
 from rugbylab._core.checks import as_list
 from rugbylab._core.columns import name_key
@@ -16,7 +17,7 @@ from rugbylab.lessons.controls import WHOLE_LABEL, TickBoxes, choice, tick
 from rugbylab.lessons.live import close_all
 from rugbylab.reports.markup import table_markup, tag
 from rugbylab.reports.templates.analysis import RESULTS
-from rugbylab.reports.templates.settings import FLAG, NAMES, PATH, Setting
+from rugbylab.reports.templates.settings import FLAG, LABELS, PATH, Setting
 from rugbylab.reports.templates.template import Template
 
 MOST_FILES, MOST_CHOICES, MOST_COLUMNS, FIRST_ROWS = 300, 100, 500, 5
@@ -69,7 +70,7 @@ def button(label: str, action: Callable[[], None], style: str = "") -> widgets.B
 
 
 def row(*parts: widgets.Widget) -> widgets.HBox:
-    return widgets.HBox(parts, layout={"flex_flow": "row wrap"})
+    return widgets.HBox(parts, layout={"flex_flow": "row wrap", "flex": "none"})
 
 
 def text_box(label: str, value: str = "", width: int = 90) -> widgets.Text:
@@ -103,13 +104,9 @@ class RoleMenus(widgets.VBox):
         roles = roles.head(MOST_COLUMNS)
         if list(roles.index) != list(self.menus):
             self.menus = {name: self._menu(name) for name in roles.index}
-            layout = {"flex": "none"}
             refill(
                 self,
-                [
-                    widgets.HBox([m, words()], layout=layout)
-                    for m in self.menus.values()
-                ],
+                [row(m, words()) for m in self.menus.values()],
             )
         self._is_drawing = True
         for line, (role, why) in zip(self.children, roles.to_numpy(), strict=True):
@@ -136,18 +133,61 @@ class RoleMenus(widgets.VBox):
         return menu
 
 
+class LabelBoxes(widgets.VBox):
+    """Boxes for each recording's player and session. Empty ones keep the file's own."""
+
+    value = traitlets.Dict()
+
+    def __init__(
+        self, label: str, names: Sequence[str], given: Mapping[str, Any]
+    ) -> None:
+        self._given = {name_key(name): list(labels) for name, labels in given.items()}
+        self._boxes = {
+            name: [
+                text_box(what, str(own or ""), 120)
+                for what, own in zip(
+                    ["Player", "Session"],
+                    self._given.get(name_key(name), ["", ""]),
+                    strict=False,
+                )
+            ]
+            for name in names
+        }
+        lines = [
+            row(*boxes, words(html.escape(name))) for name, boxes in self._boxes.items()
+        ]
+        heading = words(f"{label}, where the files don't give them rightly:")
+        layout = {"width": "100%", "max_height": "260px", "overflow": "auto"}
+        super().__init__([heading, *lines], layout=layout)
+        self._read()
+        for box in itertools.chain(*self._boxes.values()):
+            box.observe(self._read, "value")
+
+    def _read(self, change: Any = None) -> None:
+        typed = {
+            n: [b.value.strip() or None for b in bs] for n, bs in self._boxes.items()
+        }
+        self.value = {
+            name: (*labels, *self._given.get(name_key(name), [])[2:])  # and any date
+            for name, labels in typed.items()
+            if any(labels)
+        }
+
+
 def setting_control(
     setting: Setting,
     value: Any,
     options: Sequence[Any] | None,
     change: Callable[[Any], None],
 ) -> widgets.Widget:
-    """Make the control that suits a setting. It calls ``change`` with each new value."""
+    """Make the control for a setting. It calls ``change`` with each new value."""
     if setting.kind is FLAG:
         control, read = tick(setting.label, value), bool
-    elif options is None or len(options) > MOST_CHOICES:
+    elif setting.kind is LABELS and options and len(options) <= MOST_CHOICES:
+        control, read = LabelBoxes(setting.label, options, value), dict
+    elif options is None or len(options) > MOST_CHOICES or isinstance(value, dict):
         control, read = _typed(setting, value)
-    elif setting.kind is NAMES:
+    elif setting.is_a_list:
         control, read = _ticks(setting, value, options)
     else:
         control, read = _menu(setting, value, options)

@@ -1,9 +1,10 @@
 """Read GPS exports into a fixes table: one row for each sample, in metres."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from numbers import Real
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -89,7 +90,7 @@ def read_gps(
     columns : dict
         For a layout that isn't recognised, your name for any of "time", "latitude",
         "longitude" (or "x" and "y"), "load", "heart_rate", "player", "session",
-        "track", "clock", "date" and "satellites".
+        "track", "clock", "date" and "satellites". None leaves one unread.
     hz : float
         Rows per second, for a file with no time column, or with whole minutes only.
         Other files keep their own times.
@@ -144,6 +145,18 @@ def read_gps(
             f"Passed over, as no kind of GPS export: {listing(others, 30)}."
         )
     return fixes
+
+
+def first_export(
+    paths: Paths, columns: Mapping[str, Hashable], reading: Mapping[str, Any]
+) -> pd.DataFrame:
+    """Give the top rows of the first export as they stand, to show its columns."""
+    listed, named = list_files(paths)
+    files = [file for file in listed if file in named or could_be_export(file)]
+    likely = (f for f in files if f in named or has_positions(f, columns))
+    given = {name: reading[name] for name in Options._fields if name in reading}
+    with naming(path := next(likely, files[0])):
+        return _open(path, Options(**given)).cells.head(200)
 
 
 def _read_or_pass(

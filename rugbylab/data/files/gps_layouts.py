@@ -61,10 +61,11 @@ def find_columns(
 ) -> dict[str, str]:
     """Map each standard name that the file has to the file's own name for it."""
     require_standard(columns, list(NAMES))
-    found = {name: str(find_column(cells, theirs)) for name, theirs in columns.items()}
+    named = {name: own for name, own in columns.items() if own is not None}
+    found = {name: str(find_column(cells, own)) for name, own in named.items()}
     keys = {column: _key(column) for column in cells}
     for name, spellings in NAMES.items():
-        for spelling in map(_key, spellings):
+        for spelling in map(_key, [] if name in columns else spellings):
             alike = [column for column in cells if keys[column] == spelling]
             if name == "clock" and found.get("time") in alike:
                 alike = [found["time"]]
@@ -76,7 +77,7 @@ def find_columns(
             if alike:
                 found.setdefault(name, alike[0])
 
-    in_metres = "x" in columns or ("x" in found and not DEGREES.keys() & found.keys())
+    in_metres = "x" in named or ("x" in found and not DEGREES.keys() & found.keys())
     for name in DEGREES if in_metres else ["x", "y"]:
         found.pop(name, None)
     spare = cells.drop(columns=list(found.values()))

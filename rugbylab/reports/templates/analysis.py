@@ -1,9 +1,10 @@
 """One use of a template: its present settings, its data and its latest page."""
 
 import datetime
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any, TypeVar
 
 import pandas as pd
 
@@ -19,6 +20,7 @@ from rugbylab.reports.templates.roles import Roles
 from rugbylab.reports.templates.settings import Settings
 
 RESULTS = Path("results")
+T = TypeVar("T")
 
 
 class Analysis:
@@ -39,27 +41,30 @@ class Analysis:
             chosen = load_choices(self.template, self.cell)
             self.settings = self.template.checked(self.cell | chosen)
         self._last_columns: set[str] | None = None  # until a new file is settled
-        self._data: dict[str, pd.DataFrame] = {}
-        self._report: dict[str, Report] = {}
+        self._made: dict[str, tuple[str, Any]] = {}
 
     @contextmanager
     def plainly(self) -> Iterator[None]:
-        """Keep warnings for the page's notes, and put errors in the template's words."""
+        """Leave warnings to the notes, and put errors in the template's words."""
         with in_own_words(self.template, self.settings), quiet_notes():
             yield
 
     def data(self) -> pd.DataFrame:
-        """Read the file, unless it has been read in this way since it last changed."""
-        with self.plainly():
-            key = self._state(self.template.read_settings)
-            if key not in self._data:
-                self._data = {key: self.template.read(self.settings)}
-        return self._data[key]
+        """Give the data that the page is made from."""
+        return self._latest(
+            "data",
+            self.template.read_settings,
+            lambda: self.template.read(self.settings),
+        )
 
     def columns(self) -> Roles:
         """Give the file's own columns, and the means to read and change their roles."""
-        with self.plainly():
-            return self.template.columns(self.template.sheet(self.settings, self.data))
+        sheet = self._latest(
+            "sheet",
+            self.template.read_settings,
+            lambda: self.template.sheet(self.settings, self.data),
+        )
+        return self.template.columns(sheet)
 
     def sheets(self) -> list[str]:
         """List the sheets, if the file is a workbook that can be opened."""
@@ -70,18 +75,15 @@ class Analysis:
 
     def preview(self) -> Report:
         """Give what shows that the file was read rightly, besides its first rows."""
-        with self.plainly():
-            return self.template.preview(self.data(), self.settings)
+        return self._latest(
+            "preview",
+            (*self.template.read_settings, *self.template.preview_settings),
+            lambda: self.template.preview(self.data(), self.settings),
+        )
 
     def report(self) -> Report:
-        """Make the page, unless neither the settings nor the file have changed."""
-        with self.plainly():
-            key = self._state(tuple(self.settings))
-            if key not in self._report:
-                self.template.checked(self.settings)
-                self._require_roles()
-                self._report = {key: self.template.page(self.data(), self.settings)}
-        return self._report[key]
+        """Give the page."""
+        return self._latest("report", tuple(self.settings), self._analyse)
 
     def change(self, changes: Settings) -> None:
         """Change some settings."""
@@ -141,7 +143,7 @@ class Analysis:
             for setting in self.template.own:
                 self.change(setting.among_choices(self.data, self.settings))
 
-    def _require_roles(self) -> None:
+    def _analyse(self) -> Report:
         columns = self.columns()
         columns.stated(self.settings)
         for role in columns.listed(self.settings):
@@ -150,6 +152,7 @@ class Analysis:
                     f"No column has the role {role.label!r}. Give one that role in the "
                     f"form, or name it in {role.setting}."
                 )
+        return self.template.page(self.data(), self.settings)
 
     def _headings(self) -> set[str]:
         try:
@@ -162,7 +165,12 @@ class Analysis:
         now, last = self._headings(), self._last_columns or set()
         return bool(now) and 3 * len(now & last) >= 2 * len(last)
 
-    def _state(self, names: tuple[str, ...]) -> str:
-        files = [(path, path.stat()) for path in self.template.files(self.settings)]
-        versions = [(path, about.st_mtime_ns, about.st_size) for path, about in files]
-        return repr([versions, [self.settings[name] for name in names]])
+    def _latest(self, what: str, names: tuple[str, ...], make: Callable[[], T]) -> T:
+        """Make something again only if the files, or these settings, have changed."""
+        with self.plainly():
+            files = [(path, path.stat()) for path in self.template.files(self.settings)]
+            versions = [(path, stat.st_mtime_ns, stat.st_size) for path, stat in files]
+            state = repr([versions, [self.settings[name] for name in names]])
+            if what not in self._made or self._made[what][0] != state:
+                self._made[what] = state, make()
+        return self._made[what][1]

@@ -52,6 +52,7 @@ def _teams(table: pd.DataFrame, settings: Settings) -> list[Any]:
 
 class EPV(Template):
     name = "epv"
+    preview_settings = ("ZONES", "IGNORE", *map(str.upper, PREPARING))
     own = (
         Setting("KIND", one_of(*KINDS), "plays", "Rows are", choices=fixed(*KINDS)),
         Setting("COLUMNS", COLUMN_NAMES, {}),
@@ -76,7 +77,9 @@ class EPV(Template):
     def roles(self, settings: Settings) -> list[Role]:
         return [Role(name, "COLUMNS", name, name) for name in STANDARD]
 
-    def guess(self, table: pd.DataFrame, stated: Mapping[Hashable, Role]) -> pd.DataFrame:
+    def guess(
+        self, table: pd.DataFrame, stated: Mapping[Hashable, Role]
+    ) -> pd.DataFrame:
         """Plays' columns go by their headings: the standard ones, and then others."""
         found = {role.guess or f"{name} ": name for name, role in stated.items()}
         for patterns in ({name: name for name in STANDARD}, ALSO_CALLED):
@@ -101,7 +104,9 @@ class EPV(Template):
         rest = {k: v for k, v in self.arguments(settings).items() if k not in PREPARING}
         return epv_report(plays, describe_source(settings["FILE"]), notes, **rest)
 
-    def _plays(self, data: pd.DataFrame, settings: Settings) -> tuple[pd.DataFrame, list[str]]:
+    def _plays(
+        self, data: pd.DataFrame, settings: Settings
+    ) -> tuple[pd.DataFrame, list[str]]:
         arguments = self.arguments(settings)
         return prepare_plays(
             without_ignored(data, settings),

@@ -26,7 +26,9 @@ BASELINES = Kind(
     "a column's name, or a list with one for each outcome",
     lambda value: NAMES.accepts(value) or pairs("", NAME.accepts).accepts(value),
 )
-LOAD = Role("indicator (a load)", "LOADS", None, "indicator", is_many=True, is_needed=True)
+LOAD = Role(
+    "indicator (a load)", "LOADS", None, "indicator", is_many=True, is_needed=True
+)
 OUTCOME = Role("outcome", "OUTCOMES", None, "outcome", is_many=True, is_needed=True)
 
 
@@ -67,7 +69,9 @@ class PLSCA(Template):
         week = Role("week or match", "WEEK", guess="match", is_found_by_page=True)
         return [player, week, LOAD, OUTCOME, *baselines]
 
-    def guess(self, table: pd.DataFrame, stated: Mapping[Hashable, Role]) -> pd.DataFrame:
+    def guess(
+        self, table: pd.DataFrame, stated: Mapping[Hashable, Role]
+    ) -> pd.DataFrame:
         """An outcome is a measure, and "pre jump" is the baseline of "post jump"."""
         guesses = super().guess(table, stated)
         words = [n for n in table if not holds_numbers(table[n])]

@@ -98,7 +98,9 @@ class Roles:
         keys = set(map(name_key, self.table))
         settings = self._keeping(settings, lambda name: name_key(name) in keys)
         guesses = self.guess(self.table, self.stated(settings))["role"]
-        for _ in range(2):  # a role may arise from another, as an outcome's baseline does
+        for _ in range(
+            2
+        ):  # a role may arise from another, as an outcome's baseline does
             for role in self.listed(settings):
                 guessed = guesses.index[guesses == role.guess].tolist()
                 if guessed and not (role.is_found_by_page or role.names(settings)):
@@ -121,7 +123,9 @@ class Roles:
             return settings
         return role.naming(settings, [*others, column])
 
-    def _keeping(self, settings: Settings, keep: Callable[[Hashable], bool]) -> Settings:
+    def _keeping(
+        self, settings: Settings, keep: Callable[[Hashable], bool]
+    ) -> Settings:
         for role in self.listed(settings):
             names = role.names(settings)
             if names != (kept := list(filter(keep, names))):

@@ -55,6 +55,10 @@ class Setting:
     def argument(self) -> str:
         return self.keyword or self.name.lower()
 
+    @property
+    def is_a_list(self) -> bool:
+        return self.kind.accepts(["a", "b"])
+
     def check(self, value: Any) -> None:
         """Refuse a value of the wrong kind."""
         is_optional = self.default is None
@@ -68,7 +72,10 @@ class Setting:
         if self.choices is None or not value or self.is_lasting:
             return {}
         known = {name_key(name): name for name in self.choices(read(), settings)}
-        if self.kind is not NAMES:
+        if isinstance(value, Mapping):
+            kept = {key: v for key, v in value.items() if name_key(key) in known}
+            return {self.name: kept} if self.kind is LABELS else {}
+        if not self.is_a_list:
             return {self.name: known.get(name_key(value), self.default)}
         names = [known[key] for key in map(name_key, as_list(value)) if key in known]
         return {self.name: names or self.default}
@@ -126,6 +133,10 @@ NAMES = Kind('a list of names, such as ["a", "b"]', _each(_is_name))
 PATH = Kind("a file's name, in quotation marks", _is_path)
 PATHS = Kind("a file, a folder or a list of files, in quotation marks", _each(_is_path))
 COLUMN_NAMES = pairs('{"match": "Fixture"}', lambda v: v is None or _is_name(v))
+LABELS = pairs(
+    '{"unit_7": ("P01", "Match 1")}',
+    lambda v: isinstance(v, list | tuple) and len(v) in (2, 3),
+)
 CORES = Kind(
     "a number of cores, such as 2, or -1 for all",
     lambda v: _is_a(v, Integral) and v != 0,

@@ -11,8 +11,8 @@ from rugbylab._core.checks import listing
 from rugbylab._core.columns import find_column
 from rugbylab._core.saving import require_folder
 from rugbylab.data import column_roles, read_table
-from rugbylab.data.roles import ROLES
 from rugbylab.data.files.tables import PARQUET, WORKBOOKS
+from rugbylab.data.roles import ROLES
 from rugbylab.reports.page import Report
 from rugbylab.reports.sources import open_table
 from rugbylab.reports.templates.roles import IGNORED, Role, Roles
@@ -22,6 +22,7 @@ from rugbylab.reports.templates.settings import (
     IGNORE,
     READING,
     SEED,
+    Reader,
     Setting,
     Settings,
 )
@@ -35,6 +36,7 @@ class Template:
     file = FILE
     reads_folders = False
     read_settings: tuple[str, ...] = ("FILE", "READING")
+    preview_settings: tuple[str, ...] = ()
     reader: Callable[..., pd.DataFrame] = staticmethod(read_table)
     endings = frozenset({".csv", ".tsv", ".txt", ".xml", *WORKBOOKS, *PARQUET})
 
@@ -78,9 +80,7 @@ class Template:
         """Read the data that the page is made from."""
         return open_table(settings["FILE"], **settings["READING"])
 
-    def sheet(
-        self, settings: Settings, read: Callable[[], pd.DataFrame]
-    ) -> pd.DataFrame:
+    def sheet(self, settings: Settings, read: Reader) -> pd.DataFrame:
         """Give the table whose columns have the roles, which is usually the data."""
         return read()
 
@@ -92,7 +92,9 @@ class Template:
         self, table: pd.DataFrame, stated: Mapping[Hashable, Role]
     ) -> pd.DataFrame:
         """Guess each column's role, in the words of `column_roles`."""
-        given = {n: r.guess if r.guess in ROLES else "ignore" for n, r in stated.items()}
+        given = {
+            n: r.guess if r.guess in ROLES else "ignore" for n, r in stated.items()
+        }
         return column_roles(table, given)
 
     def columns(self, table: pd.DataFrame) -> Roles:
