@@ -16,11 +16,13 @@ from rugbylab._core.columns import name_key
 from rugbylab.lessons.controls import WHOLE_LABEL, TickBoxes, choice, tick
 from rugbylab.lessons.live import close_all
 from rugbylab.reports.markup import table_markup, tag
-from rugbylab.reports.templates.analysis import RESULTS
-from rugbylab.reports.templates.settings import FLAG, LABELS, PATH, Setting
+from rugbylab.reports.templates.analysis import RESULTS, Analysis
+from rugbylab.reports.templates.settings import FLAG, LABELS, PATH, Setting, Settings
 from rugbylab.reports.templates.template import Template
 
 MOST_FILES, MOST_CHOICES, MOST_COLUMNS, FIRST_ROWS = 300, 100, 500, 5
+
+Control = tuple[widgets.Widget, Callable[[Any], Any]]  # and how to read its value
 
 
 def files_nearby(template: Template) -> list[str]:
@@ -41,17 +43,17 @@ def files_nearby(template: Template) -> list[str]:
     return [*dict.fromkeys(folders), *(path.as_posix() for path in files[:MOST_FILES])]
 
 
-def first_rows(table: pd.DataFrame) -> pd.DataFrame:
-    """Write the top of a table as text."""
+def table_preview(table: pd.DataFrame) -> str:
+    """Show a table's first rows."""
     top = table.iloc[:FIRST_ROWS, :MOST_COLUMNS].astype(object)
     cells = top.map(lambda v: f"{v:.10g}" if isinstance(v, float) else str(v))
-    return cells.mask(top.isna(), "").rename(columns=str, index=lambda _: "")
+    cells = cells.map(lambda text: text.removesuffix(" 00:00:00")).mask(top.isna(), "")
+    return table_markup(cells.rename(columns=str, index=lambda _: "").rename_axis(None))
 
 
-def table_preview(table: pd.DataFrame, notes: Sequence[str]) -> str:
-    """Show a table's first rows, and what the reader left out or changed."""
-    said = tag("ul", list(notes)) if notes else ""
-    return f'{table_markup(first_rows(table))}<div class="scroll">{said}</div>'
+def notes_markup(notes: list[str]) -> str:
+    """List what the reader left out or changed."""
+    return f'<div class="scroll">{tag("ul", notes)}</div>' if notes else ""
 
 
 def words(markup: str = "") -> widgets.HTML:
@@ -90,6 +92,35 @@ def refill(box: widgets.Box, parts: Sequence[widgets.Widget]) -> None:
     old, box.children = box.children, parts
     for part in old:
         close_all(part)
+
+
+class FileMenus(widgets.HBox):
+    """Menus of the files nearby and of a workbook's sheets, and a box for any other."""
+
+    def __init__(
+        self, open_file: Callable[..., None], again: Callable[[], None]
+    ) -> None:
+        super().__init__(layout={"flex_flow": "row wrap"})
+        self._open, self._again, self._showing = open_file, again, ""
+
+    def show(self, analysis: Analysis) -> None:
+        file = analysis.settings[analysis.template.file.name]
+        files = [
+            file,
+            *(name for name in files_nearby(analysis.template) if name != file),
+        ]
+        sheets, sheet = analysis.sheets(), analysis.settings["READING"].get("sheet")
+        if self._showing == (showing := repr([files, sheets, sheet])):
+            return
+        menus = [choice("File", [(str(name), n) for n, name in enumerate(files)], 0)]
+        menus[0].observe(lambda moved: self._open(files[moved["new"]]), "value")
+        if len(sheets) > 1:
+            menus.append(choice("Sheet", sheets, sheet if sheet in sheets else None))
+            menus[1].observe(lambda moved: self._open(file, moved["new"]), "value")
+        path = text_box("or type a path", width=220)
+        path.observe(lambda typed: self._open(typed["new"].strip(" \"'")), "value")
+        refill(self, [*menus, path, button("Look again", self._again)])
+        self._showing = showing
 
 
 class RoleMenus(widgets.VBox):
@@ -174,28 +205,51 @@ class LabelBoxes(widgets.VBox):
         }
 
 
-def setting_control(
-    setting: Setting,
-    value: Any,
-    options: Sequence[Any] | None,
-    change: Callable[[Any], None],
-) -> widgets.Widget:
-    """Make the control for a setting. It calls ``change`` with each new value."""
+class SettingControls(widgets.HBox):
+    """A control for each setting. Each lasts while it is right, so that focus stays."""
+
+    def __init__(self, change: Callable[[Settings], None]) -> None:
+        super().__init__(layout={"flex_flow": "row wrap"})
+        self._change = change
+        self.controls: dict[str, widgets.Widget] = {}
+        self._showing: dict[str, str] = {}
+
+    def show(
+        self, listed: Sequence[Setting], data: pd.DataFrame, now: Settings
+    ) -> None:
+        for setting in filter(lambda setting: setting.label, listed):
+            options = setting.choices(data, now) if setting.choices else None
+            if self._showing.get(setting.name) != repr([options, now[setting.name]]):
+                self._replace(setting, now[setting.name], options)
+        self.children = list(self.controls.values())
+
+    def _replace(
+        self, setting: Setting, value: Any, options: Sequence[Any] | None
+    ) -> None:
+        def changed(moved: Any) -> None:
+            self._showing[setting.name] = repr([options, read(moved["new"])])
+            self._change({setting.name: read(moved["new"])})
+
+        if setting.name in self.controls:
+            close_all(self.controls[setting.name])
+        control, read = _control(setting, value, options)
+        control.observe(changed, "value")
+        if options is not None and not len(options):
+            control.layout.display = "none"
+        self.controls[setting.name] = control
+        self._showing[setting.name] = repr([options, value])
+
+
+def _control(setting: Setting, value: Any, options: Sequence[Any] | None) -> Control:
     if setting.kind is FLAG:
-        control, read = tick(setting.label, value), bool
-    elif setting.kind is LABELS and options and len(options) <= MOST_CHOICES:
-        control, read = LabelBoxes(setting.label, options, value), dict
-    elif options is None or len(options) > MOST_CHOICES or isinstance(value, dict):
-        control, read = _typed(setting, value)
-    elif setting.is_a_list:
-        control, read = _ticks(setting, value, options)
-    else:
-        control, read = _menu(setting, value, options)
-    control.observe(lambda moved: change(read(moved["new"])), "value")
-    return control
-
-
-Control = tuple[widgets.Widget, Callable[[Any], Any]]  # and how to read its value
+        return tick(setting.label, value), bool
+    if options is None or len(options) > MOST_CHOICES:
+        return _typed(setting, value)
+    if setting.kind is LABELS:
+        return LabelBoxes(setting.label, options, value), dict
+    if isinstance(value, dict):
+        return _typed(setting, value)
+    return (_ticks if setting.is_a_list else _menu)(setting, value, options)
 
 
 def _typed(setting: Setting, value: Any) -> Control:

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import fields
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -154,7 +155,7 @@ def first_export(
     listed, named = list_files(paths)
     files = [file for file in listed if file in named or could_be_export(file)]
     likely = (f for f in files if f in named or has_positions(f, columns))
-    given = {name: reading[name] for name in Options._fields if name in reading}
+    given = {f.name: reading[f.name] for f in fields(Options) if f.name in reading}
     with naming(path := next(likely, files[0])):
         return _open(path, Options(**given)).cells.head(200)
 

@@ -40,7 +40,7 @@ SIDES = Kind(
     lambda value: isinstance(value, Mapping | list | tuple),
 )
 QUALITY = {
-    "duration": "Length (s)",
+    "seconds": "Length (s)",
     "distance": "Distance (m)",
     "top_speed": "Top speed (m/s)",
     "reason": "Left out for",

@@ -78,7 +78,7 @@ class Roles:
         return found
 
     def of_columns(self, settings: Settings) -> pd.DataFrame:
-        """Give the ``role`` that the page will give each column, and sometimes ``why``."""
+        """Give each column's ``role`` on the page, and sometimes ``why``."""
         stated = self.stated(settings)
         guesses = self.guess(self.table, stated)
         free = {
