@@ -5,6 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from rugbylab._core.columns import name_key
+from rugbylab._core.questions import Question
 from rugbylab.data import headings
 from rugbylab.epv.tables import STANDARD
 from rugbylab.epv.zones import LAYOUTS, Zones
@@ -33,15 +35,15 @@ LAYOUT = Kind(
 )
 # Other headings for a standard column, as lower-case words.
 ALSO_CALLED = {
-    "match": r"(match|fixture|game)( \w+)?",
+    "match": f"(match|fixture|game)( name| {headings.NUMBER})?",
     "team": headings.TEAM,
     "player": headings.PLAYER,
-    "possession": r"(possession|set)( \w+)?",
+    "possession": f"(possession|set)( {headings.NUMBER})?",
     "reward": "points?|pts",
-    "event": r"event( \w+)?|code",
+    "event": "event (type|name)|code",
     "half": "period",
-    "x": r"(\w+ )?x( \w+)?",
-    "y": r"(\w+ )?y( \w+)?",
+    "x": "(start |pos )?x( m| start| coord| pos)?",
+    "y": "(start |pos )?y( m| start| coord| pos)?",
 }
 PREPARING = ("kind", "columns", "percentages", "changes_ends")
 
@@ -75,19 +77,16 @@ class EPV(Template):
         return settings | {"COLUMNS": own}
 
     def roles(self, settings: Settings) -> list[Role]:
-        return [Role(name, "COLUMNS", name, name) for name in STANDARD]
+        return [
+            Role(name, "COLUMNS", name, name, is_found_by_page=True)
+            for name in STANDARD
+        ]
 
     def guess(
         self, table: pd.DataFrame, stated: Mapping[Hashable, Role]
     ) -> pd.DataFrame:
         """Plays' columns go by their headings: the standard ones, and then others."""
-        found = {role.guess or f"{name} ": name for name, role in stated.items()}
-        for patterns in ({name: name for name in STANDARD}, ALSO_CALLED):
-            for role, pattern in patterns.items():
-                free = (name for name in table if name not in found.values())
-                for name in [n for n in free if headings.is_called(n, pattern)][:1]:
-                    found.setdefault(role, name)
-        return by_heading(table, found)
+        return by_heading(table, _found(table, stated))
 
     def preview(self, data: pd.DataFrame, settings: Settings) -> Report:
         report = Report("", describe_source(settings["FILE"]))
@@ -107,12 +106,41 @@ class EPV(Template):
     def _plays(
         self, data: pd.DataFrame, settings: Settings
     ) -> tuple[pd.DataFrame, list[str]]:
-        arguments = self.arguments(settings)
-        return prepare_plays(
-            without_ignored(data, settings),
-            has_coordinates=settings["ZONES"] is not None,
-            **{name: arguments[name] for name in PREPARING},
+        arguments = {
+            k: v for k, v in self.arguments(settings).items() if k in PREPARING
+        }
+        table, given = without_ignored(data, settings), settings["COLUMNS"]
+        found = {}
+        if settings["KIND"] != "premiership phases":  # whose columns are known
+            found = _found(table, self.columns(data).stated(settings))
+            if "team" not in found | given:
+                raise Question(
+                    "No column names the team. Give one that role, unless all the "
+                    "plays are one team's.",
+                    {"They are all one team's": {"columns": given | {"team": None}}},
+                )
+        arguments["columns"] = found | given
+        has_coordinates = settings["ZONES"] is not None
+        plays, notes = prepare_plays(
+            table, has_coordinates=has_coordinates, **arguments
         )
+        guessed = {
+            k: n for k, n in found.items() if k not in given and name_key(n) != k
+        }
+        return plays, [
+            f"{n!r} was taken as the {k}." for k, n in guessed.items()
+        ] + notes
+
+
+def _found(table: pd.DataFrame, stated: Mapping[Hashable, Role]) -> dict[str, Hashable]:
+    """Find each standard column, unless two headings would fit it."""
+    found = {role.guess: name for name, role in stated.items() if role.guess}
+    for patterns in ({name: name for name in STANDARD}, ALSO_CALLED):
+        for role, pattern in patterns.items():
+            free = [n for n in table if n not in stated and n not in found.values()]
+            if len(fits := [n for n in free if headings.is_called(n, pattern)]) == 1:
+                found.setdefault(role, fits[0])
+    return found
 
 
 TEMPLATE = EPV()

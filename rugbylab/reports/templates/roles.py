@@ -45,8 +45,9 @@ class Role:
         """Return the settings with these columns in this role."""
         value: object = list(names) if self.is_many else next(iter(names), None)
         if self.key is not None:
-            entries = dict(settings[self.setting] or {}) | {self.key: value}
-            value = {key: name for key, name in entries.items() if name is not None}
+            entries = settings[self.setting] or {}
+            others = {key: name for key, name in entries.items() if key != self.key}
+            value = others | ({self.key: value} if names else {})
         return settings | {self.setting: value}
 
 
