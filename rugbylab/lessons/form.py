@@ -74,6 +74,7 @@ class Form:
                 self._roles,
                 words(tag("h3", "3. Settings")),
                 self._settings,
+                words(tag("h3", "4. The page")),
             ]
         )
         self.view = live_box(
@@ -81,12 +82,12 @@ class Form:
                 words(tag("h3", "1. Your file")),
                 self._files,
                 self._middle,
-                self._again,
                 self._message,
                 self._answers,
                 self._buttons,
                 self._bar,
                 self._result,
+                self._again,
                 self._cell,
             ],
             STYLE,
@@ -176,7 +177,8 @@ class Form:
             self._checks.value = notes
             self._checks.value = notes + analysis.preview().sections_html()
         finally:
-            self._middle.layout.display = None if is_read else "none"
+            for part in (self._middle, self._buttons):
+                part.layout.display = None if is_read else "none"
             self._files.show(analysis)
             lines = tag("pre", "\n".join(as_lines(self.settings)))
             title = "These choices, written as a first cell"

@@ -72,7 +72,8 @@ def button(label: str, action: Callable[[], None], style: str = "") -> widgets.B
 
 
 def row(*parts: widgets.Widget) -> widgets.HBox:
-    return widgets.HBox(parts, layout={"flex_flow": "row wrap", "flex": "none"})
+    layout = {"flex_flow": "row wrap", "flex": "none", "align_items": "center"}
+    return widgets.HBox(parts, layout=layout)
 
 
 def text_box(label: str, value: str = "", width: int = 90) -> widgets.Text:

@@ -62,7 +62,7 @@ class Student:
         page.goto(f"{address['url']}lab/tree/{lesson}?token={address['token']}")
         self.wait()
         self.cell = page.locator(".jp-NotebookPanel:visible .jp-Cell.jp-mod-active")
-        self.select(self.cell)
+        self.cell.locator("h1, .jp-InputPrompt").last.click()
 
     def wait(self):
         expect(self.page.get_by_text("| Idle")).to_be_visible()

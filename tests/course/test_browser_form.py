@@ -46,7 +46,9 @@ def test_an_analyst_gets_from_a_messy_workbook_to_a_page_on_a_phone(tmp_path):
         phone.set_viewport_size({"width": 390, "height": 844})
         phone.goto(saved.as_uri())
         findings = phone.locator("ul").first
-        expect(findings).to_contain_text(re.compile("high speed m.*Jump|Jump.*high speed m"))
+        expect(findings).to_contain_text(
+            re.compile("high speed m.*Jump|Jump.*high speed m")
+        )
         assert 1 <= findings.locator("li").count() <= 3
         assert phone.evaluate("document.documentElement.scrollWidth") <= 390
 
