@@ -193,7 +193,6 @@ class Form:
             self._make(saver)
 
     def _make(self, saver: str | None) -> None:
-        self.analysis.settle()
         self.analysis.data()
         self._progress(2, "Analysing")
         report = self.analysis.report()

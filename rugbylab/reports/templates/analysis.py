@@ -41,6 +41,9 @@ class Analysis:
             chosen = load_choices(self.template, self.cell)
             self.settings = self.template.checked(self.cell | chosen)
         self._last_columns: set[str] | None = None  # until a new file is settled
+        needed = [r for r in self.template.roles(self.settings) if r.is_needed]
+        if needed and not any(role.names(self.settings) for role in needed):
+            self._last_columns = set()  # only a file was named, so guess the rest
         self._made: dict[str, tuple[str, Any]] = {}
 
     @contextmanager
@@ -83,6 +86,7 @@ class Analysis:
 
     def report(self) -> Report:
         """Give the page."""
+        self.settle()
         return self._latest("report", tuple(self.settings), self._analyse)
 
     def change(self, changes: Settings) -> None:
