@@ -122,8 +122,9 @@ class Analysis:
         self._fit_to_file()
 
     def start_again(self) -> None:
-        """Go back to the first cell's settings."""
+        """Go back to the first cell's settings, and forget the saved choices."""
         self.settings, self._last_columns = self.cell, None
+        self.remember()
 
     def remember(self) -> Path:
         """Save the choices for next time, and return their file."""
