@@ -46,7 +46,7 @@ def prepare_squad(
     y = _labels(table[find_column(table, label)], classes)
     who, ignored = [table[find_column(table, player)]], _columns(table, ignore)
     stated = [] if indicators is None else _columns(table, indicators)
-    given = dict.fromkeys(stated, "indicator")
+    given = dict.fromkeys(stated, "indicator") | dict.fromkeys(ignored, "ignore")
     given |= {who[0].name: "player", y.name: "outcome"}
     if match is not None:
         who.append(table[find_column(table, match)])

@@ -11,7 +11,8 @@ from rugbylab.data import headings
 from rugbylab.epv.tables import STANDARD
 from rugbylab.epv.zones import LAYOUTS, Zones
 from rugbylab.plots.epv import play_locations
-from rugbylab.reports.epv import KINDS, PERCENTAGES, epv_report, prepare_plays
+from rugbylab.reports.epv import epv_report
+from rugbylab.reports.epv_plays import KINDS, PERCENTAGES, prepare_plays
 from rugbylab.reports.page import Report
 from rugbylab.reports.sources import describe_source
 from rugbylab.reports.templates.roles import Role, by_heading
@@ -25,6 +26,7 @@ from rugbylab.reports.templates.settings import (
     Settings,
     fixed,
     one_of,
+    pairs,
     values_in,
 )
 from rugbylab.reports.templates.template import Template, without_ignored
@@ -45,7 +47,7 @@ ALSO_CALLED = {
     "x": "(start |pos )?x( m| start| coord| pos)?",
     "y": "(start |pos )?y( m| start| coord| pos)?",
 }
-PREPARING = ("kind", "columns", "percentages", "changes_ends")
+PREPARING = ("kind", "columns", "percentages", "changes_ends", "rewards", "width")
 
 
 def _teams(table: pd.DataFrame, settings: Settings) -> list[Any]:
@@ -65,6 +67,8 @@ class EPV(Template):
             choices=fixed(*PERCENTAGES),
         ),
         Setting("CHANGES_ENDS", FLAG, False, "x is always measured from the same end"),
+        Setting("REWARDS", pairs('{"Carry": "play"}'), None),
+        Setting("WIDTH", NUMBER, None, "Pitch width (m), if not the layout's"),
         Setting("ZONES", LAYOUT, "EPV-13", "Zones", choices=fixed(*LAYOUTS, None)),
         Setting("DISCOUNT", NUMBER, 1.0, "Discount", is_lasting=True),
         Setting("TEAM", NAME, label="Team to scout", choices=_teams),
@@ -120,9 +124,9 @@ class EPV(Template):
                     {"They are all one team's": {"columns": given | {"team": None}}},
                 )
         arguments["columns"] = found | given
-        has_coordinates = settings["ZONES"] is not None
+        zones = settings["ZONES"]
         plays, notes = prepare_plays(
-            table, has_coordinates=has_coordinates, **arguments
+            table, has_coordinates=zones is not None, zones=zones, **arguments
         )
         guessed = {
             k: n for k, n in found.items() if k not in given and name_key(n) != k

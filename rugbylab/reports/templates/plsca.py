@@ -22,10 +22,17 @@ from rugbylab.reports.templates.settings import (
 )
 from rugbylab.reports.templates.template import Template, without_ignored
 
-BASELINES = Kind(
-    "a column's name, or a list with one for each outcome",
-    lambda value: NAMES.accepts(value) or pairs("", NAME.accepts).accepts(value),
-)
+
+def _for_each_outcome(kind: Kind) -> Kind:
+    def accepts(value: object) -> bool:
+        each = list(value.values()) if isinstance(value, Mapping) else value
+        each = each if isinstance(each, list | tuple) else [each]
+        return all(one is None or kind.accepts(one) for one in each)
+
+    return Kind(f"{kind.words}, or a list with one for each outcome", accepts)
+
+
+BASELINES, FOR_EACH = _for_each_outcome(NAME), _for_each_outcome(NUMBER)
 LOAD = Role(
     "indicator (a load)", "LOADS", None, "indicator", is_many=True, is_needed=True
 )
@@ -40,8 +47,8 @@ class PLSCA(Template):
         Setting("LOADS", NAMES),
         Setting("OUTCOMES", NAMES),
         Setting("BASELINE", BASELINES),
-        Setting("RELIABILITY", NUMBER, None, "The baseline's reliability, if known"),
-        Setting("TYPICAL_ERROR", NUMBER, None, "or its typical error"),
+        Setting("RELIABILITY", FOR_EACH, None, "The baseline's reliability, if known"),
+        Setting("TYPICAL_ERROR", FOR_EACH, None, "or its typical error"),
         Setting("FAMILIES", pairs('{"fast": ["SZ3", "SZ4"]}', NAMES.accepts), {}),
     )
 
@@ -51,7 +58,7 @@ class PLSCA(Template):
         outcomes, baselines = as_list(settings["OUTCOMES"] or []), settings["BASELINE"]
         if isinstance(baselines, Mapping) or not baselines or not outcomes:
             return settings
-        if isinstance(baselines, str):
+        if not isinstance(baselines, list | tuple):
             baselines = [baselines] * len(outcomes)
         if len(baselines) != len(outcomes):
             raise ValueError(
