@@ -26,8 +26,6 @@ def test_an_analyst_gets_from_a_messy_workbook_to_a_page_on_a_phone(tmp_path):
         form.get_by_label("File").select_option(label="our squad.xlsx")
         expect(asked).to_contain_text("Which should be read?")
         form.get_by_role("button", name="Loads", exact=True).click()
-        expect(asked).to_contain_text("'DNP'")
-        form.get_by_role("button", name="No number").click()
         expect(form).to_contain_text("Squad total")  # among what was left out
         expect(form.get_by_label("Athlete")).to_have_value("player")
         expect(form.get_by_label("No.")).to_have_value("ignore")
@@ -37,6 +35,8 @@ def test_an_analyst_gets_from_a_messy_workbook_to_a_page_on_a_phone(tmp_path):
         form.get_by_label("Jump (cm)").select_option(label="outcome")
         expect(asked).to_have_count(0)
         form.get_by_role("button", name="Save the page").click()
+        expect(asked).to_contain_text("'DNP'")
+        form.get_by_role("button", name="No figure").click()
         expect(form.get_by_role("status")).to_contain_text("Saved results/our squad")
         form.get_by_role("button", name="Save Excel tables").click()
         expect(form.get_by_role("status")).to_contain_text(".xlsx")

@@ -51,6 +51,7 @@ def press(form, label):
 
 
 def pick(form, file):
+    form._files.children[-1].click()  # look again
     menu = form._files.children[0]
     menu.value = dict(menu.options)[file]
 
@@ -64,8 +65,9 @@ def squad_form():
     form = Form("plsca", first_cell("plsca"))
     pick(form, "week 8.xlsx")
     press(form, "Loads")
-    press(form, "No number")
     form._roles.menus["Jump (cm)"].value = "outcome"
+    press(form, "Make")
+    press(form, "No figure")  # what DNP means
     return form
 
 
@@ -103,7 +105,7 @@ def test_advice_about_a_sheet_and_dnp_works_when_typed_into_the_first_cell():
     write_workbook("squad.xlsx")
     cell = first_cell("plsca", FILE="squad.xlsx", PLAYER="athlete", BASELINE=None)
     cell |= {"LOADS": ["High speed m", "gym load"], "OUTCOMES": "jump (cm)"}
-    report = follow_the_advice("plsca", cell, "Loads", "No number")
+    report = follow_the_advice("plsca", cell, "Loads", "missing")
     assert "high speed m" in report.summary[0]
 
 
@@ -125,11 +127,12 @@ def test_the_form_guesses_roles_and_finds_the_planted_effect():
 def test_the_choices_written_as_a_first_cell_give_the_same_page():
     form = squad_form()
     exec("\n".join(as_lines(form.settings)), cell := {})
+    assert cell["READING"] == {"sheet": "Loads", "missing": ["DNP"]}
     assert Analysis("plsca", cell).report().to_html() == form.report().to_html()
 
 
 def test_next_week_is_one_click_whether_the_file_grew_or_is_a_new_one(tmp_path):
-    press(squad_form(), "Make")
+    squad_form()
     write_workbook("week 8.xlsx", weeks=9)
     write_workbook("week 10.xlsx", weeks=10)
     form = Form("plsca", first_cell("plsca"))
@@ -160,7 +163,6 @@ def test_a_line_of_the_first_cell_changed_since_wins_over_the_form():
     other = Analysis("plsca", first_cell("plsca", FILE="other.csv")).settings
     assert (other["SEED"], other["READING"]) == (0, {})
     press(form, "Back to the first cell")
-    press(form, "Make")
     assert Analysis("plsca", first_cell("plsca")).settings["FILE"] == "training_load"
 
 
@@ -178,7 +180,6 @@ def test_answers_about_one_file_are_not_carried_to_an_unlike_one():
     form = squad_form()
     table = load("training_load").rename(columns={"TD": "distance"})
     table.to_csv("tests.csv")
-    press(form, "Make")
     pick(form, "tests.csv")
     assert form.settings["READING"] == {}
     assert form.settings["BASELINE"] == {"end_fitness": "start_fitness"}
@@ -224,3 +225,21 @@ def test_a_gps_column_can_be_ignored_and_a_recording_labelled(tmp_path):
     player, _ = form._settings.controls["LABELS"]._boxes["unit 7"]
     player.value = "P09"
     assert "P09" in form.report().to_html()
+
+
+def test_a_row_left_out_by_its_number_is_forgotten_once_the_file_has_changed():
+    form = squad_form()
+    form.analysis.change(
+        {"READING": form.settings["READING"] | {"leave_out": [5, "P03"]}}
+    )
+    press(form, "Make")
+
+    def left_out():
+        return Analysis("plsca", first_cell("plsca")).settings["READING"]["leave_out"]
+
+    assert left_out() == [5, "P03"]
+    write_workbook("week 8.xlsx", weeks=9)
+    assert left_out() == ["P03"]
+    write_workbook("week 9.xlsx", weeks=9)
+    pick(form, "week 9.xlsx")
+    assert form.settings["READING"]["leave_out"] == ["P03"]

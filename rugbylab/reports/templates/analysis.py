@@ -14,7 +14,12 @@ from rugbylab.data.files.tables import WORKBOOKS
 from rugbylab.data.files.workbooks import sheet_names
 from rugbylab.reports.page import Report
 from rugbylab.reports.templates import template
-from rugbylab.reports.templates.choices import choices_file, load_choices, save_choices
+from rugbylab.reports.templates.choices import (
+    choices_file,
+    load_choices,
+    save_choices,
+    without_row_numbers,
+)
 from rugbylab.reports.templates.mistakes import Mistake, in_own_words
 from rugbylab.reports.templates.roles import Roles
 from rugbylab.reports.templates.settings import Settings
@@ -105,7 +110,7 @@ class Analysis:
         if self._last_columns is None:
             self._last_columns = self._headings()
         named = {"sheet": sheet} if sheet else {}
-        reading = self.settings["READING"] | named
+        reading = without_row_numbers(self.settings["READING"]) | named
         self.change({self.template.file.name: file, "READING": reading})
         if not self._is_like_the_last():
             self.change({"READING": named})

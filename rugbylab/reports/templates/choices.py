@@ -5,9 +5,11 @@ changed since then wins, and a cell that names another data file starts afresh.
 """
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from rugbylab._core.checks import as_list
 from rugbylab.reports.templates.settings import Settings
 from rugbylab.reports.templates.template import Template
 
@@ -20,16 +22,29 @@ def choices_file(template: Template) -> Path:
 
 def load_choices(template: Template, cell: Settings) -> Settings:
     """Return the saved choices that still stand, given the first cell's settings."""
-    saved = _saved(template).get(_key(template, cell), {"cell": {}, "form": {}})
+    if not (saved := _saved(template).get(_key(template, cell))):
+        return {}
     then, now = saved["cell"], _as_json(cell)
-    return {n: v for n, v in saved["form"].items() if n in now and then[n] == now[n]}
+    chosen = {n: v for n, v in saved["form"].items() if n in now and then[n] == now[n]}
+    if "READING" in chosen and saved.get("sizes") != _sizes(template, cell | chosen):
+        chosen["READING"] = without_row_numbers(chosen["READING"])
+    return chosen
+
+
+def without_row_numbers(reading: Settings) -> Settings:
+    """Forget any answer about "row 17", which is another row once a file changes."""
+    rows = {
+        key: as_list(reading[key]) for key in ("keep", "leave_out") if key in reading
+    }
+    return reading | {k: [n for n in v if isinstance(n, str)] for k, v in rows.items()}
 
 
 def save_choices(template: Template, cell: Settings, settings: Settings) -> None:
     """Keep the settings that differ from the first cell's."""
     cell, saved = _as_json(cell), _saved(template)
     form = {n: value for n, value in _as_json(settings).items() if value != cell[n]}
-    entry = {"cell": {name: cell[name] for name in form}, "form": form}
+    then = {name: cell[name] for name in form}
+    entry = {"cell": then, "form": form, "sizes": _sizes(template, settings)}
     if not form and not saved:
         return
     content = {"rugbylab": VERSION, "choices": saved | {_key(template, cell): entry}}
@@ -55,6 +70,12 @@ def _saved(template: Template) -> dict[str, dict[str, Settings]]:
             "newer rugbylab. Rename or delete it to start afresh."
         )
     return choices
+
+
+def _sizes(template: Template, settings: Settings) -> list[int]:
+    with suppress(OSError):  # the form will say that the files have gone
+        return [path.stat().st_size for path in template.files(settings)]
+    return []
 
 
 def _key(template: Template, cell: Settings) -> str:
