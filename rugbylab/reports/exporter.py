@@ -6,6 +6,7 @@ instructions. This page has only the report, and no scripts at all.
 
 from typing import Any
 
+from nbclient.exceptions import CellExecutionError
 from nbconvert.exporters import Exporter
 from nbformat import NotebookNode
 from traitlets import Bool
@@ -33,7 +34,12 @@ class CoachExporter(Exporter):
     def from_notebook_node(
         self, nb: NotebookNode, resources: Any = None, **options: Any
     ) -> Any:
-        nb, resources = super().from_notebook_node(nb, resources, **options)
+        try:
+            nb, resources = super().from_notebook_node(nb, resources, **options)
+        except CellExecutionError as error:
+            if error.ename != "Mistake":
+                raise
+            raise SystemExit(error.evalue) from None  # it says all that is needed
         outputs = [
             output
             for cell in nb.cells

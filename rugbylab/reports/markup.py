@@ -31,7 +31,8 @@ def table_markup(cells: pd.DataFrame) -> str:
         for name, *row in cells.itertuples()
     ]
     widths = [_longest([*str(name).split(), *column]) for name, column in cells.items()]
-    letters = max(10, _longest(cells.index) // 2) + sum(widths) + len(widths)
+    names = max(_longest(" ".join(cells.index).split()), _longest(cells.index) // 2)
+    letters = names + sum(widths) + len(widths)
     kind = "wide" if letters > LETTERS_ON_A_PHONE else "narrow"
     return (
         f'<div class="scroll"><table class="{kind}"><thead><tr>{headings}</tr></thead>'

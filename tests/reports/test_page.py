@@ -5,6 +5,7 @@ import nbformat
 import openpyxl
 import pandas as pd
 import pytest
+from nbclient.exceptions import CellExecutionError
 from nbconvert import get_exporter
 from python_calamine import CalamineWorkbook
 
@@ -97,3 +98,13 @@ def test_the_page_and_excel_round_alike_and_never_show_a_p_of_zero(tmp_path):
     assert [cell.value for cell in sheet[2]] == ["kicks_from_hand", 1.2345, 1e-9]
     assert sheet["B2"].number_format == "#,##0.0"
     assert "<0.001" in sheet["C2"].number_format
+
+
+def test_the_command_stops_with_a_mistakes_own_words_and_no_traceback():
+    def fail(notebook, resources):
+        raise CellExecutionError("42 lines", "Mistake", "WORKERS is 0.")
+
+    exporter = get_exporter("coach")()
+    exporter.register_preprocessor(fail, enabled=True)
+    with pytest.raises(SystemExit, match=r"^WORKERS is 0\.$"):
+        exporter.from_notebook_node(nbformat.v4.new_notebook())
