@@ -11,6 +11,7 @@ from rugbylab._core.checks import (
     listing,
     numeric_table,
     require_known,
+    require_pandas,
 )
 from rugbylab._core.columns import find_column, name_key
 from rugbylab._core.questions import Question
@@ -55,6 +56,7 @@ def column_roles(
     >>> column_roles(pd.DataFrame(sheet))["role"].tolist()
     ['match', 'outcome', 'ignore', 'indicator']
     """
+    require_pandas(table)
     given = given or {}
     require_known(given.values(), ROLES, "role")
     if table.columns.has_duplicates:

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from rugbylab._core.checks import require_pandas
 from rugbylab._core.folders import DATASETS
 from rugbylab.data import available, load, read_table
 
@@ -22,6 +23,7 @@ def open_table(file: str | Path, **reading: Any) -> pd.DataFrame:
 
 def reading_notes(table: pd.DataFrame) -> list[str]:
     """Say what `read_table` left out of a table or changed, for a report's notes."""
+    require_pandas(table)
     notes = [f"When the file was read: {note}" for note in table.attrs.get("notes", [])]
     more = [f"{len(notes) - MOST_NOTES} more notes are in table.attrs['notes']."]
     return notes[:MOST_NOTES] + (more if notes[MOST_NOTES:] else [])

@@ -20,6 +20,7 @@ from rugbylab._core.checks import (
     require_at_most,
     require_complete,
     require_labels,
+    require_pandas,
     require_same_rows,
 )
 from rugbylab._core.repeats import FEWEST_VALUES
@@ -158,6 +159,7 @@ def require_classes(y: np.ndarray, name: str = "y") -> None:
 
 
 def _named_checks(estimator: BaseEstimator, X: Table) -> Table:
+    require_pandas(X)
     if not isinstance(X, pd.DataFrame):
         return X  # an array has no names, so scikit-learn's messages are as good
     table = numeric_table(X)

@@ -4,6 +4,7 @@ import pytest
 
 from rugbylab.data import example_file, read_table
 from rugbylab.data.simulate.placement import simulate_preseason, typed_up
+from rugbylab.lessons import Form
 from rugbylab.lessons.cells import lesson_path, read_cells
 from rugbylab.lessons.own_data import exercises, studies, widgets
 
@@ -96,3 +97,19 @@ def test_the_answers_to_go_further():
 @pytest.mark.parametrize("method", ["Classifier", "Random forest"])
 def test_the_unluckiest_small_clubs_do_worse_than_guessing(method):
     assert studies.answers(method)[10].min() < 50
+
+
+def test_the_form_asks_what_the_lesson_says_and_counts_25_players(
+    tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("rugbylab.lessons.form.set_up", lambda: None)
+    form = Form("plsca", {"FILE": example_file("preseason.csv")})
+    form._roles.menus["Jump"].value = "outcome"
+    form._roles.menus["Attendance"].value = "ignore"
+    form._buttons.children[0].click()
+    for words in ["DNP", "pasted in twice"]:
+        assert words in form._message.value
+        form._answers.children[0].click()
+    assert "clearly change" in form.report().summary[0]
+    assert "25 players" in form.report().notes[0]

@@ -223,7 +223,7 @@ def test_events_become_plays():
 @pytest.mark.needs_data("premiership")
 def test_the_published_premiership_file_needs_only_the_first_cell(monkeypatch):
     monkeypatch.setattr(page, "display", lambda *_, **__: None)
-    monkeypatch.setattr("rugbylab.lessons.set_up", lambda: None)
+    monkeypatch.setattr("rugbylab.lessons.form.set_up", lambda: None)
     cells = nbformat.read(NOTEBOOKS / "templates" / "epv.ipynb", as_version=4).cells
     first, *rest = (cell.source for cell in cells if cell.cell_type == "code")
     names = {}

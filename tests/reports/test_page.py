@@ -67,6 +67,8 @@ def test_each_template_becomes_an_offline_page_without_code(path):
     assert resources["output_extension"] == ".html"
     for wanted in ["In plain words", "<table", "data:image/png", "<h2>Methods", "seed"]:
         assert wanted in text
+    assert 1 <= re.search("<ul>.*?</ul>", text)[0].count("<li>") <= 3
+    assert "p = 0.000" not in text
     assert re.search("(Real|Simulated) data: ", text)
     assert not re.search(r'<script|<link|src="http|FILE =|nbconvert', text)
 

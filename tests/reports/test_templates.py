@@ -11,11 +11,14 @@ import pytest
 from club_workbook import write_workbook
 
 from rugbylab._core.folders import NOTEBOOKS
-from rugbylab.data import example_file, load
+from rugbylab.classification import Forest, analyse_matches
+from rugbylab.data import column_roles, example_file, load, simulate_league
 from rugbylab.lessons import Form
+from rugbylab.reports.sources import reading_notes
 from rugbylab.reports.templates import NAMES, template
 from rugbylab.reports.templates.analysis import Analysis
 from rugbylab.reports.templates.mistakes import Mistake, as_lines
+from rugbylab.selection import CFS, MRMR
 
 
 @pytest.fixture(autouse=True)
@@ -243,3 +246,35 @@ def test_a_row_left_out_by_its_number_is_forgotten_once_the_file_has_changed():
     write_workbook("week 9.xlsx", weeks=9)
     pick(form, "week 9.xlsx")
     assert form.settings["READING"]["leave_out"] == ["P03"]
+
+
+def test_another_librarys_table_is_refused_alike_everywhere():
+    table = type("DataFrame", (), {"to_pandas": None, "__module__": "polars.frame"})()
+    fits = [lambda t, m=model: m.fit(t, [0, 1]) for model in (CFS(), MRMR(), Forest())]
+    for call in [*fits, analyse_matches, column_roles, reading_notes]:
+        with pytest.raises(ValueError, match=r"polars table.*to_pandas"):
+            call(table)
+
+
+def test_advice_about_events_and_percentages_works_in_the_first_cell():
+    plays = simulate_league(n_teams=4, n_rounds=6)[
+        ["match", "team", "x", "y", "reward"]
+    ]
+    ends = plays["team"] != plays["team"].shift(-1)
+    event = np.select([plays["reward"] >= 4, ends], ["Try", "handover"], "Carry")
+    sheet = plays.assign(x=plays["x"].clip(0, 100), y=plays["y"] / 0.68, Code=event)
+    sheet = sheet.drop(columns="reward").rename(columns={"match": "Fixture"})
+    sheet.round(1).to_csv("events.csv", index=False)
+    cell = first_cell("epv", FILE="events.csv", KIND="league events", TEAM="team a")
+    report = follow_the_advice("epv", cell, "'play'", "try lines")
+    assert "Team A" in report.summary[0]
+    assert "'Fixture' was taken as the match." in report.notes
+
+
+def test_a_result_called_w_l_needs_no_setting():
+    load("club_matches").rename(columns={"result": "W/L"}).to_csv("a.csv", index=False)
+    cell = first_cell("match_outcomes", FILE="a.csv", TREES=5, PERMUTATIONS=19)
+    assert (
+        "kicks from hand"
+        in Analysis("match_outcomes", cell).report().summary[0].lower()
+    )

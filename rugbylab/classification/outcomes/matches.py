@@ -13,6 +13,7 @@ from rugbylab._core.checks import (
     refuse_rows,
     require_at_most,
     require_complete,
+    require_pandas,
     row_name,
 )
 from rugbylab._core.columns import Columns, standard_columns
@@ -148,6 +149,7 @@ def prepare_matches(
     ignore : list, optional
         Columns to leave out.
     """
+    require_pandas(table)
     require_at_most(len(table), MOST_ROWS, "rows", "Use fewer seasons.")
     if table.columns.has_duplicates:
         numeric_table(table)  # refuses them, by name

@@ -1,6 +1,7 @@
 """Read numbers as people write them: 1,234.5 or 1.234,5 or 1 234,5 or 45% or 12 kg."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -52,10 +53,13 @@ def are_plain(cells: pd.Series, mark: str) -> bool:
     return bool(plain) and lines.count("\n") == len(cells)
 
 
-def read_numbers(columns: list[pd.Series], table: Table) -> list[pd.Series]:
+def read_numbers(
+    columns: list[pd.Series], table: Table, others: Sequence[pd.Series] = ()
+) -> list[pd.Series]:
     """Turn columns in which all the cells `are_numbers` into floats.
 
-    They come together because one column's 12,5 settles another's 1,234.
+    They come together because one column's 12,5 settles another's 1,234. So do
+    ``others``, which are the numbers of columns that also hold words.
     """
     stored = [table.stored_as_number(column) for column in columns]
     bare = [
@@ -69,6 +73,7 @@ def read_numbers(columns: list[pd.Series], table: Table) -> list[pd.Series]:
         for mark, column in zip(marks, columns, strict=True)
         if mark and not LABEL_NAME.fullmatch(str(column.name))
     }
+    seen |= set(filter(None, map(_own_mark, others)))
     numbers, with_commas = [], []
     for column, is_stored, (cells, unit), mark in zip(
         columns, stored, bare, marks, strict=True

@@ -65,7 +65,7 @@ def _distinct_values(
     table: Table, text: Sequence[Any], source: dict[str, Any]
 ) -> dict[Any, pd.Series]:
     """Read each different cell of a column just once. Empty ones are left out."""
-    values, numeric = {}, []
+    values, numeric, among_words = {}, [], []
     zeros = {str(word).strip().lower() for word in table.options.zero}
     for name in table.cells:
         codes, column = table.distinct(name)
@@ -89,9 +89,13 @@ def _distinct_values(
         elif kind == "duration":
             values[name] = _seconds(figures, table)
         else:
+            if kind == "as written" and name in source["words"]:
+                among_words.append(figures[are_numbers(figures)])
             cells = _with_initials(cells, column, table.options.missing)
             values[name] = _read(cells, kind, counts, table)
-    return values | {numbers.name: numbers for numbers in read_numbers(numeric, table)}
+    return values | {
+        numbers.name: numbers for numbers in read_numbers(numeric, table, among_words)
+    }
 
 
 def written(cells: pd.Series, missing: Sequence[str]) -> pd.Series:
