@@ -270,9 +270,10 @@ def _typed(setting: Setting, value: Any) -> Control:
 
 
 def _ticks(setting: Setting, value: Any, options: Sequence[Any]) -> Control:
-    known = {str(option).replace("<", "‹"): option for option in options}
-    keys = set(map(name_key, as_list(value or [])))
-    ticked = [shown for shown, option in known.items() if name_key(option) in keys]
+    given = {name_key(name): name for name in as_list(value or [])}
+    others = [given[key] for key in given if key not in map(name_key, options)]
+    known = {str(option).replace("<", "‹"): option for option in [*options, *others]}
+    ticked = [shown for shown, option in known.items() if name_key(option) in given]
     boxes = TickBoxes(setting.label, list(known), ticked)
     return boxes, lambda shown: [known[name] for name in shown] or setting.default
 

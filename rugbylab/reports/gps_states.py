@@ -6,7 +6,6 @@ import pandas as pd
 from rugbylab import hmm
 from rugbylab.plots import hmm as plots
 from rugbylab.reports.page import Report
-from rugbylab.reports.tables import Decimals, decimal_places
 
 QUALITY = {
     "hz": "Fixes a second",
@@ -16,13 +15,6 @@ QUALITY = {
     "distance": "Distance (m)",
     "top_speed": "Top speed (m/s)",
 }
-
-
-def add_sheet(
-    report: Report, name: str, table: pd.DataFrame, decimals: Decimals
-) -> None:
-    """Add a table to the Excel file alone. On a phone it would bury the rest."""
-    report.tables[name], report._places[name] = table, decimal_places(table, decimals)
 
 
 def named_states(model: hmm.HMM) -> pd.DataFrame:
@@ -152,7 +144,7 @@ def add_checks(
             )
     headings = {"estimate": "Estimate", "lower": "From", "upper": "To"}
     shown = estimates.filter(headings).rename(columns=headings)
-    add_sheet(report, "State parameters", shown, decimals=2)
+    report.add_sheet("State parameters", shown, decimals=2)
 
 
 def add_recordings(report: Report, quality: pd.DataFrame, read: pd.DataFrame) -> None:
@@ -162,4 +154,4 @@ def add_recordings(report: Report, quality: pd.DataFrame, read: pd.DataFrame) ->
     table.insert(0, "Player", labels["player"].to_numpy())
     table.insert(1, "Session", labels["session"].fillna("left out").to_numpy())
     decimals = {name: int("m/s" in name) for name in QUALITY.values()}
-    add_sheet(report, "Recordings", table, decimals)
+    report.add_sheet("Recordings", table, decimals)

@@ -14,7 +14,6 @@ from rugbylab.hmm.usual import (
 )
 from rugbylab.plots import profiles as profile_plots
 from rugbylab.reports.gps_log import Sessions, as_names, rows_named
-from rugbylab.reports.gps_states import add_sheet
 from rugbylab.reports.page import Report, plain
 
 MOST_WEEKS = 12  # of a player's usual, which drifts over a season
@@ -264,7 +263,7 @@ def _add_players(
     change = (found["now"] - found["usual"]).unstack("measure")[list(measures)]
     decimals = {each.heading: int(each.unit != "m") for each in measures.values()}
     change = change.set_axis(list(decimals), axis=1).rename_axis(None)
-    add_sheet(report, "A session, minus usual", change, decimals)
+    report.add_sheet("A session, minus usual", change, decimals)
 
     tested = found.dropna(subset="upper").index.unique("player")
     if unusual.empty:

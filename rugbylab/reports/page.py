@@ -68,12 +68,16 @@ class Report:
         picture = base64.b64encode(png).decode()
         self._outputs.append({"image/png": picture, "text/plain": description})
 
+    def add_sheet(self, name: str, table: pd.DataFrame, decimals: Decimals = 3) -> None:
+        """Add a table to the Excel file alone. On a phone it would bury the rest."""
+        self.tables[name], self._places[name] = table, decimal_places(table, decimals)
+
     def add_table(self, name: str, table: pd.DataFrame, decimals: Decimals = 3) -> None:
         """Add a table. Its name is its caption, and its sheet in Excel.
 
         ``decimals`` may differ by column, as in ``{"Speed": 1}``. Others then get 3.
         """
-        self.tables[name], self._places[name] = table, decimal_places(table, decimals)
+        self.add_sheet(name, table, decimals)
         cells = as_text(table.head(MOST_ROWS_SHOWN), self._places[name])
         if len(cells) < len(table):
             name += f" (the first {len(cells)} of {len(table):,} rows)"

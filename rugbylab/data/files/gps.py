@@ -23,6 +23,7 @@ from rugbylab.data.files.gps_cells import (
     readings,
     require_form,
 )
+from rugbylab.data.files.gps_dates import track_dates, written_days
 from rugbylab.data.files.gps_folders import (
     Paths,
     could_be_export,
@@ -111,7 +112,8 @@ def read_gps(
     DataFrame
         ``track``, ``time`` (s from the track's first fix), ``x`` and ``y`` (m) and,
         where recorded, ``load`` (cumulative), ``heart_rate``, ``clock`` (s after
-        midnight), ``player`` and ``session``. A track is named after its file.
+        midnight), ``date``, ``player`` and ``session``. A track is named after its
+        file.
     """
     require_known(filter(None, [time_unit]), SECONDS_IN, "time_unit")
     require_known(filter(None, [length_unit]), METRES_IN, "length_unit")
@@ -133,7 +135,12 @@ def read_gps(
     errors = [x for x in results.values() if isinstance(x, ValueError)]
     if len(errors) == len(files):
         raise next((x for x in errors if isinstance(x, Question)), errors[0])
-    fixes = _joined([x for x in results.values() if isinstance(x, pd.DataFrame)])
+    tables = [x for x in results.values() if isinstance(x, pd.DataFrame)]
+    days = {track: day for x in tables for track, day in x.attrs.pop("days").items()}
+    fixes = _joined(tables)
+    if (dates := track_dates(days, day_first, fixes.attrs["notes"])) is not None:
+        tracks = fixes["track"].cat
+        fixes["date"] = dates.reindex(tracks.categories).to_numpy()[tracks.codes]
     for file, error in results.items():
         if isinstance(error, ValueError):
             is_watch = file.suffix.lower() in [FIT, *WATCHES]
@@ -157,7 +164,7 @@ def first_export(
     likely = (f for f in files if f in named or has_positions(f, columns))
     given = {f.name: reading[f.name] for f in fields(Options) if f.name in reading}
     with naming(path := next(likely, files[0])):
-        return _open(path, Options(**given)).cells.head(200)
+        return _open(path, Options(**given), columns).cells.head(200)
 
 
 def _read_or_pass(
@@ -167,14 +174,14 @@ def _read_or_pass(
     path, track, is_named = work
     try:
         with naming(path):
-            return _read_table(_open(path, options, stated), track, stated)
+            return _read_table(_open(path, options, stated.columns), track, stated)
     except ValueError as error:
         if is_named or has_positions(path, stated.columns):
             raise
         return error
 
 
-def _open(path: Path, options: Options, stated: Stated) -> Table:
+def _open(path: Path, options: Options, columns: Mapping[str, Hashable]) -> Table:
     if FIT in map(str.lower, path.suffixes[-2:]):  # or run.fit.gz
         raise ValueError(EXPORT_GPX)
     if path.suffix.lower() in WATCHES:
@@ -182,7 +189,7 @@ def _open(path: Path, options: Options, stated: Stated) -> Table:
     if path.suffix.lower() in WORKBOOKS:
         return open_cells(path, options)
     if path.suffix.lower() not in PARQUET:
-        return open_long(path, options, stated.columns) or open_cells(path, options)
+        return open_long(path, options, columns) or open_cells(path, options)
     # Numbers and times stay as they are stored. Only the other columns are text.
     cells = read_parquet(path).rename(columns=str)
     for name, column in cells.items():
@@ -217,6 +224,7 @@ def _read_table(table: Table, track: str, stated: Stated) -> pd.DataFrame:
         clock = read_clocks(table, names, fixes, samples["time"])
         if not np.isnan(clock).all():
             fixes["clock"] = clock
+    fixes.attrs["days"] = written_days(table, names, fixes, samples["time"])
     notes = [*fixes.attrs["notes"], *table.notes]
     fixes.attrs["notes"] = [f"{track}: {note}" for note in notes]
     return fixes

@@ -13,6 +13,7 @@ from rugbylab.data.files.gps import first_export
 from rugbylab.data.files.gps_folders import ENDINGS, could_be_export, list_files
 from rugbylab.data.files.gps_layouts import NAMES as STANDARD
 from rugbylab.data.files.gps_layouts import find_columns
+from rugbylab.hmm.running import HIGH_SPEED
 from rugbylab.reports.gps import describe_files, gps_report
 from rugbylab.reports.page import Report
 from rugbylab.reports.recordings import COVARIATES
@@ -73,11 +74,25 @@ class GPS(Template):
     own = (
         Setting("COLUMNS", COLUMN_NAMES, {}),
         Setting("LABELS", LABELS, {}, "Players and sessions", choices=_recordings),
-        Setting("MATCHES", NAMES, [], "Sessions that are matches", choices=_sessions),
+        Setting(
+            "MATCHES",
+            NAMES,
+            [],
+            "Sessions that are matches",
+            choices=_sessions,
+            is_lasting=True,
+        ),
         Setting(
             "THIS_WEEK", NAMES, None, "This week, if not the latest", choices=_sessions
         ),
-        Setting("COMPARE", SIDES, None, "Two things to compare", choices=_sides),
+        Setting(
+            "COMPARE",
+            SIDES,
+            None,
+            "Two things to compare",
+            choices=_sides,
+            is_lasting=True,
+        ),
         Setting(
             "COVARIATES",
             NAMES,
@@ -87,7 +102,7 @@ class GPS(Template):
             is_lasting=True,
         ),
         Setting("N_STATES", whole(2), None, "States", is_lasting=True),
-        Setting("HIGH_SPEED", NUMBER, 5.5, "High speed (m/s)", is_lasting=True),
+        Setting("HIGH_SPEED", NUMBER, HIGH_SPEED, "High speed (m/s)", is_lasting=True),
         Setting(
             "MODEL_FILE", PATH, None, "Keep the weeks in the file", is_lasting=True
         ),

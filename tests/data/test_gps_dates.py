@@ -1,0 +1,11 @@
+"""Each GPS track is dated, from its file."""
+
+from rugbylab.data import read_gps
+
+
+def test_each_track_has_its_date_and_one_file_settles_the_order(tmp_path):
+    for name, day in {"a": "04/06/2025", "b": "04/13/2025"}.items():
+        rows = [f"{day} 15:00:{n:02},{2 * n},0" for n in range(30)]
+        (tmp_path / f"{name}.csv").write_text("\n".join(["time,x,y", *rows]))
+    dates = read_gps(tmp_path)["date"].drop_duplicates().astype(str)
+    assert dates.tolist() == ["2025-04-06", "2025-04-13"]
