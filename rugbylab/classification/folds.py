@@ -29,6 +29,8 @@ def assign_folds(
     the rows of a group go to one fold, which depends on the group's name and not
     on where its rows are. ``groups=None`` deals rows one by one, by position.
 
+    ``y`` is each row's class, and ``random_state`` is the seed of the dealing.
+
     Examples
     --------
     >>> assign_folds([0, 0, 0, 1, 1, 1], list("aabccd"), n_folds=2).tolist()

@@ -34,8 +34,8 @@ def confusion_matrix(actual: Labels, predicted: Labels) -> pd.DataFrame:
 def recalls(matrix: pd.DataFrame) -> pd.Series:
     """Return the share of each class that was named rightly, from a `confusion_matrix`.
 
-    Their mean is the balanced accuracy. With two classes they are the true negative
-    and true positive rates.
+    ``matrix`` has the actual classes down its side. The recalls' mean is the balanced
+    accuracy. With two classes they are the true negative and true positive rates.
 
     Examples
     --------

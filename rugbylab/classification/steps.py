@@ -17,7 +17,11 @@ from rugbylab._core.resampling import exact_limits, jackknife_variance, t_value
 
 
 class Confusion(NamedTuple):
-    """The four counts: true and false positives, then false and true negatives."""
+    """The four counts: true and false positives, then false and true negatives.
+
+    ``tp`` and ``tn`` count the rows that were rightly called positive and negative.
+    ``fp`` and ``fn`` count those that were wrongly called so.
+    """
 
     tp: int
     fp: int
@@ -27,6 +31,9 @@ class Confusion(NamedTuple):
 
 def confusion(actual: Labels, predicted: Labels, positive: Hashable = 1) -> Confusion:
     """Count the four ways in which a prediction can turn out.
+
+    ``actual`` and ``predicted`` give each row's true and predicted class. ``positive``
+    names the class that is being looked for.
 
     Examples
     --------
@@ -54,6 +61,8 @@ def confusion(actual: Labels, predicted: Labels, positive: Hashable = 1) -> Conf
 def rates(counts: Confusion) -> dict[str, float]:
     """Return accuracy and the four rates. A rate of an absent class is NaN.
 
+    ``counts`` is the result of `confusion`.
+
     Examples
     --------
     >>> rates(Confusion(tp=45, fp=10, fn=15, tn=30))
@@ -70,13 +79,18 @@ def rates(counts: Confusion) -> dict[str, float]:
 
 
 def chance_agreement(counts: Confusion) -> float:
-    """Return the accuracy expected if the same calls were scattered at random."""
+    """Return the accuracy expected if the same calls were scattered at random.
+
+    ``counts`` is the result of `confusion`.
+    """
     tp, fp, fn, tn = counts
     return _share((tp + fn) * (tp + fp) + (tn + fp) * (tn + fn), sum(counts) ** 2)
 
 
 def kappa(counts: Confusion) -> float:
     """Return Cohen's kappa: how far accuracy gets from chance towards perfection.
+
+    ``counts`` is the result of `confusion`.
 
     Examples
     --------
@@ -91,6 +105,9 @@ def clopper_pearson(
     correct: float, total: float, level: float = 0.95
 ) -> tuple[float, float]:
     """Return the exact interval for a proportion of independent trials.
+
+    ``correct`` of the ``total`` trials were right. ``level`` is the interval's
+    confidence level.
 
     Examples
     --------
@@ -113,6 +130,8 @@ def overlap_factor(n_folds: int, n_repeats: int = 1) -> float:
     But their models learnt from much the same rows. Nadeau and Bengio (2003) make it
     (1 / J + n_test / n_train) s², where J counts the folds of every dealing
     (Bouckaert and Frank, 2004).
+
+    ``n_folds`` is k, and ``n_repeats`` is how many times the folds were dealt.
 
     Examples
     --------
@@ -208,6 +227,8 @@ def accuracy_interval(
         variance is 2.11 times as large.
     n_folds : int
         How many folds there were. It matters little, so leave it for out-of-bag rows.
+    level : float
+        The interval's confidence level.
 
     Examples
     --------
@@ -239,6 +260,9 @@ def balanced_accuracy(
 
     Guessing scores 1 / k, however unequal the k classes are. The classes' own
     intervals are combined by Newcombe's (1998) method: square the margins, and add.
+
+    ``actual`` is each row's true class. ``correct``, ``groups``, ``level`` and
+    ``matches`` are as for `accuracy_interval`.
     """
     require_same_rows(correct=correct, actual=actual, groups=groups, matches=matches)
     ways = np.array(_groupings(correct, groups, matches))

@@ -81,7 +81,10 @@ class MixedModel(BaseEstimator):
         self.formula = formula
 
     def fit(self, table: pd.DataFrame) -> Self:
-        """Fit the model to a table that has one row for each observation."""
+        """Fit the model to a table that has one row for each observation.
+
+        ``table`` must have every column that the formula names.
+        """
         self._formula = formula = Formula(self.formula)
         self.notes_: list[str] = []
         self._frame = frame = self._complete_rows(table)
@@ -116,6 +119,9 @@ class MixedModel(BaseEstimator):
         """Estimate and test a weighted sum of coefficients.
 
         ``{"positionProp": 1, "positionHalf": -1}`` compares props with halves.
+
+        ``weights`` gives a number for each term of ``coefficients_`` that is in the
+        sum, and ``level`` is the interval's confidence level.
         """
         check_is_fitted(self)
         require_known(weights, self.coefficients_.index, "term")
@@ -127,7 +133,10 @@ class MixedModel(BaseEstimator):
         )
 
     def predict(self, table: pd.DataFrame) -> pd.Series:
-        """Predict the outcome. A player that `fit` never saw is taken as average."""
+        """Predict the outcome. A player that `fit` never saw is taken as average.
+
+        ``table`` has the columns on the formula's right side, with no empty cells.
+        """
         check_is_fitted(self)
         frame = self._formula.frame(table, with_outcome=False)
         require_complete(frame, "The table")

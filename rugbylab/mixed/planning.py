@@ -23,6 +23,9 @@ class Study(Protocol):
 def players_needed(study: Study, power: float = 0.8) -> int:
     """Return the fewest players that give a study this chance of finding its effect.
 
+    ``study`` is a `TwoSquads`, `WithinPlayer`, `Paired` or ``plsca.Association``.
+    ``power`` is the chance wanted, from 0 to 1.
+
     Examples
     --------
     >>> players_needed(Paired(d=0.5))
@@ -75,7 +78,10 @@ class TwoSquads:
     n_indicators: int = 1
 
     def power(self, n_players: int) -> float:
-        """Return the chance of ``p_adjusted`` below 0.05."""
+        """Return the chance of ``p_adjusted`` below 0.05.
+
+        ``n_players`` is the number in each squad.
+        """
         require_count(n_players, "n_players", least=2)
         require_count(self.n_matches, "n_matches")
         n, m = n_players, self.n_matches
@@ -121,7 +127,10 @@ class WithinPlayer:
     n_indicators: int = 1
 
     def power(self, n_players: int) -> float:
-        """Return the chance of ``p_adjusted`` below 0.05."""
+        """Return the chance of ``p_adjusted`` below 0.05.
+
+        ``n_players`` is the number who are followed from week to week.
+        """
         require_count(n_players, "n_players", least=2)
         require_count(self.n_weeks, "n_weeks", least=2)
         noise = _rest(player_share=self.player_share, slope_sd_squared=self.slope_sd**2)
@@ -145,7 +154,10 @@ class Paired:
     n_indicators: int = 1
 
     def power(self, n_players: int) -> float:
-        """Return the chance of ``p_adjusted`` below 0.05."""
+        """Return the chance of ``p_adjusted`` below 0.05.
+
+        ``n_players`` is the number who do both conditions.
+        """
         require_count(n_players, "n_players", least=2)
         return _t_power(self.d * np.sqrt(n_players), n_players - 1, self.n_indicators)
 

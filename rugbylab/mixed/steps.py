@@ -11,6 +11,9 @@ from rugbylab._core.checks import Labels
 def intraclass_correlation(between: float, within: float) -> float:
     """Return the ICC: the share of the variance that lies between players.
 
+    ``between`` is the variance of the players' own levels, and ``within`` is the
+    variance of a player's rows about that level.
+
     Examples
     --------
     >>> intraclass_correlation(between=12.0, within=4.0)
@@ -21,6 +24,9 @@ def intraclass_correlation(between: float, within: float) -> float:
 
 def design_effect(icc: float, rows_each: float) -> float:
     """Return how many rows are worth one independent row: 1 + (m − 1) × ICC.
+
+    ``icc`` is the `intraclass_correlation`, and ``rows_each`` is m, the number of rows
+    for each player.
 
     Examples
     --------
@@ -63,6 +69,8 @@ def centre_within(values: pd.Series, groups: Labels) -> tuple[pd.Series, pd.Seri
 
     This is person-mean centring.
 
+    ``values`` is the column, and ``groups`` gives each row's player.
+
     Examples
     --------
     >>> usual, gap = centre_within(pd.Series([2.0, 4.0, 9.0]), ["A", "A", "B"])
@@ -101,6 +109,9 @@ def detectable_effect(
     """Return the smallest true effect that a two-sided t-test finds with this power.
 
     It is Bloom's (1995) minimum detectable effect: (t for alpha + t for power) × SE.
+
+    ``se`` and ``df`` are the estimate's standard error and degrees of freedom.
+    ``alpha`` is the significance level, and ``power`` the chance of finding the effect.
 
     Examples
     --------

@@ -26,7 +26,10 @@ LARGE_D = 0.8
 
 
 def merit_along_search(model: CFS, ax: Axes | None = None) -> Axes:
-    """Draw the merit that each step of the search reached, and mark the best."""
+    """Draw the merit that each step of the search reached, and mark the best.
+
+    ``model`` is a fitted `CFS`. It draws on ``ax``, or on a new figure if that is None.
+    """
     ax = axes_or_new(ax)
     merits = model.trace_["merit"]
     ax.plot(merits, "o-", color=BLUE, markersize=4, label="This step's best subset")
@@ -44,6 +47,9 @@ def effect_sizes(effects: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """Draw the largest Cohen's d values of `rugbylab.classification.effect_sizes`.
 
     With three or more classes, draw each one's mean for the columns that differ most.
+
+    ``effects`` is that function's result. It draws on ``ax``, or on a new figure if
+    that is None.
     """
     if "eta_squared" in effects:
         return _class_means(effects, ax)
@@ -62,7 +68,11 @@ def effect_sizes(effects: pd.DataFrame, ax: Axes | None = None) -> Axes:
 
 
 def selection_frequency(frequency: pd.Series, ax: Axes | None = None) -> Axes:
-    """Draw the share of folds that chose each feature, for those ever chosen."""
+    """Draw the share of folds that chose each feature, for those ever chosen.
+
+    ``frequency`` is a fitted Comparison's ``frequency_``. It draws on ``ax``, or on a
+    new figure if that is None.
+    """
     chosen = frequency[frequency > 0].sort_values(ascending=False, kind="stable")
     ax = _bars(chosen, [BLUE], ax)
     ax.xaxis.set_major_formatter(PercentFormatter(1))

@@ -30,6 +30,10 @@ def confusion_matrix(
     """Draw one model's out-of-fold counts or, for a forest, its out-of-bag counts.
 
     The diagonal has each class's recall. Of two classes, the positive one comes first.
+
+    ``fit`` is a fitted `Comparison` or `Forest`. A comparison also needs a ``model``,
+    such as ``("Naive Bayes", "all")``. It draws on ``ax``, or on a new figure if that
+    is None.
     """
     if isinstance(fit, Forest):
         matrix, title = fit.confusion_matrix(), "Forest, out of bag"
@@ -60,6 +64,9 @@ def roc_curves(fit: Comparison, features: str = "all", ax: Axes | None = None) -
 
     With three or more classes, it is the mean of each class's curve against the rest,
     whose area is the table's AUC.
+
+    ``fit`` is a fitted `Comparison`, and ``features`` says which of the two sets to
+    show. It draws on ``ax``, or on a new figure if that is None.
     """
     require_known([features], fit.results_.index.unique("features"), "set of features")
     ax = axes_or_new(ax, (7.6, 4))
@@ -82,7 +89,11 @@ def roc_curves(fit: Comparison, features: str = "all", ax: Axes | None = None) -
 
 
 def full_against_reduced(results: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """Draw every accuracy of `compare`, with its interval and the baseline."""
+    """Draw every accuracy of `compare`, with its interval and the baseline.
+
+    ``results`` is that table, or a Comparison's ``results_``. It draws on ``ax``, or on
+    a new figure if that is None.
+    """
     names = results.index.unique("classifier")
     ax = axes_or_new(ax, (8, 1.4 + 0.45 * len(names)))
     for i, (features, rows) in enumerate(results.groupby(level="features")):

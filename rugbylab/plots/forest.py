@@ -30,7 +30,8 @@ def tuning_curve(
     """Draw out-of-bag accuracy by features or by trees, and ring the one chosen.
 
     It takes ``by_features_``, ``by_split_``, ``by_trees_`` or
-    ``oob_accuracy_by_trees_``.
+    ``oob_accuracy_by_trees_`` as ``accuracy``, and the number to ring as ``chosen``.
+    It draws on ``ax``, or on a new figure if that is None.
     """
     ax = axes_or_new(ax)
     ax.plot(accuracy, ".-" if len(accuracy) <= 60 else "-", color=BLUE)
@@ -46,7 +47,11 @@ def tuning_curve(
 def importance(
     table: pd.DataFrame, most: int = MOST_BARS, ax: Axes | None = None
 ) -> Axes:
-    """Draw the largest decreases in ``importance_``, marking any that beat chance."""
+    """Draw the largest decreases in ``importance_``, marking any that beat chance.
+
+    ``table`` is a fitted forest's ``importance_``, and ``most`` limits the number of
+    bars. It draws on ``ax``, or on a new figure if that is None.
+    """
     top = table.nlargest(most, "decrease")
     ax = axes_or_new(ax, (7.5, height_for(len(top))))
     rows, points = np.arange(len(top)), 100 * top["decrease"].to_numpy()
@@ -71,9 +76,10 @@ def importance(
 def dependence(
     share: pd.Series, seen: pd.Series | None = None, ax: Axes | None = None
 ) -> Axes:
-    """Draw a result of ``partial_dependence`` (the paper's Figure 2).
+    """Draw ``share``, a result of ``partial_dependence`` (the paper's Figure 2).
 
     Give the column itself as ``seen``, and ticks show where there is data.
+    It draws on ``ax``, or on a new figure if that is None.
     """
     ax = axes_or_new(ax)
     ax.axhline(0.5, color=GREY, linewidth=1)
@@ -95,6 +101,9 @@ def accuracies(
     """Draw each model's accuracy and interval, from ``MatchAnalysis.accuracy``.
 
     The dashes are its ``baseline``, and are named by its ``baseline_rule``.
+
+    Give those three as ``table``, ``baseline`` and ``rule``. It draws on ``ax``, or on
+    a new figure if that is None.
     """
     ax = axes_or_new(ax, (7.5, 0.4 + height_for(len(table))))
     for row, ((data, _), score) in enumerate(table.iterrows()):
@@ -110,7 +119,11 @@ def accuracies(
 
 
 def small_tree(tree: DecisionTreeClassifier, ax: Axes | None = None) -> Axes:
-    """Draw the top three levels of a scikit-learn classification tree."""
+    """Draw the top three levels of a scikit-learn classification tree.
+
+    ``tree`` is a fitted ``DecisionTreeClassifier``. It draws on ``ax``, or on a new
+    figure if that is None.
+    """
     ax = axes_or_new(ax, (9, 1.2 + 1.3 * min(3, tree.get_depth())))
     known = getattr(tree, "feature_names_in_", None)
     boxes = plot_tree(

@@ -14,7 +14,11 @@ MOST_NAMED = 40
 
 
 def residuals_against_fitted(model: MixedModel, ax: Axes | None = None) -> Axes:
-    """Draw residuals by fitted value. A funnel or a curve is a sign of a poor model."""
+    """Draw residuals by fitted value. A funnel or a curve is a sign of a poor model.
+
+    ``model`` is a fitted `MixedModel`. It draws on ``ax``, or on a new figure if that
+    is None.
+    """
     ax = axes_or_new(ax)
     ax.scatter(
         model.fitted_, model.residuals_, s=12, color=BLUE, alpha=0.5, linewidths=0
@@ -26,7 +30,11 @@ def residuals_against_fitted(model: MixedModel, ax: Axes | None = None) -> Axes:
 
 
 def residual_quantiles(model: MixedModel, ax: Axes | None = None) -> Axes:
-    """Draw a normal Q-Q plot of the residuals. Normal ones follow the line."""
+    """Draw a normal Q-Q plot of the residuals. Normal ones follow the line.
+
+    ``model`` is a fitted `MixedModel`. It draws on ``ax``, or on a new figure if that
+    is None.
+    """
     ax = axes_or_new(ax)
     (expected, found), (slope, intercept, _) = stats.probplot(model.residuals_)
     ax.scatter(expected, found, s=12, color=BLUE, alpha=0.5, linewidths=0)
@@ -38,7 +46,12 @@ def residual_quantiles(model: MixedModel, ax: Axes | None = None) -> Axes:
 def level_effects(
     model: MixedModel, group: str, term: str = "(Intercept)", ax: Axes | None = None
 ) -> Axes:
-    """Draw each level's shrunken effect, largest first, with its 95% interval."""
+    """Draw each level's shrunken effect, largest first, with its 95% interval.
+
+    ``model`` is a fitted `MixedModel`. ``group`` names a grouping, such as "player",
+    and ``term`` is its intercept or one of its slopes. It draws on ``ax``, or on a new
+    figure if that is None.
+    """
     require_known([group], model.effects_, "group")
     require_known([term], model.effects_[group].columns, "random effect")
     effects = model.effects_[group][term].sort_values(ascending=False)
@@ -56,6 +69,9 @@ def effects(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """Draw the clearest rows of `differences` or `within_player`, in SDs.
 
     A row is blue if its ``p_adjusted`` is below 0.05, and otherwise grey.
+
+    ``table`` is either function's result. It draws on ``ax``, or on a new figure if
+    that is None.
     """
     shown = table.sort_values("p_value", kind="stable").head(MOST_ROWS)
     per_unit = (shown["d"] / shown["difference"]).fillna(0)

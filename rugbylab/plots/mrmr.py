@@ -18,7 +18,11 @@ MOST_STEPS = 30
 
 
 def mrmr_steps(steps: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """Draw ``steps_``: each pick's relevance, its redundancy, and what is left."""
+    """Draw ``steps_``: each pick's relevance, its redundancy, and what is left.
+
+    ``steps`` is that table, from a fitted `MRMR`. It draws on ``ax``, or on a new
+    figure if that is None.
+    """
     first = steps.head(MOST_STEPS)
     ax = axes_or_new(ax, (7.5, 0.6 + height_for(len(first))))
     rows = np.arange(len(first))

@@ -28,7 +28,11 @@ MOST_BARS = 30
 
 
 def correlation_heatmap(r: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """Draw a table of correlations on a fixed scale from −1 to 1."""
+    """Draw a table of correlations on a fixed scale from −1 to 1.
+
+    ``r`` is the table, such as ``correlations(...).r``. It draws on ``ax``, or on a new
+    figure if that is None.
+    """
     import seaborn as sns  # slow to import, and only this figure needs it
 
     ax = axes_or_new(ax, (8.6, min(7, 1.6 + 0.4 * len(r))))
@@ -49,7 +53,11 @@ def correlation_heatmap(r: pd.DataFrame, ax: Axes | None = None) -> Axes:
 
 
 def null_distribution(null: ArrayLike, observed: float, ax: Axes | None = None) -> Axes:
-    """Draw the shuffles' inertias against the real one (the paper's Figure 1)."""
+    """Draw the shuffles' inertias against the real one (the paper's Figure 1).
+
+    ``null`` and ``observed`` are a fitted PLSCA's ``null_`` and ``inertia_``. It draws
+    on ``ax``, or on a new figure if that is None.
+    """
     ax = axes_or_new(ax)
     values = np.asarray(null)
     edges = np.linspace(0, 1.05 * max(values.max(), observed), 61).tolist()
@@ -72,6 +80,8 @@ def lovo_importance(lovo: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """Draw the decreases in ``lovo_`` or ``family_lovo_`` (the paper's Figure 2).
 
     Where the table has them, marks show the decrease expected by chance.
+
+    ``lovo`` is that table. It draws on ``ax``, or on a new figure if that is None.
     """
     top = lovo.nlargest(MOST_BARS, "decrease")
     ax = axes_or_new(ax, (7, height_for(len(top))))
@@ -90,7 +100,11 @@ def lovo_importance(lovo: pd.DataFrame, ax: Axes | None = None) -> Axes:
 def saliences(
     weights: pd.DataFrame, dimension: int = 1, ax: Axes | None = None
 ) -> Axes:
-    """Draw one dimension of ``x_saliences_`` or ``y_saliences_``."""
+    """Draw one dimension of ``x_saliences_`` or ``y_saliences_``.
+
+    ``weights`` is that table, and ``dimension`` counts from 1. It draws on ``ax``, or
+    on a new figure if that is None.
+    """
     column = _dimension(weights, dimension)
     top = column[column.abs().nlargest(MOST_BARS).index].sort_values(ascending=False)
     ax = axes_or_new(ax, (7, height_for(len(top))))
@@ -103,7 +117,11 @@ def saliences(
 
 
 def latent_scores(model: PLSCA, dimension: int = 1, ax: Axes | None = None) -> Axes:
-    """Draw each row's blend of outcomes against its blend of predictors."""
+    """Draw each row's blend of outcomes against its blend of predictors.
+
+    ``model`` is a fitted `PLSCA`, and ``dimension`` counts from 1. It draws on ``ax``,
+    or on a new figure if that is None.
+    """
     x = _dimension(model.x_scores_, dimension)
     y = _dimension(model.y_scores_, dimension)
     ax = axes_or_new(ax)

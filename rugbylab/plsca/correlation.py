@@ -47,6 +47,16 @@ def correlations(
     A large table gets fewer shuffles, and a very large one gets Holm's method in their
     place. ``p_adjusted.attrs["method"]`` says which.
 
+    Parameters
+    ----------
+    table : DataFrame
+        The columns to correlate. Empty cells are refused.
+    n_permutations : int
+        How many shuffles lie behind ``p_adjusted``. The default is cut once columns ×
+        (rows + columns) passes 30,000, and Holm's method takes over past 1.5 million.
+    random_state : int or None
+        The seed of the shuffles.
+
     Examples
     --------
     >>> result = correlations(pd.DataFrame({"a": [1, 2, 3, 4], "b": [1, 3, 2, 4]}))

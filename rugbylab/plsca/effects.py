@@ -42,9 +42,15 @@ def adjusted_effects(
     baseline's slope as fitted, the change score takes it as 1, and the truth usually
     lies between (Ding and Li, 2019). So only what both show is claimed. That needs y
     and the baseline to be the same test: if they plainly aren't, there is no interval.
+    The signs are a clearly negative correlation, or SDs that differ more than fourfold
+    (1.5-fold, if the two sets of scores don't overlap).
 
     Parameters
     ----------
+    X : DataFrame
+        The loads, with a column for each.
+    y, baseline : Series
+        The test after training, and the test before it.
     groups : array, optional
         Each row's player. The players' means are then analysed. Rows that plainly
         repeat are refused until it is given. None says that they are independent.
@@ -52,7 +58,8 @@ def adjusted_effects(
         The share of the variance in these players' baselines that is not noise, such as
         a test-retest ICC. 1 gives the paper's regression.
     typical_error : float, optional
-        Or give the SD of the noise in one baseline test, in its own units.
+        Or give the SD of the noise in one baseline test, in its own units. A mean of k
+        tests is taken to have 1/k of that variance.
 
     Returns
     -------

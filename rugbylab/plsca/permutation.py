@@ -19,7 +19,11 @@ Statistic = Callable[[np.ndarray], np.ndarray]
 
 
 class PermutationTest(NamedTuple):
-    """A statistic in the real data, in each shuffle, and the resulting p-value."""
+    """A statistic in the real data, in each shuffle, and the resulting p-value.
+
+    ``observed`` is its real value, ``null`` has a row for each shuffle, and ``p_value``
+    says how often the shuffles reach the real value.
+    """
 
     observed: np.ndarray
     null: np.ndarray
@@ -45,11 +49,17 @@ def permutation_test(
     ----------
     Zx, Zy : DataFrame
         The standardised blocks, with one independent row for each player.
+    n_permutations : int
+        How many shuffles to make.
     statistic : function
         Takes a stack of cross-product matrices, and gives a number or a row of
         numbers for each.
     strata : array, optional
         A label for each row. Rows change places only with rows of the same label.
+    random_state : int or None
+        The seed. None gives different shuffles each time.
+    n_jobs : int, optional
+        How many workers share the shuffles. It does not change the result.
 
     Examples
     --------

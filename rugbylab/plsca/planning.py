@@ -62,7 +62,10 @@ class Association:
             raise ValueError(f"overlap must be from 0 to 1, not {self.overlap!r}.")
 
     def power(self, n_players: int) -> float:
-        """Return the share of simulated squads whose ``p_value_`` is 0.05 or less."""
+        """Return the share of simulated squads whose ``p_value_`` is 0.05 or less.
+
+        ``n_players`` is the size of each squad.
+        """
         require_count(n_players, "n_players", least=FEWEST_ROWS)
         require_at_most(n_players, MOST_PLAYERS, "players", "Plan for fewer.")
         rng = np.random.default_rng(self.random_state)

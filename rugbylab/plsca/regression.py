@@ -39,6 +39,7 @@ class Regression:
     """Its ``coefficient``, ``lower``, ``upper`` and ``p_value``. Differences within
     matches give only the first."""
     adjusted_r2: float
+    """The share of y's variance explained, allowing for the number of predictors."""
     p_value: float
     """The F-test of the whole model. With HC3 errors that rejects too often, so it is
     then the predictors' smallest p-value, times their number."""
@@ -54,7 +55,10 @@ class Regression:
     _match_variance: float = field(default=0.0, repr=False)
 
     def predict(self, X: Table) -> pd.DataFrame:
-        """Return each row's ``prediction``, and a 95% interval for one new player."""
+        """Return each row's ``prediction``, and a 95% interval for one new player.
+
+        ``X`` has a column for each of the model's predictors.
+        """
         table, names = as_table(X), self.coefficients.index
         absent = names.difference(table.columns)
         if len(absent):
@@ -75,7 +79,8 @@ class Regression:
     def required(self, predictor: str, target: float, given: dict[str, float]) -> float:
         """Solve the equation for the value of one predictor that predicts a target.
 
-        ``given`` holds the other predictors' values. The answer describes the
+        ``predictor`` names the column to solve for, ``target`` is the outcome wanted,
+        and ``given`` holds the other predictors' values. The answer describes the
         players who were observed: it is not a dose that will cause the target.
         """
         at_zero = self.predict(pd.DataFrame([{**given, predictor: 0.0}]))["prediction"]
@@ -87,6 +92,9 @@ def vif(X: Table, groups: Labels | None = None) -> pd.Series:
     """Return each column's variance inflation factor: VIF = 1 / (1 − R²).
 
     R² is from regressing that column on the others. Above 10 is the usual alarm.
+
+    ``X`` holds the predictors. With ``groups``, which gives each row's player or match,
+    the rows are first combined as in `regress`.
 
     Examples
     --------

@@ -31,6 +31,8 @@ def standardise(block: pd.DataFrame | ArrayLike) -> pd.DataFrame:
 
     A constant or empty column has no z-scores. It is left out, with a warning.
 
+    ``block`` is a table of predictors or of outcomes, with a row for each player.
+
     Examples
     --------
     >>> standardise(pd.DataFrame({"sprint": [300, 500, 700]}))["sprint"].tolist()
@@ -48,6 +50,8 @@ def cross_product(Zx: pd.DataFrame, Zy: pd.DataFrame) -> pd.DataFrame:
 
     As in the paper, R is not divided by n − 1, so each entry is n − 1 times a
     Pearson correlation.
+
+    ``Zx`` and ``Zy`` are the predictors and the outcomes, from `standardise`.
 
     Examples
     --------
@@ -86,6 +90,8 @@ def decompose(R: pd.DataFrame | ArrayLike) -> Decomposition:
 def latent_scores(Z: pd.DataFrame, saliences: pd.DataFrame) -> pd.DataFrame:
     """Blend each row's z-scores with the saliences as weights: Zx V, or Zy U.
 
+    ``Z`` is one standardised block, and ``saliences`` its weights from `decompose`.
+
     Examples
     --------
     >>> Z = pd.DataFrame({"sprint": [1.0], "jog": [0.5]})
@@ -108,6 +114,8 @@ def inertia(R: pd.DataFrame | ArrayLike) -> np.ndarray:
 
 def inertia_without(R: np.ndarray, omissions: Sequence[Sequence[int]]) -> np.ndarray:
     """Return the inertia of R, or of a stack of Rs, without each set of columns.
+
+    ``omissions`` lists those sets, with each column given by its position.
 
     Examples
     --------

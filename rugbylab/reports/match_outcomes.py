@@ -56,8 +56,15 @@ def match_outcomes_report(
 
     Parameters
     ----------
-    table, indicators, ignore, columns, test_season
-        As for `analyse_matches`.
+    table : DataFrame
+        A row for each team in each match, or a club's sheet with a row for each match.
+    indicators, ignore : list, optional
+        The columns to use, and those not to. The default is every measure that
+        `rugbylab.data.column_roles` finds.
+    columns : dict, optional
+        Your names for the standard columns, as in ``{"match": "Fixture"}``.
+    test_season : optional
+        The season to test the models on. By default it is the one that sorts last.
     source : str
         Where the data came from, for the top of the page.
     n_trees : int

@@ -61,11 +61,16 @@ def plsca_report(
         A row for each player, or for each player in each week.
     source : str
         Where the data came from, for the top of the page.
-    player, loads, outcomes
-        The columns. An outcome that is measured repeatedly is analysed within players.
+    player : str
+        The column that names the players.
+    loads, outcomes : list of str
+        The columns of training loads, and of what they may affect. An outcome that is
+        measured repeatedly in three or more players is analysed within players.
     baseline : str, list or dict, optional
         The test before training, which adds the question of who improved. Give one
-        column for all the outcomes, a list in their order, or a dict by outcome.
+        column for all the outcomes, a list in their order, or a dict by outcome, such
+        as ``{"end_jump": "start_jump"}``. Within players, a baseline that is retested
+        in each row is held fixed.
     reliability, typical_error : float, list or dict, optional
         The baseline's noise, as for `adjusted_effects`, in the same three ways.
     week : str, optional
@@ -73,6 +78,7 @@ def plsca_report(
     families : dict, optional
         Named lists of overlapping loads, to be judged together.
     random_state : int
+        The seed of the shuffles.
     """
     report = Report("Which training load goes with the outcome?", source)
     report.notes = reading_notes(table)

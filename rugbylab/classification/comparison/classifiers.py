@@ -15,6 +15,8 @@ def six_classifiers(random_state: int | None = 0) -> dict[str, BaseEstimator]:
     """Return the six, unfitted, by name. Each rescales its own training data.
 
     The settings are fixed, not tuned. docs/classifiers.md compares them with WEKA's.
+
+    ``random_state`` is the seed of the perceptron and the tree.
     """
     network = MLPClassifier(
         hidden_layer_sizes=[10],

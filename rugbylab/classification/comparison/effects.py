@@ -23,6 +23,9 @@ def cohens_d(
 ) -> Figure:
     """Return the first mean minus the second, in pooled standard deviations.
 
+    ``mean_1``, ``sd_1`` and ``n_1`` are the first class's mean, SD and number of rows.
+    ``mean_0``, ``sd_0`` and ``n_0`` are the second's.
+
     Examples
     --------
     >>> print(round(cohens_d(749.26, 160.91, 233, 620.18, 158.67, 220), 3))
@@ -45,6 +48,9 @@ def effect_sizes(X: Table, y: Labels, positive: Hashable = None) -> pd.DataFrame
 
     These describe rows. They are not tests, and a column that was chosen for its
     large d will usually have a smaller one in new data.
+
+    ``X`` has a column of numbers for each feature, and ``y`` is each row's class.
+    ``positive`` names one of two classes, and by default is the one that sorts last.
 
     Examples
     --------

@@ -63,6 +63,17 @@ def compare(
 
     This is short for the ``results_`` of a `Comparison`, which explains the settings
     and also keeps the out-of-fold predictions.
+
+    Parameters
+    ----------
+    X : DataFrame
+        The indicators, with a column for each.
+    y : Series
+        Each row's class, such as its squad.
+    classifiers, selector, protocol, positive
+        What to compare and how, as for `Comparison`.
+    n_folds, n_repeats, random_state, n_jobs
+        The folds, their seed and the number of workers, as for `Comparison`.
     """
     comparison = Comparison(
         classifiers,
@@ -91,7 +102,9 @@ class Comparison(BaseEstimator):
     Parameters
     ----------
     classifiers : dict, optional
-        scikit-learn classifiers by name. The default is `six_classifiers`.
+        scikit-learn classifiers by name. The default is `six_classifiers`. One whose
+        ``fit`` takes ``groups`` is given them, and any ``cv`` setting, as in
+        ``GridSearchCV``, is replaced by the same number of folds by group.
     selector : "cfs", a scikit-learn selector, or None
         None tries all the features only.
     n_folds : int
@@ -134,10 +147,13 @@ class Comparison(BaseEstimator):
     predictions_, scores_ : DataFrame
         Each row's out-of-fold class, and its score for the positive class, from each
         model, in the first dealing. With three or more classes, each has a score.
+        An SVM's distances are squeezed into the range 0 to 1 (by softmax).
     actual_, folds_ : Series
         Each row's true class, and the fold that tested it in that dealing.
     chosen_, frequency_ : DataFrame, Series
         Whether each fold chose each feature, and the share of folds that did.
+    groups_, matches_ : array or None
+        Each row's player and match, numbered from 0, if they were given.
     held_out_ : str
         What was new to the model in each test, and so what the scores are for.
     classes_, negative_, positive_
@@ -190,6 +206,9 @@ class Comparison(BaseEstimator):
         ``teammates=True`` says that the classes played side by side, as one team's
         forwards and backs do, and not in each squad's own match of a round or against
         each other. It changes no score, but allows the test against chance.
+
+        ``X`` has a column of numbers for each feature, and ``y`` is each row's class.
+        ``groups`` is each row's player, or None to say that rows are independent.
         """
         require_known([self.protocol], ["fair", "paper"], "protocol")
         require_known([teammates], [True, False], "teammates setting")
@@ -237,7 +256,7 @@ class Comparison(BaseEstimator):
     def confusion_matrix(self, model: Model) -> pd.DataFrame:
         """Count a model's rows by their actual class (down) and predicted (across).
 
-        A model is named like ``("Naive Bayes", "all")``. The counts are the average
+        ``model`` is named like ``("Naive Bayes", "all")``. The counts are the average
         dealing's, in whole rows.
         """
         check_is_fitted(self)
@@ -249,7 +268,10 @@ class Comparison(BaseEstimator):
         return (totals - totals.shift(axis=1, fill_value=0)).iloc[:, ::-1]
 
     def confusion(self, model: Model) -> Confusion:
-        """Return the `confusion_matrix` of two classes as its four counts."""
+        """Return the `confusion_matrix` of two classes as its four counts.
+
+        ``model`` is a row of ``results_``, such as ``("Naive Bayes", "all")``.
+        """
         matrix = self.confusion_matrix(model)
         if len(matrix) > 2:
             raise ValueError(
@@ -260,7 +282,10 @@ class Comparison(BaseEstimator):
         return Confusion(tp, fp, fn, tn)
 
     def recall(self, model: Model) -> pd.Series:
-        """Return the share of each class's rows that a model named rightly."""
+        """Return the share of each class's rows that a model named rightly.
+
+        ``model`` is a row of ``results_``, such as ``("Naive Bayes", "all")``.
+        """
         check_is_fitted(self)
         return recalls(self._answers.matrix(model))
 
@@ -270,12 +295,19 @@ class Comparison(BaseEstimator):
         It is a paired t interval, with Nadeau and Bengio's (2003) correction.
         It suits one comparison that was planned. To ask which model is best, read
         ``contender``, which allows for there being many.
+
+        ``first`` and ``second`` are models, named as in `recall`. ``level`` is the
+        interval's confidence level.
         """
         check_is_fitted(self)
         return self._answers.difference(first, second, level)
 
     def balanced_accuracy(self, model: Model, level: float = 0.95) -> pd.Series:
-        """Return the mean of the classes' recalls, with an interval."""
+        """Return the mean of the classes' recalls, with an interval.
+
+        ``model`` is a row of ``results_``, such as ``("Naive Bayes", "all")``.
+        ``level`` is the interval's confidence level.
+        """
         check_is_fitted(self)
         return self._answers.balanced_accuracy(model, level)
 

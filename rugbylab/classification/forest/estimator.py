@@ -91,6 +91,8 @@ class Forest(ClassifierMixin, BaseEstimator):
     oob_shares_ : DataFrame
         Those trees' share of votes for every class. `confusion_matrix`, `recall` and
         `auc` score them.
+    features_per_split_ : int
+        How many columns each split chose from.
     n_never_out_ : int
         Rows that every tree drew. They are left out of the accuracy and ``oob_``.
     importance_ : DataFrame
@@ -150,6 +152,8 @@ class Forest(ClassifierMixin, BaseEstimator):
         otherwise 0. They change only the p-values. Every shuffle then keeps each
         team's wins, and the home sides' wins: a conditional Monte Carlo test (Besag
         and Clifford, 1989) under Bradley and Terry's (1952) model.
+
+        ``X`` has a column of numbers for each feature, and ``y`` is each row's class.
         """
         table, labels = training_data(self, zero_empty_columns(X), y)
         self.classes_, codes = class_codes(labels)
@@ -187,12 +191,18 @@ class Forest(ClassifierMixin, BaseEstimator):
         return self
 
     def predict_proba(self, X: Table) -> np.ndarray:
-        """Return each row's share of the votes for each of ``classes_``."""
+        """Return each row's share of the votes for each of ``classes_``.
+
+        ``X`` has the columns that `fit` saw.
+        """
         shares = vote_shares(self._votes(X), len(self.trees_))
         return shares[:, np.argsort(self._order)]
 
     def predict(self, X: Table) -> np.ndarray:
-        """Return the class with most votes."""
+        """Return the class with most votes.
+
+        ``X`` has the columns that `fit` saw.
+        """
         winner = self._votes(X).argmax(axis=1)
         return self.classes_[self._order[winner]]
 
@@ -276,6 +286,9 @@ def partial_dependence(
     The other columns stay as they are. By default the values are up to 25 of the
     column's own, evenly spread from its smallest to its largest. Of two classes,
     ``positive`` is the second unless it is named. Of more, it must be named.
+
+    ``model`` is a fitted classifier, and ``X`` has the rows to average over.
+    ``feature`` names the column to change, and ``values`` lists the values to try.
     """
     check_is_fitted(model)
     classes = model.classes_.tolist()

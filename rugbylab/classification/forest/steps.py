@@ -34,6 +34,8 @@ class Ensemble(NamedTuple):
 def gini(won: ArrayLike) -> float:
     """Return the Gini impurity of some labels: 2p(1 − p), if a share p are true.
 
+    ``won`` has a label for each row, such as True for a win.
+
     Examples
     --------
     >>> gini([True, True, True, False])
@@ -44,6 +46,8 @@ def gini(won: ArrayLike) -> float:
 
 def split_impurity(won: ArrayLike, goes_left: ArrayLike) -> float:
     """Return the impurity after a split: each side's, weighted by its share of rows.
+
+    ``won`` has each row's label, and ``goes_left`` is True for the rows on one side.
 
     Examples
     --------
@@ -61,6 +65,8 @@ def draw_bag(
 
     ``groups`` numbers each row's match or player from 0. With ``n_bags``, the result
     has a row for each bag.
+
+    ``rng`` is the NumPy generator that makes the draws.
 
     Examples
     --------

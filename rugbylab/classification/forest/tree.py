@@ -30,7 +30,7 @@ with_item: Callable = tuples.tuple_setitem
 def impurity(counts: Counts) -> float:
     """Return Gini impurity, 1 − Σ p², where p is each class's share of the rows.
 
-    With two classes, that is 2p(1 − p).
+    ``counts`` has each class's number of rows. With two classes, it is 2p(1 − p).
 
     Examples
     --------

@@ -54,6 +54,9 @@ class TunedForest(ClassifierMixin, BaseEstimator):
     by_features_, by_split_, by_trees_ : Series
         The out-of-bag accuracy of every candidate at each stage.
     selector_ : MRMR
+        The fitted selector, which put the features in order.
+    classes_ : array
+        The classes in y, in sorted order.
     notes_ : list of str
         What was left out, and why.
     """
@@ -76,7 +79,10 @@ class TunedForest(ClassifierMixin, BaseEstimator):
         self.n_jobs = n_jobs
 
     def fit(self, X: Table, y: Labels, groups: Groups = UNSTATED) -> Self:
-        """Run the three stages. ``groups`` is as for `Forest`, and reaches each one."""
+        """Run the three stages. ``groups`` is as for `Forest`, and reaches each one.
+
+        ``X`` has a column of numbers for each feature, and ``y`` is each row's class.
+        """
         table, labels = training_data(self, zero_empty_columns(X), y)
         self.classes_ = class_codes(labels)[0]
         units = checked_groups(groups, table, X, y)
@@ -122,7 +128,10 @@ class TunedForest(ClassifierMixin, BaseEstimator):
         return self.forest_.predict(table)
 
     def predict_proba(self, X: Table) -> np.ndarray:
-        """Return each row's share of the votes for each of ``classes_``."""
+        """Return each row's share of the votes for each of ``classes_``.
+
+        ``X`` has the columns that `fit` saw.
+        """
         table = self._kept(X)
         return self.forest_.predict_proba(table)
 

@@ -195,6 +195,12 @@ def analyse_matches(
     candidate_trees, tree_counts, tolerance
         For the reduced models, as in `TunedForest`. As in the paper, the number of
         trees is tuned on the isolated data and reused, so that z-scores compare.
+    n_folds : int
+        How many folds test the models when there is only one season.
+    random_state : int or None
+        The seed of the folds, the trees and the shuffles.
+    n_jobs : int, optional
+        How many workers share the work. It does not change the result.
     """
     require_count(n_folds, "n_folds", least=2)
     matches = prepare_matches(table, indicators, columns, ignore)

@@ -23,6 +23,8 @@ def match_effects(matches: Matches) -> pd.DataFrame:
 
     Where nothing can be estimated, there are no rows, and ``attrs["notes"]`` says why.
 
+    ``matches`` is the result of `prepare_matches`.
+
     Examples
     --------
     >>> from rugbylab.classification import prepare_matches

@@ -65,6 +65,10 @@ class Matches:
 def to_relative(matches: pd.DataFrame, columns: Columns = None) -> pd.DataFrame:
     """Replace each team's figures with its own minus its opponent's.
 
+    ``matches`` has two rows for each match, with ``match`` and ``team`` columns.
+    ``columns`` gives your own names for the standard columns, as in ``{"match":
+    "Fixture"}``.
+
     Examples
     --------
     >>> both = {"match": [1, 1], "team": ["A", "B"], "metres": [500, 620]}
@@ -95,6 +99,9 @@ def from_club_sheet(sheet: pd.DataFrame, columns: Columns = None) -> pd.DataFram
 
     Columns such as ``kicks_for`` and ``kicks_against`` become one, ``kicks``. Where
     a column has no partner, the opponent's row is empty.
+
+    ``sheet`` needs a ``result`` column. ``columns`` gives your own names for the
+    standard columns, as in ``{"result": "W/L"}``.
 
     Examples
     --------
@@ -145,7 +152,9 @@ def prepare_matches(
         it stands.
     columns : dict, optional
         Your names for the standard columns, as in ``{"match": "Fixture"}``. A column
-        called ``home`` or ``venue`` may hold 1 and 0, or home and away.
+        called ``home`` or ``venue`` may hold 1 and 0, yes and no, H and A, or home,
+        away and neutral. ``{"home": ...}`` names another. The venue is allowed for even
+        if it isn't an indicator. Cells that can't be read count as not at home.
     ignore : list, optional
         Columns to leave out.
     """

@@ -11,7 +11,11 @@ from rugbylab._core.resampling import jackknife_variance, t_value
 
 
 class McNemar(NamedTuple):
-    """The rows that only the first model got right (B), only the second (C), a test."""
+    """The rows that only the first model got right (B), only the second (C), a test.
+
+    ``only_first`` is B, and ``only_second`` is C. ``chi_squared`` is the test's
+    statistic, and ``p_value`` its two-sided p-value.
+    """
 
     only_first: int
     only_second: int
@@ -51,6 +55,9 @@ def sign_flip_test(
     Predictions from ``n_folds`` folds are linked, because each match helps to judge
     the others. ``cross_validated=True`` widens the flips by Nadeau and Bengio's (2003)
     correction, and the p-value is then approximate.
+
+    ``first`` and ``second`` say whether each model got each row right. ``groups`` is
+    each row's match, or None to say that rows are independent.
 
     Examples
     --------

@@ -14,6 +14,8 @@ CELLS_AT_ONCE = 20_000  # columns are cut in batches that fit the processor's ca
 def cut_points(X: Table, y: Labels) -> dict[Hashable, list[float]]:
     """Return each column's cuts, in order. Its empty cells are ignored.
 
+    ``X`` has a column of numbers for each feature, and ``y`` is each row's class.
+
     Examples
     --------
     >>> import pandas as pd

@@ -33,6 +33,9 @@ def uncertainties(
 
     Both are symmetrical uncertainties. The redundancy is a function of a column's
     position, so that pairs are worked out only when the search asks for them.
+
+    ``X`` has a column of numbers for each feature, and ``y`` is each row's class.
+    ``cuts`` is the result of `cut_points`.
     """
     table = as_table(X)
     values = table.to_numpy(float)
@@ -83,6 +86,8 @@ class CFS(SelectorMixin, BaseEstimator):
         Each step of the search: see `Search`.
     n_subsets_ : int
         How many different subsets were scored.
+    classes_ : array
+        The classes in y, in sorted order.
     notes_ : list of str
         A sentence if nothing was selected.
 

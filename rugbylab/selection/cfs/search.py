@@ -25,6 +25,8 @@ class Search(NamedTuple):
     A row of ``trace`` has the ``parent`` that was grown, the best feature to add
     to it (``added``), that child's ``merit``, the ``best_merit`` so far, and the
     running count ``n_subsets``.
+
+    ``subset`` gives the best features by position, in the order in which they joined.
     """
 
     subset: tuple[int, ...]
@@ -50,6 +52,9 @@ def merits_of_children(
 
 def best_first(relevance: np.ndarray, redundancy: Redundancy) -> Search:
     """Grow the most promising subset by one feature at a time, with backtracking.
+
+    ``relevance`` has each feature's correlation with the class, and ``redundancy(j)``
+    gives feature j's correlation with every feature. `uncertainties` makes both.
 
     Examples
     --------
@@ -91,6 +96,9 @@ def locally_predictive(
     """List the features to add after the search, most relevant first.
 
     One joins if it is at least as close to the class as to any feature chosen.
+
+    ``subset`` has the positions of those that the search chose. ``relevance`` and
+    ``redundancy`` are as for `best_first`.
     """
     closest = np.max([np.zeros(len(relevance)), *map(redundancy, subset)], axis=0)
     added = []

@@ -11,7 +11,7 @@ TINY = 1e-300  # added to keep a count of 0 out of a logarithm or a divisor
 
 
 def entropy(counts: ArrayLike) -> np.ndarray:
-    """Return H = −Σ p·log2(p), in bits, from the count of each outcome.
+    """Return H = −Σ p·log2(p), in bits, from the ``counts`` of the outcomes.
 
     A table gives the entropy of each of its columns.
 
@@ -30,6 +30,8 @@ def entropy(counts: ArrayLike) -> np.ndarray:
 def information_gain(below: ArrayLike, above: ArrayLike) -> np.ndarray:
     """Return the fall in entropy from a cut, given each side's count of each class.
 
+    ``below`` and ``above`` count the rows of each class on the two sides of the cut.
+
     Examples
     --------
     >>> round(float(information_gain(below=[4, 1], above=[0, 3])), 3)
@@ -47,6 +49,8 @@ def gain_needed(below: ArrayLike, above: ArrayLike, n_tried: ArrayLike) -> np.nd
     This is the minimum description length rule: a cut must save more bits than
     it takes to write down where it is and which classes lie on each side.
 
+    ``below`` and ``above`` count the rows of each class on the two sides of the cut.
+
     Examples
     --------
     >>> round(float(gain_needed(below=[4, 1], above=[0, 3], n_tried=7)), 3)
@@ -62,6 +66,8 @@ def gain_needed(below: ArrayLike, above: ArrayLike, n_tried: ArrayLike) -> np.nd
 
 def discretise(values: ArrayLike, cuts: ArrayLike) -> np.ndarray:
     """Give each value its bin, from 0. A value on a cut goes below; NaN gives −1.
+
+    ``values`` is one column, and ``cuts`` has its boundaries, from `cut_points`.
 
     Examples
     --------

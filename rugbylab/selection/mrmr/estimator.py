@@ -59,6 +59,7 @@ class MRMR(SelectorMixin, BaseEstimator):
     outcome : "auto", "classes" or "measurement"
         What y is. "auto" takes words as classes, and also whole numbers that look like
         codes, such as 1, 2 and 3. Say "measurement" for a small count, such as tries.
+        "classes" refuses a y that looks like a measurement.
 
     Attributes
     ----------
@@ -96,7 +97,10 @@ class MRMR(SelectorMixin, BaseEstimator):
         self.outcome = outcome
 
     def fit(self, X: Table, y: Labels) -> Self:
-        """Pick the features."""
+        """Pick the features.
+
+        ``X`` has a column for each feature. ``y`` is each row's class or measurement.
+        """
         require_count(self.n_features, "n_features")
         table, y = training_data(self, zero_empty_columns(X), y)
         require_at_most(table.shape[1], MOST_COLUMNS, "columns", "Use fewer.")
@@ -151,7 +155,10 @@ class MRMR(SelectorMixin, BaseEstimator):
         return "\n".join(lines + self.notes_)
 
     def transform(self, X: Table) -> np.ndarray | pd.DataFrame:
-        """Keep the picked columns, in the table's own order."""
+        """Keep the picked columns, in the table's own order.
+
+        ``X`` has all the columns that `fit` saw.
+        """
         check_is_fitted(self)
         return super().transform(zero_empty_columns(X, self.left_out_))
 

@@ -30,6 +30,8 @@ def pearson(x: Table, y: Table) -> float | np.ndarray:
 
     r is the mean product of the two columns' z-scores.
 
+    ``x`` and ``y`` are the columns. Tables give an r for each pair of columns.
+
     Examples
     --------
     >>> round(pearson([1, 2, 3, 6], [2, 1, 5, 4]), 3)
@@ -63,6 +65,8 @@ def somers_d(x: Table, y: Table) -> float | np.ndarray:
 def cramers_v(x: Table, y: Table) -> float | np.ndarray:
     """Return Cramér's V, √(χ² / n), for two yes-or-no columns.
 
+    ``x`` and ``y`` must each have exactly two values. Tables give a V for each pair.
+
     Examples
     --------
     >>> round(cramers_v([1, 1, 1, 0, 0], [1, 1, 0, 0, 0]), 3)
@@ -84,6 +88,8 @@ def correlation_ratio(x: Table, y: Labels) -> float | np.ndarray:
     η² is the share of x's variance that lies between the classes' means, as in a
     one-way ANOVA. With two classes η is the size of Pearson's r, and with a yes-or-no
     x it is Cramér's V. A table gives one for each column.
+
+    ``y`` is each row's class.
 
     Examples
     --------
@@ -115,7 +121,11 @@ def correlations(A: np.ndarray, B: np.ndarray, correlation: str = "auto") -> np.
 
 
 def correlation_matrix(table: Table, correlation: str = "auto") -> pd.DataFrame:
-    """Correlate every pair of columns, as `MRMR` would."""
+    """Correlate every pair of columns, as `MRMR` would.
+
+    ``table`` holds numbers, with no empty cells. ``correlation`` is "auto", which
+    chooses the measure that suits each pair, or "pearson".
+    """
     table = numeric_table(table)
     require_complete(table)
     r = correlations(table.to_numpy(), table.to_numpy(), correlation)
@@ -124,6 +134,8 @@ def correlation_matrix(table: Table, correlation: str = "auto") -> pd.DataFrame:
 
 def information_from_correlation(r: float | np.ndarray) -> np.ndarray:
     """Return the mutual information, in nats, of two normal variables: −½ ln(1 − r²).
+
+    ``r`` is their correlation, or an array of correlations.
 
     Examples
     --------
@@ -138,6 +150,7 @@ def information_from_correlation(r: float | np.ndarray) -> np.ndarray:
 def mrmr_score(relevance: float | np.ndarray, shared: ArrayLike) -> float | np.ndarray:
     """Return relevance minus the mean information shared with the chosen features.
 
+    ``relevance`` is a candidate's information about y, or an array of candidates'.
     ``shared`` has an entry, or a row of entries, for each feature already chosen.
 
     Examples
