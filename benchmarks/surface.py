@@ -1,4 +1,4 @@
-"""Print the table in docs/value.md: the surface against zones, on unseen matches."""
+"""Set the surface against zones on unseen matches, for docs/value.md."""
 
 import pandas as pd
 

@@ -100,7 +100,7 @@ def held_out():
 def test_the_default_predicts_other_matches_no_worse_than_the_papers_way(
     held_out, n_teams
 ):
-    """Run with -s for the figures in docs/epv.md."""
+    """Run with -s for the errors that docs/epv.md mentions."""
     found = []
     for seed in range(4):
         plays = simulate_league(n_teams, 14, random_state=seed)
