@@ -28,6 +28,8 @@ def load(name: str) -> pd.DataFrame:
 
     A public data set is downloaded on first use: see `rugbylab.data.downloads`.
 
+    ``name`` is one of those that `available` lists.
+
     Examples
     --------
     >>> load("training_load").shape
@@ -43,7 +45,10 @@ def load(name: str) -> pd.DataFrame:
 
 
 def example_file(name: str) -> Path:
-    """Return the path of a bundled raw file, such as a GPS export, to practise on."""
+    """Return the path of a bundled raw file, such as a GPS export, to practise on.
+
+    ``name`` is the file's name, such as "transition_game.csv".
+    """
     files = {p.name: p for p in (DATASETS / "raw").glob("*") if p.suffix != ".md"}
     require_known([name], sorted(files), "example file")
     return files[name]

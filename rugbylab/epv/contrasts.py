@@ -63,6 +63,10 @@ def compare_zones(
     permutation test; Anderson and ter Braak, 2003). Pairs get t-tests from the
     bootstrap of `value_intervals`, with Bonferroni's adjustment (Dunn, 1961).
 
+    ``plays`` is that table. ``n_resamples`` is the number of shuffles, and of
+    resamples. ``random_state`` is their seed, and ``n_jobs`` is the number of workers
+    that share them.
+
     Examples
     --------
     >>> from rugbylab.data import simulate_league

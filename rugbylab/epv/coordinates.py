@@ -30,6 +30,9 @@ def from_percentages(
     ``x_range`` is where 0% and 100% lie: the try lines by default, or
     ``(-10, 110)`` for the dead-ball lines. ``width`` is the pitch's, in metres.
 
+    ``plays`` is the table to convert, and ``columns`` maps the standard column names to
+    yours.
+
     Examples
     --------
     >>> from_percentages(pd.DataFrame({"x": [25], "y": [50]}), (-10, 110))
@@ -52,6 +55,9 @@ def attack_one_way(
     column. A team's direction in a half is the way its sets moved the ball, and
     the new column ``turned`` shows which plays were changed. ``width`` is the pitch's,
     in metres. By default it is league's 68, or union's 70 if any y is beyond 68.
+
+    ``plays`` is the table to convert, and ``columns`` maps the standard column names to
+    yours.
     """
     plays = check_table(plays, [*SET, "half", "x", "y"], columns)
     x, y = plays["x"].to_numpy(), plays["y"].to_numpy()

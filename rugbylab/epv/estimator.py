@@ -79,7 +79,12 @@ class EPV(BaseEstimator):
         self.columns = columns
 
     def fit(self, plays: pd.DataFrame, y: None = None) -> Self:
-        """Value the zones from a plays table. Each set's plays must be in order."""
+        """Value the zones from a plays table. Each set's plays must be in order.
+
+        ``plays`` has a row for each play, with ``match``, ``team``, ``possession``,
+        ``reward``, ``x`` and ``y``. ``y``, the argument, is ignored: scikit-learn
+        expects it.
+        """
         self.zones_ = None if self.zones is None else layout(self.zones)
         plays = check_table(
             plays, [*SET, "reward", *self._location_columns()], self.columns
@@ -100,7 +105,10 @@ class EPV(BaseEstimator):
         return self
 
     def predict(self, plays: pd.DataFrame) -> pd.Series:
-        """Return the value of each play's zone, or NaN if the fit never visited it."""
+        """Return the value of each play's zone, or NaN if the fit never visited it.
+
+        ``plays`` needs only ``x`` and ``y``, or ``zone`` if there is no layout.
+        """
         check_is_fitted(self, "values_")
         place = self._location_columns()
         names = {k: v for k, v in (self.columns or {}).items() if k in place}
@@ -130,6 +138,9 @@ class EPV(BaseEstimator):
         """Return values by zone, or by other columns, with 95% intervals.
 
         They come from a bootstrap of whole matches: see `value_intervals`.
+
+        ``by`` is a column or a list of them, such as ``["zone", "tackle"]``.
+        ``n_resamples``, ``random_state`` and ``n_jobs`` are as in `value_intervals`.
         """
         check_is_fitted(self, "values_")
         return value_intervals(

@@ -36,6 +36,13 @@ def value_intervals(
     ``se`` is the SD of the value when whole matches are drawn with replacement (Rao
     and Wu, 1988). A zone that was seen in one match, or whose returns never varied,
     has no interval.
+
+    Each resample draws n − 1 of the n matches. t is for the effective number of
+    matches, (Σ visits)² / Σ visits², less one. The limits stop at the largest return,
+    and at 0 in a zone with no negative return.
+
+    ``n_resamples`` is the number of resamples, at least 100. ``random_state`` is their
+    seed, and ``n_jobs`` is the number of workers that share them.
     """
     table, _ = bootstrap(plays, by, n_resamples, random_state, n_jobs)
     margin = t_value(table.pop("matches")) * table["se"]

@@ -38,6 +38,8 @@ def solve_values(
         The transition matrix, M.
     rewards : array of shape (zones,)
         The mean reward of one play in each zone, R̄.
+    discount : float
+        γ, from 0 to 1: the share of a reward that passes back through each play.
 
     Examples
     --------

@@ -19,7 +19,11 @@ FEWEST_TEAMS, MOST_TEAMS = 4, 200
 
 @dataclass(frozen=True)
 class Merge:
-    """A merged layout, to give to `EPV`, and the table of tests that led to it."""
+    """A merged layout, to give to `EPV`, and the table of tests that led to it.
+
+    ``zones`` is the layout. ``tests`` has a row for each of the 14 borders, which says
+    whether it was ``merged``. ``notes_`` holds any warnings about the plays.
+    """
 
     zones: Zones
     tests: pd.DataFrame
@@ -117,6 +121,8 @@ class ZoneMerger:
 
         Strips count from 0. This returns the difference, its standard error and its
         degrees of freedom, and keeps them, so that no model is fitted twice.
+
+        ``kind`` is "column" or "row", and ``strip`` is the number of the one to test.
         """
         key, table = (kind, start, strip), self.strips[kind].to_numpy()
         if key not in self._fits:

@@ -12,7 +12,12 @@ from rugbylab.mixed.terms import FEWEST_LEVELS, random_term
 
 @dataclass(frozen=True)
 class MixedFit:
-    """Each level's mean, their covariance, the three variances and −2 × REML."""
+    """Each level's mean, their covariance, the three variances and −2 × REML.
+
+    ``means`` has a mean for each level, and ``covariance`` is their covariance matrix.
+    ``variances`` are those of the team, the fixture and the residual.
+    ``reml_criterion`` is −2 times the restricted log-likelihood.
+    """
 
     means: pd.Series
     covariance: np.ndarray
@@ -20,7 +25,10 @@ class MixedFit:
     reml_criterion: float
 
     def contrast(self, weights: ArrayLike) -> tuple[float, float]:
-        """Return a weighted sum of the means, and its standard error."""
+        """Return a weighted sum of the means, and its standard error.
+
+        ``weights`` has a number for each level.
+        """
         w = np.asarray(weights, dtype=float)
         return float(w @ self.means.to_numpy()), float(np.sqrt(w @ self.covariance @ w))
 
@@ -31,6 +39,10 @@ def crossed_model(
     """Fit value = the level's mean + a team's effect + a fixture's effect + noise.
 
     This is ``MixedModel("value ~ 0 + level + (1 | team) + (1 | fixture)")``.
+
+    Each argument has an item for each row. ``value`` is the number to explain, and
+    ``level`` is the strip of the pitch. ``team`` and ``fixture`` say whose row it is,
+    and from which match.
     """
     y, X = np.asarray(value, dtype=float), pd.get_dummies(np.asarray(level))
     variances = dict.fromkeys(["team", "fixture", "residual"], 0.0)

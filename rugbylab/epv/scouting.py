@@ -152,6 +152,9 @@ def reproducibility(
     ``compared`` counts comparisons, and ``left_out`` those that couldn't be made
     because a side had no points.
     Name a ``team`` to summarise the forecasts of its matches only.
+
+    ``match_epv``, ``previous``, ``smoothing`` and ``other_teams`` are as in
+    `next_match_divergences`.
     """
     lengths = _as_list(previous)
     each = next_match_divergences(

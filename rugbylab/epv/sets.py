@@ -54,6 +54,17 @@ def attacking_sets(
     no set. A warning counts them, and so does the result's ``attrs["notes"]``. They
     go into a column ``conceded``, against the opponents' last play.
 
+    Parameters
+    ----------
+    events : DataFrame
+        A row for each event, in order, with ``match``, ``team`` and ``event``.
+    rewards : dict
+        The points for each way that a set can end. The default, `LEAGUE_REWARDS`, gives
+        6 for a converted try, 4 for a try, 2 for a penalty goal and 1 for a drop goal.
+        `UNION_REWARDS` gives 7, 5, 3 and 3.
+    columns : dict, optional
+        Your names for the standard columns.
+
     Examples
     --------
     >>> happened = ["play", "play", "Drop goal", "play", "handover"]

@@ -59,6 +59,8 @@ def discounted_returns(
 def zone_values(returns: ArrayLike, zones: Labels) -> pd.Series:
     """Return each zone's mean return over every visit: its Monte Carlo EPV.
 
+    ``returns`` and ``zones`` give each play's return and its zone.
+
     Examples
     --------
     >>> zone_values([6, 6, 6, 0], ["far", "far", "near", "far"]).to_dict()
@@ -101,6 +103,10 @@ def minimal_effects_p(
 
     With a smallest effect of 0 this is the usual two-sided t-test.
 
+    ``difference`` is the estimate, ``se`` is its standard error, and ``df`` is that
+    error's degrees of freedom. ``smallest_effect`` is in the same units as the
+    estimate.
+
     Examples
     --------
     >>> round(minimal_effects_p(3.0, se=1.0, smallest_effect=1.0, df=1000), 3)
@@ -122,6 +128,8 @@ def reward_distribution(match_epv: Table) -> pd.Series | np.ndarray:
     A stack of cases, with the shape (cases, matches, zones), gives an array with a
     distribution in each row.
 
+    ``match_epv`` is one or more rows of a fitted model's ``match_epv_``.
+
     Examples
     --------
     >>> reward_distribution([[12, 0, 6], [0, 8, 14]]).tolist()
@@ -142,7 +150,10 @@ def kl_terms(
 @overload
 def kl_terms(p: Table, q: Table, smoothing: float = 0.0) -> pd.Series: ...
 def kl_terms(p: Table, q: Table, smoothing: float = 0.0) -> pd.Series | np.ndarray:
-    """Return each zone's term of the divergence, P ln(P / Q). See `kl_divergence`."""
+    """Return each zone's term of the divergence, P ln(P / Q).
+
+    ``p``, ``q`` and ``smoothing`` are as in `kl_divergence`.
+    """
     P, Q = as_distributions(p, q)
     # rel_entr is P ln(P / Q), taken as 0 where P is 0 and infinite where only Q is.
     terms = rel_entr(P, smooth(Q, smoothing))
@@ -183,6 +194,8 @@ def kl_divergence(p: Table, q: Table, smoothing: float = 0.0) -> float | np.ndar
 def smooth(q: np.ndarray, smoothing: float) -> np.ndarray:
     """Return (1 − a) Q + a / k: a fraction a of Q, spread evenly over the k zones.
 
+    ``q`` is the forecast, Q, and ``smoothing`` is the fraction, a.
+
     Examples
     --------
     >>> smooth(np.array([1.0, 0.0]), 0.1).round(2).tolist()
@@ -198,6 +211,8 @@ def additive_smoothing(match_epv: np.ndarray) -> np.ndarray:
 
     Each of the k zones gets one more point, so the forecast never says "never", and
     the more points it rests on, the less it is changed. Each row is one forecast.
+
+    ``match_epv`` has each zone's total over the previous matches.
 
     Examples
     --------

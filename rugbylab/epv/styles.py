@@ -85,6 +85,10 @@ def team_styles(
     alike, the chance that any zone of any team is marked is about 5%. The statistic
     is Freeman and Tukey's (1950) residual, adjusted by Westfall and Young's (1993)
     max-T.
+
+    Each stratum spans a doubling of the total, and one is centred on the median.
+    ``n_permutations`` is the number of shuffles. ``random_state`` is their seed, and
+    ``n_jobs`` is the number of workers that share them.
     """
     require_count(n_permutations, "n_permutations")
     team, everyone = team_numbers(match_epv)

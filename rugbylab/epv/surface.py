@@ -68,7 +68,10 @@ class ValueSurface(BaseEstimator):
         self.columns = columns
 
     def fit(self, plays: pd.DataFrame, y: None = None) -> Self:
-        """Fit the surface to a plays table of two or more matches, each in order."""
+        """Fit the surface to a plays table of two or more matches, each in order.
+
+        ``plays`` and ``y`` are as in `EPV.fit`.
+        """
         plays = check_table(plays, [*SET, "reward", "x", "y"], self.columns)
         plays, notes = with_returns(plays, self.horizon, self.discount, True)
         require_on_pitch(plays, self.width)
@@ -86,7 +89,10 @@ class ValueSurface(BaseEstimator):
         return self
 
     def predict(self, places: pd.DataFrame) -> pd.Series:
-        """Return the value at each row's ``x`` and ``y``."""
+        """Return the value at each row's ``x`` and ``y``.
+
+        ``places`` is a table with those two columns, in metres.
+        """
         along, across = self._bumps(places)
         values = splines.heights(along, across, self._weights)
         return pd.Series(values, places.index, name="value")
@@ -95,6 +101,8 @@ class ValueSurface(BaseEstimator):
         """Return the ``value`` at each ``x`` and ``y``, its ``se`` and 95% interval.
 
         They allow for the luck of these matches, and for the smoothing.
+
+        ``places`` is as in `predict`.
         """
         B, n = splines.basis(*self._bumps(places)), self.plays_["match"].nunique()
         if n < FEWEST_MATCHES:

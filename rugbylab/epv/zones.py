@@ -66,6 +66,8 @@ class Zones:
     def locate(self, plays: pd.DataFrame) -> pd.Series:
         """Return the zone of each play, from its ``x`` and ``y``.
 
+        ``plays`` is a table with those two columns, in metres.
+
         Examples
         --------
         >>> corners = pd.DataFrame({"x": [-10, 0, 100], "y": [0, 0, 68]})
@@ -120,6 +122,9 @@ def grid(
     Zones are numbered from 1, row by row from the team's own end. With
     ``mirrored``, a cell shares a zone with its twin on the other side.
 
+    ``rows`` divide the pitch's length, from −10 to 100 m, and ``columns`` divide its
+    width, from 0 to 68 m.
+
     Examples
     --------
     >>> grid(rows=[-10, 80, 100], columns=3, mirrored=True).cells.tolist()
@@ -160,6 +165,9 @@ def merged_zones(
     ``from_touch`` holds the columns' edges from a touchline (0) to the middle (34).
     Within a row the widest zone comes first, as in the paper's Figure 4.
 
+    ``row_edges`` are in metres from the team's own try line. ``assumed`` names any
+    edges that are a guess, for figures to print.
+
     Examples
     --------
     >>> merged_zones([-10, 10, 100], [0, 9, 34]).cells.tolist()
@@ -197,6 +205,8 @@ PAPER_LAYOUTS = [name for name in LAYOUTS if name.startswith("EPV")]
 
 def layout(zones: str | Zones) -> Zones:
     """Return a layout by name: one of the paper's six, or the Premiership data's.
+
+    ``zones`` is a name, such as "EPV-13" or "union-24". A `Zones` is returned as it is.
 
     Examples
     --------

@@ -102,6 +102,8 @@ def initial_distribution(initial: ArrayLike | None, M: np.ndarray) -> np.ndarray
 def transition_logits(matrix: ArrayLike) -> np.ndarray:
     """Undo `transition_matrix`. A probability of 0 is read as a tiny one.
 
+    ``matrix`` is the transition matrix.
+
     Examples
     --------
     >>> transition_logits([[0.9, 0.1], [0.5, 0.5]]).round(2).tolist()

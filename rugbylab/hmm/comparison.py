@@ -25,7 +25,11 @@ MOST_MODELS = 200
 
 
 class ModelComparison(NamedTuple):
-    """A table of models, and the models under the same (states, covariates) keys."""
+    """A table of models, and the models under the same (states, covariates) keys.
+
+    ``table`` has a row for each model, with its AIC, BIC, Akaike ``weight`` and whether
+    it is ``chosen``. ``models`` holds the fitted models.
+    """
 
     table: pd.DataFrame
     models: dict[tuple[int, str], HMM]
@@ -58,8 +62,8 @@ def compare_models(
     """Fit each number of states with every subset of the covariates, to the same rows.
 
     Each model starts from the best of those nested in it, so a covariate never
-    lowers the likelihood. ``streams`` and the arguments after it are `HMM`'s. The
-    keys are like ``(3, "none")`` and ``(5, "score + elapsed")``.
+    lowers the likelihood. The keys are like ``(3, "none")`` and
+    ``(5, "score + elapsed")``.
 
     ``best`` has the fewest states whose ``held_out`` log-likelihood, on players that
     the fit didn't see, is within a standard error of the highest. That is advice: real
@@ -67,6 +71,24 @@ def compare_models(
     keeps each covariate that changes a state's long-run share, by Wald tests clustered
     by player (``p_adjusted`` below 0.05). ``table.attrs["method"]`` has the references.
     ``protocol="paper"`` chooses the lowest AIC, which counts every second as evidence.
+
+    Half of the players are fitted, without covariates or random restarts, and the rest
+    are scored, and then they swap. With one player, the halves are of sessions or rows.
+    A covariate is tested with the others in the model, from one SD below its mean to
+    one above, or from its first level to each other. With two to four sessions, each
+    gets its own logits for that test, so that a covariate has no credit for how they
+    differ.
+
+    Parameters
+    ----------
+    movement, columns
+        As in `HMM.fit`.
+    n_states : int or list of int
+        The numbers of states to try.
+    covariates : list of str
+        The columns to try as covariates.
+    streams, n_restarts, max_iter, random_state, n_jobs
+        As in `HMM`.
     """
     require_known([protocol], ["fair", "paper"], "protocol")
     counts = list(n_states) if isinstance(n_states, Iterable) else [n_states]

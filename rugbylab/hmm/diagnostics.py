@@ -18,6 +18,9 @@ def autocorrelation(
     one series can't arrange. Under the true model there is a 95% chance that every
     lag falls within ± ``limit``.
 
+    ``residuals`` is one column of `HMM.residuals`, and ``n_lags`` is the longest lag,
+    in rows.
+
     Examples
     --------
     >>> autocorrelation([1, -1, 1, -1], n_lags=2)["r"].tolist()

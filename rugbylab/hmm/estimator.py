@@ -33,6 +33,7 @@ class HMM(Model):
     Parameters
     ----------
     n_states : int
+        The number of hidden states, up to 20.
     streams : dict, optional
         Each column's distribution: "gamma" (with a zero mass if it has zeros),
         "vonmises" (about 0), "vonmises_mean" or "normal". The default is gamma
@@ -51,7 +52,13 @@ class HMM(Model):
 
     Attributes
     ----------
-    log_likelihood_, aic_, bic_, n_parameters_, converged_, n_iter_
+    log_likelihood_, aic_, bic_ : float
+        How well the model fits. AIC and BIC add a penalty for each parameter, so
+        lower is better. BIC's penalty grows with the number of rows.
+    n_parameters_, n_iter_ : int
+        The number of parameters, and of the optimiser's iterations.
+    converged_ : bool
+        Whether the optimiser reached a maximum before ``max_iter``.
     states_ : DataFrame
         A row for each state, and a column for each (stream, parameter).
     coefficients_ : DataFrame
@@ -68,7 +75,10 @@ class HMM(Model):
         reached, and whether one of its states collapsed onto a single value.
     problems_ : list of str
         The fit's warnings: not converged, too many states, or an empty or
-        collapsed one.
+        collapsed one. There are too many if, without covariates, BIC prefers fewer.
+        A state is empty with under 0.5% of the rows, or under 10. It has collapsed
+        onto one value if its gamma shape or concentration is at the cap of 10,000,
+        or its normal SD is 1/10,000 of the stream's.
     notes_ : list of str
         What was filled in, left out or set aside.
     n_rows_, n_tracks_, interval_
@@ -115,6 +125,16 @@ class HMM(Model):
         With ``start``, another model with the same states and streams, the fit
         starts from its parameters and tries no others. ``columns`` maps standard
         names to yours, as in ``{"track": "ID"}``.
+
+        ``movement`` has a row for each second, with ``track``, ``time``, the streams
+        and any covariates, as from `rugbylab.data.movement`. Give it ``player`` and
+        ``session`` too, for the intervals.
+
+        The fit builds up from one state. Each size starts from equal bands of speed,
+        from a split of each state of the size before, and from ``n_restarts`` random
+        clusterings. Above 30,000 rows, the starts are fitted to 20,000 and ranked on
+        all. The best is then fitted to every row by L-BFGS-B. Covariates are added
+        last, so they never lower the likelihood.
         """
         # Every stage maximises `likelihood.forward_pass`, which is made of `steps`.
         data = self._prepare(movement, columns)
@@ -198,7 +218,10 @@ class HMM(Model):
         return cls._from_saved(storage.Saved(given, terms, None, {}))
 
     def save(self, path: str | Path) -> None:
-        """Write the model and its standard errors as JSON, with no rows of data."""
+        """Write the model and its standard errors as JSON, with no rows of data.
+
+        ``path`` is the file to write, in version 2 of the format.
+        """
         check_is_fitted(self)
         covariances = self._covariances() if self._saved.record else {}
         settings = {name: getattr(self, name) for name in storage.SETTINGS}
@@ -207,7 +230,12 @@ class HMM(Model):
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
-        """Read a model that `save` wrote."""
+        """Read a model that `save` wrote.
+
+        ``path`` is its file. A damaged file, or one in a newer format, is refused.
+        Version 1 has no jackknife by recording, so the Hessian stands in for that, and
+        its two-way standard errors can be a little larger.
+        """
         return cls._from_saved(storage.read(path))
 
     @classmethod

@@ -24,6 +24,9 @@ MOST_DRILL_SETS = 200_000
 def mix_profile(drills: pd.DataFrame, minutes: Mapping | pd.Series) -> pd.Series:
     """Return the profile of a session: its drills' shares, weighted by their minutes.
 
+    ``drills`` has a row for each drill and its share of each state. ``minutes`` gives
+    each drill's minutes, by name.
+
     Examples
     --------
     >>> drills = pd.DataFrame({"walk": [0.8, 0.4], "run": [0.2, 0.6]}, ["a", "b"])
@@ -39,6 +42,8 @@ def mix_profile(drills: pd.DataFrame, minutes: Mapping | pd.Series) -> pd.Series
 
 def profile_distance(first: pd.Series, second: pd.Series) -> float:
     """Return the straight-line distance between two profiles: √Σ(difference²).
+
+    ``first`` and ``second`` each have a share for every state, and add up to 1.
 
     Examples
     --------
@@ -56,6 +61,9 @@ def closest_mix(
     Nearest is by `profile_distance`. Where several mixes are equally near, this is
     the most even one. ``most_drills`` tries every set of that many drills. The mix is
     tuned to these very profiles, so judge it on other players or sessions.
+
+    ``drills`` has a row for each drill and its share of each state. ``target`` has the
+    shares to aim for, such as a match's.
 
     Examples
     --------

@@ -88,6 +88,10 @@ class Model(BaseEstimator):
 
         ``fixed`` holds covariates at given values, as in ``{"heart_rate": 150}``,
         whether or not the table has them.
+
+        ``movement`` is a table like the one that was fitted, and ``columns`` maps the
+        standard column names to yours. Anything that was filled in or assumed is in the
+        result's ``attrs["notes"]``.
         """
         tracks, rows = self._read(movement, fixed, columns)
         path = decoding.decode(steps.viterbi, self._parameters, rows)
@@ -100,7 +104,10 @@ class Model(BaseEstimator):
         *,
         columns: Columns = None,
     ) -> pd.DataFrame:
-        """Return each row's state probabilities, given the whole of its track."""
+        """Return each row's state probabilities, given the whole of its track.
+
+        ``movement``, ``fixed`` and ``columns`` are as in `predict`.
+        """
         tracks, rows = self._read(movement, fixed, columns)
         smoothed = decoding.decode(smooth, self._parameters, rows)
         return tracks.result(smoothed, self.states_.index)
@@ -112,7 +119,10 @@ class Model(BaseEstimator):
         *,
         columns: Columns = None,
     ) -> float:
-        """Return the log-likelihood of a table, such as tracks that were held out."""
+        """Return the log-likelihood of a table, such as tracks that were held out.
+
+        ``movement``, ``fixed`` and ``columns`` are as in `predict`.
+        """
         rows = self._read(movement, fixed, columns)[1]
         return log_likelihood(self._parameters, rows)
 
@@ -126,6 +136,10 @@ class Model(BaseEstimator):
         """Return each stream's pseudo-residuals, from forecasts one row ahead.
 
         Under the true model they are standard normal, with no autocorrelation.
+
+        They stop at about ±8. Zeros are spread at random over the share that they fill.
+        An angle of exactly ±π has none, being both the lowest and the highest.
+        ``movement``, ``fixed`` and ``columns`` are as in `predict`.
         """
         tracks, rows = self._read(movement, fixed, columns)
         z = decoding.pseudo_residuals(self._parameters, rows, self.random_state)
@@ -143,6 +157,9 @@ class Model(BaseEstimator):
         ``rows`` is each track's length, with covariates at their typical values
         unless ``fixed``. Or it is a table whose tracks, times and covariates are
         kept. Steps and angles give ``x`` and ``y``, which know of no touchlines.
+
+        ``n_tracks`` is the number of tracks, if ``rows`` is a length. ``random_state``
+        is the seed.
         """
         check_is_fitted(self)
         if not isinstance(rows, pd.DataFrame):
@@ -168,7 +185,11 @@ class Model(BaseEstimator):
     # Reading it
 
     def densities(self, stream: str, values: ArrayLike) -> pd.DataFrame:
-        """Return how likely each value of a stream is, with a column for each state."""
+        """Return how likely each value of a stream is, with a column for each state.
+
+        ``stream`` is its name, such as "step", and ``values`` are the values to look
+        up.
+        """
         check_is_fitted(self)
         require_known([stream], self.streams_, "stream")
         table = self._parameters.streams[stream].density(np.atleast_1d(values))
@@ -176,19 +197,28 @@ class Model(BaseEstimator):
         return pd.DataFrame(table, index, self.states_.index)
 
     def transition_matrix(self, at: Values | None = None) -> pd.DataFrame:
-        """Return the matrix at given covariates. Those not given are typical."""
+        """Return the matrix at given covariates. Those not given are typical.
+
+        ``at`` gives their values, as in ``{"heart_rate": 150}``.
+        """
         check_is_fitted(self)
         M = self._parameters.matrices(design_at(self._terms, at))[0]
         states = self.states_.index
         return pd.DataFrame(M, states.rename("from"), states.rename("to"))
 
     def stationary(self, at: Values | None = None) -> pd.Series:
-        """Return the long-run share of each state, were the covariates held there."""
+        """Return the long-run share of each state, were the covariates held there.
+
+        ``at`` is as in `transition_matrix`.
+        """
         shares = steps.stationary_distribution(self.transition_matrix(at))
         return pd.Series(shares, self.states_.index, name="probability")
 
     def dwell_times(self, at: Values | None = None) -> pd.Series:
-        """Return the mean length of a visit to each state, in seconds."""
+        """Return the mean length of a visit to each state, in seconds.
+
+        ``at`` is as in `transition_matrix`.
+        """
         seconds = steps.dwell_times(self.transition_matrix(at)) * self.interval_
         return pd.Series(seconds, self.states_.index, name="seconds")
 
@@ -206,6 +236,13 @@ class Model(BaseEstimator):
 
         A parameter at its boundary, such as the logit of a move that never happens,
         has no standard error or interval, and its ``by`` is "boundary".
+
+        A boundary is where the fit stopped at a limit, or where the log or logit has a
+        standard error above 3. Each refit of the jackknife is one Newton step. Limits
+        are worked out on the log or logit scale, so they stay within what is possible,
+        except with ``by="rows"``.
+
+        ``by`` may be "player", "session" or "rows". ``level`` is the confidence level.
         """
         covariances = self._covariances(by)
         labels = [(*key, str(i)) for key in self.states_ for i in self.states_.index]
@@ -234,6 +271,8 @@ class Model(BaseEstimator):
         There is a row for each value and state, and the 95% is for each row alone.
         ``values`` span the fitted range unless given. ``at`` holds the other
         covariates, and ``by`` is as in `intervals`. Given parameters have no bands.
+
+        ``covariate`` is the name of the one to follow.
         """
         check_is_fitted(self)
         require_covariates([covariate], self._terms)
@@ -272,6 +311,17 @@ class Model(BaseEstimator):
         typical. The columns are those of `intervals`, then the Wald test's ``p_value``.
         ``p_adjusted`` allows for the number of states (Holm), of which two count as
         one.
+
+        Parameters
+        ----------
+        covariate : str
+            The name of the covariate.
+        low, high : float or str
+            Its two values, or levels. The change is from the first to the second.
+        level : float
+            The confidence level.
+        scale : "log_odds" or "share"
+            What the change is measured in.
         """
         require_known([scale], ["log_odds", "share"], "scale")
         covariances = self._covariances()

@@ -30,6 +30,11 @@ def describe_states(model: Model) -> pd.DataFrame:
     ``attrs["ties"]`` lists the pairs of states whose order means nothing, because each
     one's mean is within the middle half of the other's speeds.
 
+    ``model`` is an `HMM` with a gamma stream ``step``. Standing is up to 0.4 m/s,
+    shuffling to 0.8, walking to 1.8, jogging to 3.3 and running to 5.5, and the rest is
+    sprinting. A state with over twice the usual load per metre is "high load". These
+    cut-offs are this project's own.
+
     Examples
     --------
     >>> from rugbylab.hmm import HMM

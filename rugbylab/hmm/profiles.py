@@ -60,6 +60,10 @@ def time_in_state(
 
     Parameters
     ----------
+    movement : DataFrame
+        A row for each second, with ``track``, ``time`` and any labels.
+    states : array
+        The state of each row, as from `HMM.predict`.
     by : str or list of str
         The columns that name the groups, such as ``"player"`` or ``"session"``.
     units : str or list of str
@@ -71,6 +75,8 @@ def time_in_state(
         doing these very sessions.
     names : list of str, optional
         A name for each state, slowest first.
+    columns : dict, optional
+        Your names for the standard columns.
 
     Examples
     --------
@@ -138,8 +144,16 @@ def compare_conditions(
 
     Parameters
     ----------
+    movement : DataFrame
+        A row for each second, with ``track``, ``time`` and any labels.
+    states : array
+        The state of each row, as from `HMM.predict`.
     by : str
         The column that names each row's condition.
+    names : list of str, optional
+        A name for each state, slowest first.
+    columns : dict, optional
+        Your names for the standard columns.
 
     Examples
     --------
@@ -225,6 +239,8 @@ def cumulative_time(
 
     The count carries on across a gap that split one ``recording`` into tracks.
 
+    ``movement``, ``states``, ``names`` and ``columns`` are as in `time_in_state`.
+
     Examples
     --------
     >>> rows = pd.DataFrame({"track": 1, "time": [0, 1, 2, 3]})
@@ -258,6 +274,9 @@ def training_against_matches(
     with a last row, "Predicted match", for all the matches together. A covariate that
     the matches lack, such as heart rate, is held at its typical value in training, or
     at its value in ``fixed``. The values used are in the result's ``attrs["fixed"]``.
+
+    ``model`` is the fitted `HMM`. ``training`` and ``matches`` are movement tables, and
+    ``names`` has a name for each state, slowest first.
     """
     in_training = model.predict(training)
     recorded = standard_columns(matches, [], list(model.typical_)).notna().any()

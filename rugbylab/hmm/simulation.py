@@ -18,6 +18,9 @@ def simulate_states(
 ) -> np.ndarray:
     """Draw a path of states, each from the row of the matrix for the one before.
 
+    ``transitions`` and ``initial`` are as in `forward`. ``n_rows`` is the length of the
+    path, and ``random_state`` is the seed.
+
     Examples
     --------
     >>> simulate_states([[0, 1], [1, 0]], 4, initial=[1, 0]).tolist()
@@ -49,6 +52,8 @@ def draw_path(uniforms: np.ndarray, chain: Chain) -> np.ndarray:
 
 def positions(steps: ArrayLike, angles: ArrayLike) -> np.ndarray:
     """Return x and y after each turn and step, setting off east from (0, 0).
+
+    ``steps`` are in metres, and ``angles`` are in radians, with left turns positive.
 
     Examples
     --------

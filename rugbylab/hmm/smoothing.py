@@ -20,7 +20,7 @@ class Backward(NamedTuple):
 def smooth(densities: np.ndarray, chain: Chain) -> np.ndarray:
     """Return each row's state probabilities given the whole track, later rows too.
 
-    The arguments are `forward`'s.
+    ``densities``, ``transitions`` and ``initial`` are as in `forward`.
 
     Examples
     --------

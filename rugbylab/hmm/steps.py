@@ -42,6 +42,9 @@ def gamma_density(
     A value of exactly 0 has the probability ``zero_mass``. A missing one gives 1.
     ``log=True`` gives the log of the density.
 
+    ``x`` holds the values. ``mean`` and ``sd`` describe the positive values of each
+    state, whose shape is (mean / sd)² and whose rate is mean / sd².
+
     Examples
     --------
     >>> gamma_density([1.0, 0.0], mean=1, sd=1, zero_mass=0.2).round(3)  # 0.8 / e
@@ -69,6 +72,10 @@ def vonmises_density(
 
     log f(x) = −log(2π I₀(κ)) + κ cos(x − mean), where κ is the concentration
 
+    ``x`` holds the angles, in radians, and ``mean`` is each state's usual angle. A
+    ``concentration`` of 0 makes all turns equally likely. ``log=True`` gives the log of
+    the density.
+
     Examples
     --------
     >>> vonmises_density([0.0], concentration=[0, 4]).round(3)  # 0 is flat: 1 / 2π
@@ -89,6 +96,9 @@ def transition_matrix(logits: ArrayLike) -> np.ndarray:
     logit is the log of the odds of that move against staying. Like the next two
     functions, this also takes a stack of matrices.
 
+    ``logits`` has a row for each state that is left, and a column for each that is
+    entered.
+
     Examples
     --------
     >>> transition_matrix([[0, np.log(1 / 9)], [0, 0]]).round(2).tolist()
@@ -102,6 +112,8 @@ def transition_matrix(logits: ArrayLike) -> np.ndarray:
 
 def dwell_times(matrix: ArrayLike) -> np.ndarray:
     """Return the mean number of steps in a visit to each state: 1 / (1 − M[i, i]).
+
+    ``matrix`` is the transition matrix, M.
 
     Examples
     --------
@@ -119,6 +131,8 @@ def stationary_distribution(matrix: ArrayLike) -> np.ndarray:
     Adding a matrix of ones brings in the condition that p sums to 1, which leaves
     the equations p (I − M + 1) = 1.
 
+    ``matrix`` is the transition matrix, M.
+
     Examples
     --------
     >>> stationary_distribution([[0.9, 0.1], [0.3, 0.7]]).round(2).tolist()
@@ -131,7 +145,12 @@ def stationary_distribution(matrix: ArrayLike) -> np.ndarray:
 
 
 class Forward(NamedTuple):
-    """The forward algorithm's working, row by row."""
+    """The forward algorithm's working, row by row.
+
+    ``predicted`` has each row's state probabilities given the rows before, and
+    ``filtered`` has them given that row too. ``evidence`` is how likely each row is,
+    given the rows before.
+    """
 
     predicted: np.ndarray  # the state's probabilities, given the rows before
     filtered: np.ndarray  # the same, given this row too
@@ -139,6 +158,7 @@ class Forward(NamedTuple):
 
     @property
     def log_likelihood(self) -> float:
+        """The sum of the logs of the evidence."""
         return float(np.log(self.evidence).sum())
 
 
@@ -150,6 +170,9 @@ def forward(densities: np.ndarray, chain: Chain) -> Forward:
     ``transitions`` is one matrix, or one for entering each row. ``initial`` is the
     state's distribution one step before the first row, as in momentuHMM. It is the
     stationary distribution unless given.
+
+    ``densities`` has a row for each second and a column for each state: how likely that
+    second's values are in that state.
 
     Examples
     --------
@@ -184,9 +207,11 @@ def forward(densities: np.ndarray, chain: Chain) -> Forward:
 @takes_a_track
 @compiled_on_first_call
 def viterbi(densities: np.ndarray, chain: Chain) -> np.ndarray:
-    """Return the single most likely path of states. The arguments are `forward`'s.
+    """Return the single most likely path of states.
 
     v[t, j] = densities[t, j] × the largest, over i, of v[t − 1, i] M[i, j]
+
+    ``densities``, ``transitions`` and ``initial`` are as in `forward`.
 
     Examples
     --------
@@ -224,6 +249,8 @@ def viterbi(densities: np.ndarray, chain: Chain) -> np.ndarray:
 
 def akaike_weights(aic: ArrayLike) -> np.ndarray:
     """Return exp(−ΔAIC / 2) for each model, as a share of the total.
+
+    ``aic`` holds the AICs of models that were fitted to the same rows.
 
     Examples
     --------

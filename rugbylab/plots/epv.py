@@ -33,7 +33,10 @@ MOST_POINTS = 20_000
 
 
 def cell_values(values: pd.Series, zones: Zones) -> np.ndarray:
-    """Spread values by zone over a layout's cells, as a picture: x runs across."""
+    """Spread values by zone over a layout's cells, as a picture: x runs across.
+
+    ``values`` has a value for each zone of the layout ``zones``.
+    """
     strangers = values.index.difference(zones.labels, sort=False)
     if len(strangers):
         raise ValueError(
@@ -45,7 +48,7 @@ def cell_values(values: pd.Series, zones: Zones) -> np.ndarray:
 
 
 def zone_borders(zones: Zones) -> list:
-    """List the line segments that have a different zone on each side."""
+    """List the line segments of the layout ``zones`` that divide one from another."""
     x, y, cells = zones.x_edges, zones.y_edges, np.asarray(zones.cells)
     across = np.argwhere(cells[1:] != cells[:-1])
     along = np.argwhere(cells[:, 1:] != cells[:, :-1])
@@ -61,7 +64,12 @@ def shade_zones(
     limits: tuple[float, float],
     colours: str = SEQUENTIAL,
 ) -> QuadMesh:
-    """Colour each zone. One without a value is left hatched."""
+    """Colour each zone. One without a value is left hatched.
+
+    ``values`` has a value for each zone of the layout ``zones``. ``limits`` are the
+    ends of the scale, and ``colours`` names a colour map. ``ax`` is the axes to draw
+    on.
+    """
     x, y = zones.x_edges, zones.y_edges
     empty = Rectangle((x[0], y[0]), np.ptp(x), np.ptp(y), hatch="////", zorder=0)
     empty.set(facecolor="white", edgecolor=GREY, linewidth=0)
@@ -73,7 +81,7 @@ def shade_zones(
 
 
 def outline_zones(zones: Zones, ax: Axes, colour: str = "white") -> LineCollection:
-    """Draw the borders between zones."""
+    """Draw the borders of the layout ``zones`` on the axes ``ax``, in ``colour``."""
     width = 0.9 if len(zones) < 100 else 0.3
     borders = LineCollection(zone_borders(zones), colors=colour, lw=width, zorder=1.6)
     ax.add_collection(borders)
@@ -81,7 +89,7 @@ def outline_zones(zones: Zones, ax: Axes, colour: str = "white") -> LineCollecti
 
 
 def zone_middles(zones: Zones) -> pd.DataFrame:
-    """Find a point inside each patch of each zone, to write on."""
+    """Find a point to write on, inside each patch of the layout ``zones``."""
     x, y, cells = zones.x_edges, zones.y_edges, np.asarray(zones.cells)
     middles = []
     for r, row in enumerate(cells):
@@ -98,7 +106,11 @@ def zone_map(
     *,
     label: str = VALUE_LABEL,
 ) -> Axes:
-    """Draw a value for each zone on the pitch, with a colour bar."""
+    """Draw a value for each zone on the pitch, with a colour bar.
+
+    ``values`` has a value for each zone of the layout ``zones``. ``label`` names the
+    colour bar, and ``ax`` is the axes to draw on.
+    """
     zones = layout(zones)
     ax = pitch(zones.code, axes_or_new(ax, (8, 4.3)), lines=False)
     mesh = shade_zones(values, zones, ax, _shared_scale([values]))
@@ -112,6 +124,8 @@ def surface_map(surface: ValueSurface, ax: Axes | None = None) -> Axes:
     """Draw a fitted `ValueSurface` on the pitch, with a colour bar.
 
     It covers the stretch of the pitch where there were plays.
+
+    ``surface`` is the fitted model, and ``ax`` is the axes to draw on.
     """
     code = "league" if surface.width <= WIDTH else "union"
     ax = pitch(code, axes_or_new(ax, (8, 4.3)), lines=False)
@@ -136,6 +150,8 @@ def ratings(
 
     ``table`` is from `shrunken_means`, `rate_players` or `rate_actions`, or is one
     side of `rate_teams`. One of more than ``most`` rows is cut to its top and bottom.
+
+    ``label`` says what was rated, and ``ax`` is the axes to draw on.
     """
     half, is_cut = most // 2, len(table) > most
     shown = pd.concat([table.head(half), table.tail(half)]) if is_cut else table
@@ -152,7 +168,11 @@ def ratings(
 
 
 def zone_maps(models: Mapping[str, EPV], ax: Any = None) -> np.ndarray:
-    """Draw several fitted models on one scale (the paper's Figure 2)."""
+    """Draw several fitted models on one scale (the paper's Figure 2).
+
+    ``models`` maps each panel's title to its fitted `EPV`. ``ax`` is an array of axes
+    to draw on.
+    """
     axes = small_multiples(len(models), 3, ax)
     scale = _shared_scale([model.values_ for model in models.values()])
     for panel, (name, model) in zip(axes, models.items(), strict=True):
@@ -168,7 +188,11 @@ def zone_maps(models: Mapping[str, EPV], ax: Any = None) -> np.ndarray:
 
 
 def small_multiples(count: int, across: int, ax: Any = None) -> np.ndarray:
-    """Return the caller's axes, or enough new ones for this many small pitches."""
+    """Return the caller's axes, or enough new ones for this many small pitches.
+
+    ``count`` is the number of pitches, ``across`` is the most in a row, and ``ax`` is
+    the caller's axes or None.
+    """
     if ax is not None:
         return np.ravel(ax)[:count]
     import matplotlib.pyplot as plt
@@ -181,7 +205,10 @@ def small_multiples(count: int, across: int, ax: Any = None) -> np.ndarray:
 
 
 def zone_numbers(zones: str | Zones, ax: Axes | None = None) -> Axes:
-    """Write each zone's label on the pitch (the paper's Figure 4)."""
+    """Write each zone's label on the pitch (the paper's Figure 4).
+
+    ``zones`` is a layout or its name, and ``ax`` is the axes to draw on.
+    """
     zones = layout(zones)
     ax = pitch(zones.code, ax, lines=False)
     outline_zones(zones, ax, BLUE).set_linewidth(1.5)
@@ -191,7 +218,7 @@ def zone_numbers(zones: str | Zones, ax: Axes | None = None) -> Axes:
 
 
 def write_zone_labels(zones: Zones, ax: Axes) -> None:
-    """Write each zone's label on a pitch that is already drawn."""
+    """Write the labels of the layout ``zones`` on a pitch already drawn in ``ax``."""
     box = {"facecolor": "white", "pad": 0.5, "linewidth": 0}
     style = {"ha": "center", "va": "center", "size": 8.5, "color": INK, "bbox": box}
     for zone, x, y in zone_middles(zones).itertuples(index=False):
@@ -200,7 +227,10 @@ def write_zone_labels(zones: Zones, ax: Axes) -> None:
 
 
 def possession_path(plays: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """Draw where each play of one set began, numbered in order."""
+    """Draw where each play of one set began, numbered in order.
+
+    ``plays`` holds that set's rows, and ``ax`` is the axes to draw on.
+    """
     ax = pitch(ax=ax)
     ax.plot(plays["x"], plays["y"], "o-", color=BLUE, markersize=15)
     for number, (x, y) in enumerate(zip(plays["x"], plays["y"], strict=True), 1):
@@ -215,6 +245,8 @@ def play_locations(
 
     They should fill the pitch, with the scores near the right-hand try line. ``code``
     is the pitch to draw: ``"league"`` or ``"union"``.
+
+    ``plays`` needs ``x``, ``y`` and ``reward``. ``ax`` is the axes to draw on.
     """
     ax = pitch(code, ax)
     some = plays.iloc[:: -(-len(plays) // MOST_POINTS)]
@@ -228,7 +260,10 @@ def play_locations(
 
 
 def value_intervals(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """Draw the values of ``EPV.intervals`` with their 95% intervals."""
+    """Draw the values of ``EPV.intervals`` with their 95% intervals.
+
+    ``table`` is what that method returned, and ``ax`` is the axes to draw on.
+    """
     shown = table[table["visits"].rank(method="first", ascending=False) <= MOST_ROWS]
     ax = axes_or_new(ax, (7, height_for(len(shown))))
     rows = np.arange(len(shown))

@@ -42,7 +42,7 @@ Grid = Axes | Sequence[Axes] | np.ndarray | None  # a figure's panels, or None f
 
 
 def state_colour(state: int) -> str:
-    """Return the colour that a state has in every figure."""
+    """Return the colour that the ``state`` with this number has in every figure."""
     return COLOURS[state % len(COLOURS)]
 
 
@@ -54,7 +54,11 @@ def grid_or_new(
     sharex: bool | Literal["row"] = False,
     sharey: bool = False,
 ) -> np.ndarray:
-    """Return the caller's axes as a grid, or a new one. ``height`` is one row's."""
+    """Return the caller's axes as a grid, or a new one. ``height`` is one row's.
+
+    ``ax`` is the caller's axes or None, and the grid is ``n_rows`` by ``n_columns``.
+    ``sharex`` and ``sharey`` are as in matplotlib's ``subplots``.
+    """
     if ax is not None:
         return np.array(ax).reshape(n_rows, n_columns)
     import matplotlib.pyplot as plt  # widgets bring their own axes and never need it
@@ -77,6 +81,9 @@ def state_densities(
     With ``movement``, each curve is weighted by its state's share of those rows, so
     that together they should trace the histogram. Exact zeros are counted in the
     legend, because they have no density.
+
+    ``model`` is the `HMM`, and ``stream`` is a name such as "step". ``ax`` is the axes
+    to draw on.
     """
     require_known([stream], model.streams_, "stream")
     ax, family = axes_or_new(ax), model.streams_[stream]
@@ -107,7 +114,11 @@ def state_densities(
 def all_densities(
     model: HMM, movement: pd.DataFrame | None = None, ax: Grid = None
 ) -> np.ndarray:
-    """Draw `state_densities` for every stream, side by side, with one legend."""
+    """Draw `state_densities` for every stream, side by side, with one legend.
+
+    ``model`` and ``movement`` are as in that function. ``ax`` is an array of axes to
+    draw on.
+    """
     axes = grid_or_new(ax, 1, len(model.streams_), 2.6)[0]
     for panel, stream in zip(axes, model.streams_, strict=True):
         state_densities(model, stream, movement, panel)
@@ -129,6 +140,9 @@ def decoded_track(
     ``states`` has one for each row, as from `HMM.predict`, and is otherwise the
     table's ``state`` column. No line crosses a gap or joins two tracks. Positions
     are in metres from the path's south-west corner. ``names`` are for the legend.
+
+    ``movement`` needs ``track``, ``time``, ``x`` and ``y``. ``legend=False`` hides the
+    legend, and ``ax`` is the axes to draw on.
     """
     if states is not None:
         require_same_rows(movement=movement, states=states)
@@ -171,6 +185,10 @@ def stationary_probabilities(
     """Draw each state's long-run share along a covariate (Figures 1a and 2).
 
     The bands are 95% intervals at each point. ``at`` holds the other covariates.
+
+    ``model`` is the `HMM`. ``covariate`` and ``values`` are as in its
+    ``stationary_curve``. ``legend=False`` hides the legend, and ``ax`` is the axes to
+    draw on.
     """
     ax = axes_or_new(ax)
     table = model.stationary_curve(covariate, values, at)
@@ -197,7 +215,10 @@ def stationary_probabilities(
 
 
 def residual_qq(residuals: ArrayLike, ax: Axes | None = None) -> Axes:
-    """Draw one stream's sorted pseudo-residuals against a standard normal's."""
+    """Draw one stream's sorted pseudo-residuals against a standard normal's.
+
+    ``residuals`` is one column of `HMM.residuals`, and ``ax`` is the axes to draw on.
+    """
     z = np.sort(pd.Series(residuals).dropna().to_numpy())
     expected = ndtri((np.arange(len(z)) + 0.5) / len(z))
     # Thin out the crowded middle, and keep the tails.
@@ -219,6 +240,9 @@ def residual_acf(
     """Draw one stream's autocorrelation, with a 95% band for all its lags at once.
 
     Give ``movement`` so that no pair of rows spans a gap or two tracks.
+
+    ``residuals`` and ``n_lags`` are as in `autocorrelation`, and ``ax`` is the axes to
+    draw on.
     """
     table = autocorrelation(residuals, movement, n_lags)
     ax = axes_or_new(ax, (4.2, 3.8))
@@ -230,7 +254,11 @@ def residual_acf(
 
 
 def residual_checks(model: HMM, movement: pd.DataFrame, ax: Grid = None) -> np.ndarray:
-    """Draw every stream's QQ plot above its autocorrelation (Figures A7 to A10)."""
+    """Draw every stream's QQ plot above its autocorrelation (Figures A7 to A10).
+
+    ``model`` is the `HMM`, and ``movement`` is the table to check it on. ``ax`` is an
+    array of axes to draw on.
+    """
     residuals = model.residuals(movement).dropna(axis=1, how="all")
     axes = grid_or_new(ax, 2, residuals.shape[1], 2.4)
     for stream, above, below in zip(residuals, *axes, strict=True):
@@ -240,7 +268,7 @@ def residual_checks(model: HMM, movement: pd.DataFrame, ax: Grid = None) -> np.n
 
 
 def axis_label(name: str) -> str:
-    """Return a standard column's name in words, with its unit."""
+    """Return a standard column's ``name`` in words, with its unit."""
     return LABELS.get(name, plain(name))
 
 

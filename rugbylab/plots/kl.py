@@ -44,6 +44,8 @@ def kl_curves(
 
     ``measure`` is ``"kl"``, or ``"finite"`` for the figures of its Table 2, which
     need tables made with ``protocol="paper"``.
+
+    ``tables`` maps each line's name to its table, and ``ax`` is the axes to draw on.
     """
     require_known([measure], ["kl", "finite"], "measure")
     ax, lines = axes_or_new(ax, (8, 3.8)), []
@@ -69,6 +71,10 @@ def style_maps(
     """Draw each team's z-scores, starring those that beat chance (Figure 5).
 
     Numbered zones show their numbers if there is room. If not, see ``zone_numbers``.
+
+    ``styles`` is from `team_styles`, and ``zones`` is the layout that was fitted.
+    ``teams`` names those to draw, which by default is all. ``ax`` is an array of axes
+    to draw on.
     """
     zones, names = layout(zones), list(styles.z.index if teams is None else teams)
     if not names or not set(names) <= set(styles.z.index):

@@ -19,7 +19,12 @@ NOTCH = 2
 
 @dataclass(frozen=True)
 class Markings:
-    """A pitch's measurements, in metres."""
+    """A pitch's measurements, in metres.
+
+    ``width`` is from touchline to touchline, and ``between_posts`` is the goal's width.
+    ``solid`` and ``dashed`` give the x of each line across the pitch, and
+    ``lengthways`` gives the y of each dashed line along it.
+    """
 
     width: float
     between_posts: float
@@ -46,6 +51,9 @@ def pitch(
     The lines lie above heat maps, and below anything drawn with ``ax.plot``.
     ``lines=False`` suits a map of zones, whose borders they would be taken for: it
     dots the try lines, and leaves only notches on the touchlines for the main others.
+
+    ``code`` says which pitch, and ``ticks=False`` hides the scales. ``ax`` is the axes
+    to draw on.
     """
     require_known([code], PITCHES, "code")
     ax, marks = axes_or_new(ax, (7, 4.3)), PITCHES[code]

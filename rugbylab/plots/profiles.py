@@ -43,6 +43,8 @@ def state_shares(profiles: pd.DataFrame, ax: Axes | None = None) -> Axes:
 
     ``profiles`` is from `time_in_state`, and its 95% intervals are drawn too. A plain
     table of shares, groups by states, gives the bars alone.
+
+    ``ax`` is the axes to draw on.
     """
     require_at_most(len(profiles), MOST_GROUPS, "groups", "Draw some of the rows.")
     has_limits = profiles.columns.nlevels > 1
@@ -69,6 +71,8 @@ def stacked_shares(shares: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """Draw a table of shares, groups by states, as one divided bar for each group.
 
     It suits a narrow page and many groups, and has no room for intervals.
+
+    ``shares`` is that table, and ``ax`` is the axes to draw on.
     """
     require_at_most(len(shares), MOST_GROUPS, "groups", "Draw some of the rows.")
     ax = axes_or_new(ax, (7, height_for(len(shares))))
@@ -87,6 +91,8 @@ def against_usual(players: pd.DataFrame, ax: Axes | None = None) -> Axes:
 
     ``players`` has the columns ``now``, ``usual``, ``lower``, ``upper`` and
     ``is_unusual``.
+
+    ``ax`` is the axes to draw on.
     """
     require_at_most(len(players), MOST_GROUPS, "players", "Draw some of the rows.")
     ax = axes_or_new(ax, (7, height_for(len(players))))
@@ -113,6 +119,9 @@ def stationary_grid(
 
     ``held`` gives as many values for one as for the other. Each panel holds one
     covariate at one of its values, and moves the other.
+
+    ``model`` is the `HMM`, and ``names`` has a name for each state. ``ax`` is an array
+    of axes to draw on.
     """
     sizes = {len(values) for values in held.values()}
     if len(held) != 2 or len(sizes) != 1:
@@ -135,7 +144,11 @@ def stationary_grid(
 def cumulative_grid(
     movement: pd.DataFrame, states: ArrayLike, names: Names = None, ax: Grid = None
 ) -> np.ndarray:
-    """Draw time so far in each state, by session and player (Figures 4a and 5a)."""
+    """Draw time so far in each state, by session and player (Figures 4a and 5a).
+
+    ``movement``, ``states`` and ``names`` are as in `time_in_state`. ``ax`` is an array
+    of axes to draw on.
+    """
     axes, cells = _by_session_and_player(movement, states, ax)
     names = list(range(np.max(states) + 1)) if names is None else names
     for panel, rows in cells:
@@ -156,6 +169,9 @@ def track_grid(
     """Draw decoded paths, by session and player (Figures 4b and 5b).
 
     As in the paper, only each path's first ``seconds`` are drawn.
+
+    ``movement``, ``states`` and ``names`` are as in `time_in_state`. ``ax`` is an array
+    of axes to draw on.
     """
     axes, cells = _by_session_and_player(movement, states, ax)
     for panel, rows in cells:
@@ -166,7 +182,7 @@ def track_grid(
 
 
 def state_key(names: Iterable[Hashable]) -> dict[str, Any]:
-    """Return the arguments of a legend that gives each state's colour, in a row."""
+    """Return the arguments of a legend with the states' ``names`` and colours."""
     keys = [
         Line2D([], [], color=state_colour(number), linewidth=6, label=_state_name(name))
         for number, name in enumerate(names)

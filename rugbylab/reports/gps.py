@@ -38,7 +38,7 @@ Files = str | Path | Sequence[str | Path]
 
 
 def describe_files(files: Files) -> str:
-    """Name a file, a folder or a list of them."""
+    """Name ``files`` for the top of a page: a file, a folder or a list of them."""
     paths = [files] if isinstance(files, str | Path) else list(files)
     if len(paths) == 1:
         return describe_source(paths[0])

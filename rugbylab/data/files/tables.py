@@ -49,6 +49,8 @@ def read_table(
 
     Parameters
     ----------
+    path : str or Path
+        The file to read.
     sheet : str
         The name of the sheet, if a workbook has several.
     header_row : int or list of int

@@ -50,6 +50,8 @@ def simulate_matches(
         Multiplies the planted weights. At 0, every result is the toss of a coin.
     scores : bool
         Add ``points`` and ``tries``, which give the result away.
+    random_state : int or None
+        The seed.
 
     Examples
     --------
@@ -84,7 +86,11 @@ def simulate_matches(
 def simulate_club(
     n_matches: int = 25, *, effect: float = 1.0, random_state: int | None = 0
 ) -> pd.DataFrame:
-    """Simulate Team A's own sheet: a row a match, with for and against columns."""
+    """Simulate Team A's own sheet: a row a match, with for and against columns.
+
+    ``n_matches`` is the number of rows. ``effect`` and ``random_state`` are as in
+    `simulate_matches`.
+    """
     require_count(n_matches, "n_matches")
     # Team A plays in one match in six, so this league is more than long enough.
     league = simulate_matches(

@@ -31,6 +31,8 @@ def simulate_monitoring(
 
     Parameters
     ----------
+    n_players, n_weeks : int
+        The size of the squad, and the length of the season.
     within : float
         The change in a player's jump, in cm, for each km more than he usually runs.
     between : float
@@ -39,6 +41,8 @@ def simulate_monitoring(
         How much players' own slopes vary about ``within``, as an SD.
     home : float
         How much higher everyone jumps, in cm, after a home match.
+    random_state : int or None
+        The seed.
 
     Examples
     --------

@@ -40,6 +40,8 @@ def planted_truth(position: str = "backs") -> pd.DataFrame:
     *echo* is a blurred copy of one, with no news of its own. *Noise* has nothing to
     do with level.
 
+    ``position`` is "backs" or "forwards".
+
     Examples
     --------
     >>> planted_truth("backs")["role"].value_counts().to_dict()
@@ -68,6 +70,8 @@ def simulate_players(position: str = "backs", random_state: int = 0) -> pd.DataF
     Seed 0 gives the bundled ``backs`` or ``forwards``. Any other, such as a student
     number, gives new players with the same `planted_truth`. In every row, a longer
     peak window has no smaller a total and no higher an average.
+
+    ``position`` is "backs" or "forwards", and ``random_state`` is the seed.
     """
     truth = planted_truth(position)
     rng = np.random.default_rng([random_state, list(ROWS).index(position)])

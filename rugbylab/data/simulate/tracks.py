@@ -72,6 +72,9 @@ COVARIATE_PULLS = {
 def planted_transitions(session: str, **covariates: float) -> pd.DataFrame:
     """Return the true transition matrix of an average player in a drill or "Match".
 
+    ``session`` is the drill's name, or "Match". ``covariates`` are values of
+    ``heart_rate``, ``score_difference`` or ``elapsed``, given by name.
+
     Examples
     --------
     >>> float(planted_transitions("Match", elapsed=0.9).loc["walk", "walk"].round(2))
@@ -97,11 +100,17 @@ def simulate_drill_tracks(
 
     Parameters
     ----------
+    n_players : int
+        The size of the squad.
+    drills : list of str
+        The names of the drills. By default, all ten of the paper's.
     seconds : int, optional
         The length of every track. By default, each drill's average in the paper.
     variety : float
         How much players differ in pace and in habits. At 0 they are all alike, and
         one drill's tracks follow one hidden Markov model.
+    random_state : int or None
+        The seed.
     """
     if not drills or any(drill not in DRILLS for drill in drills):
         raise ValueError(f"drills must be a list from {listing(DRILLS, 10)}.")
@@ -138,6 +147,9 @@ def simulate_match_tracks(
     distributions are in `MATCH_STATES`. ``true_state`` and ``variety`` are as in
     `simulate_drill_tracks`, and the same ``random_state`` gives the same players. Six
     players in 35 matches is the paper's size.
+
+    ``n_players`` each play in ``n_matches`` matches, and ``seconds`` is the length of
+    every track.
     """
     _require_size(n_players, n_matches, seconds)
     squad, _, seed = spawn_seeds(random_state, 3)

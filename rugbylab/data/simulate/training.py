@@ -23,11 +23,15 @@ def simulate_training(
 
     Parameters
     ----------
+    n_players, n_weeks : int
+        The size of the squad, and each player's number of rows.
     effect : float
         The fitness gained, in km/h, from one SD more sprinting.
     head_start : float
         From −1 to 1: the correlation between starting fitness and sprinting. It
         makes fit players sprint more, without sprinting making anyone fitter.
+    random_state : int or None
+        The seed.
     """
     require_count(n_players, "n_players")
     require_count(n_weeks, "n_weeks")

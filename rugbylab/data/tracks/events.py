@@ -36,6 +36,9 @@ def join_match_events(
     Seconds before, after and between the halves are left out, and counted in a
     warning and in ``attrs["notes"]``. Each half is a track of its own.
 
+    ``moves`` is a table from `movement`. ``columns`` maps the standard column names to
+    those of your events.
+
     Examples
     --------
     >>> moves = pd.DataFrame({"track": "P01", "time": [0, 1, 2, 3]})

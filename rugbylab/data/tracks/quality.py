@@ -41,6 +41,8 @@ def gps_quality(
 
     Parameters
     ----------
+    fixes : DataFrame
+        A row for each GPS position, as from `read_gps`.
     most_missing : float
         The largest share of a variable that may be missing.
     uses : list of str
@@ -87,7 +89,8 @@ def usable_fixes(
 ) -> pd.DataFrame:
     """Keep the tracks that pass `gps_quality`, and name the others in a note.
 
-    The arguments are those of `gps_quality`.
+    ``fixes``, ``most_missing``, ``uses``, ``hz``, ``max_speed``, ``max_gap`` and
+    ``columns`` are as in `gps_quality`.
     """
     quality = gps_quality(
         fixes,

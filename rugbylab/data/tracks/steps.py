@@ -34,6 +34,8 @@ MEASURES = ["time", "x", "y", "load", "heart_rate", "clock"]
 def step_lengths(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     """Return the distance from each position to the next.
 
+    ``x`` and ``y`` are the positions in order, in metres.
+
     Examples
     --------
     >>> step_lengths(np.array([0, 3, 3]), np.array([0, 4, 6])).tolist()
@@ -47,6 +49,8 @@ def turning_angles(x: np.ndarray, y: np.ndarray) -> np.ndarray:
 
     The first step has none. Nor has a step of 0 or the step after it, because a
     player who stands still has no heading.
+
+    ``x`` and ``y`` are the positions in order, in metres.
 
     Examples
     --------
@@ -77,6 +81,8 @@ def movement(
 
     Parameters
     ----------
+    fixes : DataFrame
+        A row for each GPS position, as from `read_gps`.
     hz : float
         Rows per second. Step and load are always per row.
     uses : list of str

@@ -17,6 +17,9 @@ def normal_density(
 
     log f(x) = −log(sd √(2π)) − (mean² − 2 mean x + x²) / (2 sd²)
 
+    ``x`` holds the values, and ``mean`` and ``sd`` describe each state. ``log=True``
+    gives the log of the density.
+
     Examples
     --------
     >>> normal_density([0.0, 1.0], mean=0, sd=1).round(3)
