@@ -3,6 +3,7 @@
 import csv
 import datetime
 import io
+import sys
 import unicodedata
 import zipfile
 from contextlib import suppress
@@ -252,6 +253,13 @@ def workbook(path, **sheets):
             for number, row in enumerate(rows):
                 sheet.write_row(number, 0, row)
     return path
+
+
+def test_without_pyarrow_parquet_says_what_to_install(tmp_path, monkeypatch):
+    TABLE.to_parquet(tmp_path / "a.parquet")
+    monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
+    with pytest.raises(ValueError, match="pip install pyarrow"):
+        read_table(tmp_path / "a.parquet")
 
 
 def test_excel_and_parquet_give_the_same_table(tmp_path):
