@@ -186,7 +186,7 @@ class LabelBoxes(widgets.VBox):
             for name in names
         }
         lines = [
-            row(*boxes, words(html.escape(name))) for name, boxes in self._boxes.items()
+            row(words(html.escape(name)), *boxes) for name, boxes in self._boxes.items()
         ]
         heading = words(f"{label}, where the files don't give them rightly:")
         layout = {"width": "100%", "max_height": "260px", "overflow": "auto"}

@@ -44,6 +44,7 @@ ALSO_CALLED = {
     "reward": "points?|pts",
     "event": "event (type|name)|code",
     "half": "period",
+    "action": "ending",
     "x": "(start |pos )?x( m| start| coord| pos)?",
     "y": "(start |pos )?y( m| start| coord| pos)?",
 }
@@ -69,7 +70,7 @@ class EPV(Template):
         Setting("CHANGES_ENDS", FLAG, False, "x is always measured from the same end"),
         Setting("REWARDS", pairs('{"Carry": "play"}'), None),
         Setting("WIDTH", NUMBER, None, "Pitch width (m), if not the layout's"),
-        Setting("ZONES", LAYOUT, "EPV-13", "Zones", choices=fixed(*LAYOUTS, None)),
+        Setting("ZONES", LAYOUT, "EPV-13", "Zones (– for your own)", choices=fixed(*LAYOUTS, None)),
         Setting("DISCOUNT", NUMBER, 1.0, "Discount", is_lasting=True),
         Setting("TEAM", NAME, label="Team to scout", choices=_teams),
     )
@@ -97,9 +98,8 @@ class EPV(Template):
         if settings["ZONES"] is not None:
             plays, _ = self._plays(data, settings)
             what = "The plays should fill the pitch, with the scores on the right."
-            ax = play_locations(plays)
-            ax.set_title(what, size=10)
-            report.add_figure(ax, what)
+            report.add_section("Are the coordinates right?", what)
+            report.add_figure(play_locations(plays), "Every play on the pitch.")
         return report
 
     def page(self, data: pd.DataFrame, settings: Settings) -> Report:
