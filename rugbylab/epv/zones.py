@@ -9,7 +9,7 @@ import pandas as pd
 
 from rugbylab._core.checks import listing, require_at_most, row_name
 from rugbylab._core.columns import name_key
-from rugbylab.data.public.premiership_zones import BANDS, SIDES, zone_name
+from rugbylab.data.premiership_zones import BANDS, SIDES, zone_name
 from rugbylab.epv.tables import LENGTH, WIDTH
 
 BACK = -10  # the dead-ball line behind the team's own try line

@@ -1,7 +1,7 @@
 import pytest
 
 from rugbylab._core.folders import DATASETS
-from rugbylab.data import load
+from rugbylab.data import available, load
 
 
 @pytest.mark.parametrize("path", sorted(DATASETS.glob("*.csv")), ids=lambda p: p.stem)
@@ -9,6 +9,10 @@ def test_each_data_set_has_a_card(path):
     card = path.with_suffix(".md").read_text(encoding="utf-8")
     assert "**Real data.**" in card or "**Simulated data.**" in card
     assert "**Source:**" in card and "**Licence:**" in card and "Unit" in card
+
+
+def test_the_listed_names_are_those_with_a_card():
+    assert available() == sorted(path.stem for path in DATASETS.glob("*.md"))
 
 
 def test_the_data_sets_stay_small():

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rugbylab.data.downloads import fetch
-from rugbylab.data.public.premiership_zones import BANDS, SIDES, zone_name
+from rugbylab.data.premiership_zones import BANDS, SIDES, zone_name
 
 SECONDS_IN_A_HALF = 2400
 
