@@ -87,7 +87,9 @@ def dependence(
     if seen is not None:
         ax.plot(seen, np.full(len(seen), 0.03), "|", color=INK, alpha=0.3)
     ax.yaxis.set_major_formatter(PercentFormatter(1))
-    ax.set(ylim=(0, 1), xlabel=plain(share.index.name), ylabel="Votes for a win")
+    voted_for = share.attrs.get("positive", "the class")
+    label = f"Votes for {'a win' if voted_for == 'win' else plain(voted_for)}"
+    ax.set(ylim=(0, 1), xlabel=plain(share.index.name), ylabel=label)
     return ax
 
 

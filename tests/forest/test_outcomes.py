@@ -233,3 +233,18 @@ def test_figures_keep_names_as_text(league):
     for ax in drawn:
         ax.figure.canvas.draw()
     assert drawn[1].get_xlabel() == r"\$x_{\$"
+
+
+@pytest.mark.parametrize(
+    ("labels", "positive", "expected"),
+    [
+        (["win", "loss"], None, "Votes for a win"),
+        (["win", "loss"], "loss", "Votes for loss"),
+        (["Back", "Forward", "Half"], "Back", "Votes for Back"),
+    ],
+)
+def test_the_dependence_plot_names_the_class_voted_for(labels, positive, expected):
+    X = pd.DataFrame({"kicks": range(12)})
+    forest = Forest(5).fit(X, np.resize(labels, 12), groups=None)
+    share = partial_dependence(forest, X, "kicks", positive=positive)
+    assert plots.dependence(share).get_ylabel() == expected

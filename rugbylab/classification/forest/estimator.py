@@ -309,7 +309,9 @@ def partial_dependence(
     means = (
         votes[:, classes.index(positive)].reshape(len(values), len(table)).mean(axis=1)
     )
-    return pd.Series(means, pd.Index(values, name=feature), name="share")
+    share = pd.Series(means, pd.Index(values, name=feature), name="share")
+    share.attrs["positive"] = positive
+    return share
 
 
 def check_size(
