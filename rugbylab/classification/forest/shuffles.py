@@ -1,10 +1,8 @@
 """Deal labels out again, as they might have fallen if no indicator mattered."""
 
-import random
-from collections.abc import Iterable
-
 import numpy as np
 
+from rugbylab._core.compiled import compiled
 from rugbylab._core.resampling import shuffled_within
 
 TRIES_PER_MATCH = 5  # more would mix the results further, at a cost in time
@@ -47,35 +45,64 @@ def shuffle_results(
     teams = np.where(np.bincount(teams)[teams] > 1, teams, -1)
     if not is_paired(matches):
         return y[shuffled_within(2 * teams + home, 1, rng)[0]]
-    team_of, opposite = teams.tolist(), opposite_rows(matches).tolist()
-    gain = (home[opposite] - home).tolist()  # in home wins, if this row's win is turned
-    wins: dict[int, list[int]] = {team: [] for team in team_of}
-    for row in np.flatnonzero(y == y.max()).tolist():
-        wins[team_of[row]].append(row)
-    draw = random.Random(int(rng.integers(2**63))).random  # quicker, one at a time
+    teams, opposite = np.unique(teams, return_inverse=True)[1], opposite_rows(matches)
+    gain = home[opposite] - home  # in home wins, if this row's win is turned
+    bits = np.random.MT19937()  # the loops have a stream of their own
+    seed = np.array([rng.integers(2**63)]).view(np.uint32)
+    bits.state = np.random.RandomState(seed).get_state(legacy=False)
+    tries = rng.integers(1, 4, TRIES_PER_MATCH * len(y) // 2)  # the loops in each
+    draws = np.random.Generator(bits)
+    won = _turn_loops(y == y.max(), teams, opposite, gain, tries, draws)
+    return np.where(won, y.max(), y.min())
 
-    def turn(rows: Iterable[int]) -> None:
-        for row in rows:
-            wins[team_of[row]].remove(row)
-            wins[team_of[opposite[row]]].append(opposite[row])
 
-    def find_loop(team: int) -> list[int]:
-        chain: dict[int, int] = {}
-        while team not in chain and wins[team]:  # step to a team that this one beat
-            chain[team] = row = wins[team][int(draw() * len(wins[team]))]
-            team = team_of[opposite[row]]
-        return [*chain.values()][[*chain].index(team) :] if team in chain else []
+@compiled
+def _turn_loops(
+    won: np.ndarray,
+    teams: np.ndarray,
+    opposite: np.ndarray,
+    gain: np.ndarray,
+    tries: np.ndarray,
+    rng: np.random.Generator,
+) -> np.ndarray:
+    """Make the tries of `shuffle_results`, and return which rows have then won."""
+    n_games = np.bincount(teams)
+    wins = np.zeros((len(n_games), n_games.max()), np.int64)  # each team's, as rows
+    n_wins, step_of = np.zeros_like(n_games), np.full(len(n_games), -1)
+    chain, turned = np.zeros_like(n_games), np.zeros(3 * len(n_games), np.int64)
+    for row in np.flatnonzero(won):
+        wins[teams[row], n_wins[teams[row]]] = row
+        n_wins[teams[row]] += 1
 
-    for n_loops in rng.integers(1, 4, TRIES_PER_MATCH * len(y) // 2).tolist():
-        turned = []
+    def turn(row: int) -> None:
+        was, now = teams[row], teams[opposite[row]]
+        n_wins[was] -= 1
+        for i in range(n_wins[was]):  # close the gap that this row leaves
+            if wins[was, i] == row:
+                wins[was, i], wins[was, i + 1] = wins[was, i + 1], row
+        wins[now, n_wins[now]] = opposite[row]
+        n_wins[now] += 1
+        won[row], won[opposite[row]] = False, True
+
+    for n_loops in tries:
+        n_turned = gained = 0
         for _ in range(n_loops):
-            turn(loop := find_loop(team_of[int(draw() * len(team_of))]))
-            turned += loop
-        if sum(gain[row] for row in turned):
-            turn(opposite[row] for row in reversed(turned))
-    shuffled = np.full_like(y, y.min())
-    shuffled[[row for rows in wins.values() for row in rows]] = y.max()
-    return shuffled
+            team, n_steps = teams[int(rng.random() * len(teams))], 0
+            while step_of[team] < 0 and n_wins[team]:  # step to a team that it beat
+                row = wins[team, int(rng.random() * n_wins[team])]
+                chain[n_steps], step_of[team] = row, n_steps
+                team, n_steps = teams[opposite[row]], n_steps + 1
+            if step_of[team] >= 0:  # the chain has met itself
+                for row in chain[step_of[team] : n_steps]:
+                    turn(row)
+                    turned[n_turned] = row
+                    n_turned, gained = n_turned + 1, gained + gain[row]
+            for row in chain[:n_steps]:
+                step_of[teams[row]] = -1
+        if gained:
+            for row in turned[:n_turned][::-1]:
+                turn(opposite[row])
+    return won
 
 
 def is_paired(matches: np.ndarray) -> bool:
