@@ -64,7 +64,7 @@ claim = Exercise(
     praise="It says who was tested, gives the interval, and crowns nobody.",
     hint='Give one letter in quotation marks, such as "a".',
     slips={
-        "Nine of the twelve could be the best, even for this one squad.": "a",
+        "Any of the twelve could be the best, even for this one squad.": "a",
         "That figure came from folds by row, so its players weren't new.": "b",
         "The label is a player's level now. Nobody's career was followed.": "c",
     },
