@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.text import Text
@@ -16,7 +17,8 @@ class Painter:
     """Paints one figure many times.
 
     Ticks and axis labels take most of matplotlib's time and seldom change. They
-    are kept as a backdrop, and only what is inside each axes is painted afresh.
+    are kept as a backdrop, and only what is inside each axes is painted afresh. An
+    axis that a control rescales can join in, by ``ax.xaxis.set_animated(True)``.
     """
 
     def __init__(self, figure: Figure) -> None:
@@ -39,7 +41,8 @@ class Painter:
         self.canvas.restore_region(self._backdrop)
         for artist in contents:
             self.figure.draw_artist(artist)
-        return np.asarray(self.canvas.buffer_rgba())[..., :3].copy()
+        rgba = np.asarray(self.canvas.buffer_rgba())
+        return np.dstack([rgba[..., k] for k in range(3)])  # quicker than one slice
 
     def _paint_backdrop(self, contents: list[Artist]) -> None:
         _reveal(contents, False)
@@ -59,27 +62,36 @@ def _reveal(contents: list[Artist], shown: bool) -> None:
 
 def _inside(ax: Axes) -> list[Artist]:
     """List what is drawn on an axes, from the back to the front."""
-    frame = [ax.patch, ax.xaxis, ax.yaxis]
+    frame: list[Artist] = [ax.patch, *_fixed_axes(ax)]
     if not (ax.axison and ax.get_frame_on()):
         frame += ax.spines.values()
     inside = [a for a in ax.get_children() if a.get_visible() and a not in frame]
     return sorted(inside, key=Artist.get_zorder)
 
 
+def _fixed_axes(ax: Axes) -> list[Axis]:
+    return [axis for axis in (ax.xaxis, ax.yaxis) if not axis.get_animated()]
+
+
 def _frame_of(figure: Figure) -> list[Any]:
     """Describe everything in the backdrop, to tell when it needs painting again."""
     axes = [
         (
-            ax.get_visible(),
             tuple(axis.get_view_interval()),
             axis.get_label_text(),
             axis.get_major_locator(),
             axis.get_major_formatter(),
         )
         for ax in figure.axes
-        for axis in (ax.xaxis, ax.yaxis)
+        for axis in _fixed_axes(ax)
     ]
-    return [axes, list(figure.legends), [text.get_text() for text in figure.texts]]
+    shown = [ax.get_visible() for ax in figure.axes]
+    return [
+        shown,
+        axes,
+        list(figure.legends),
+        [text.get_text() for text in figure.texts],
+    ]
 
 
 def to_png(pixels: np.ndarray) -> bytes:

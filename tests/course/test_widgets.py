@@ -20,7 +20,10 @@ WIDGETS = all_widgets()
 def assert_as_if_drawn_afresh(explorer):
     """The painter's short cut must give the picture that matplotlib would."""
     quick = explorer.painter.paint().astype(int)
+    animated = explorer.painter.figure.findobj(lambda artist: artist.get_animated())
+    plt.setp(animated, animated=False)  # or matplotlib would leave them out
     explorer.painter.canvas.draw()
+    plt.setp(animated, animated=True)
     full = np.asarray(explorer.painter.canvas.buffer_rgba())[..., :3]
     # Only where a tick or grid line crosses the data may the order of painting show.
     assert (np.abs(quick - full).max(axis=2) > 40).mean() < 0.0005

@@ -77,6 +77,7 @@ def drag_a_cut() -> Explorer:
     knife = strip.axvline(0, color=RED)
     strip.set_yticks([0, 1], ["Academy", "Senior"])
     strip.set_title("Simulated backs: a dot for each row")
+    strip.xaxis.set_animated(True)  # each indicator has its own scale
     (gains,) = curve.plot([], [], color=INK, linewidth=1.5, label="Gain")
     (needs,) = curve.plot([], [], "--", color=GREY, label="Gain needed")
     (current,) = curve.plot([], [], "o", color=RED, markersize=9)

@@ -41,6 +41,7 @@ def six_boundaries() -> Explorer:
     for ax, name in zip(axes.flat, six_classifiers(), strict=True):
         image = ax.imshow(up, REGIONS, vmin=0, vmax=1, origin="lower", aspect="auto")
         image.set(extent=(170, 830, 50, 1350), interpolation="nearest")
+        image.set_interpolation_stage("data")  # the same picture, sooner
         ax.set(xlim=(170, 830), ylim=(50, 1350))
         (academy,) = ax.plot([], [], "^", color=RED, markersize=2.5)
         (senior,) = ax.plot([], [], "o", color=BLUE, markersize=2.5)

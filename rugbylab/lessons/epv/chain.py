@@ -1,5 +1,7 @@
 """A made-up pitch of three zones, whose true values are known."""
 
+from bisect import bisect_left
+
 import numpy as np
 import pandas as pd
 
@@ -14,11 +16,11 @@ def play_sets(n_sets: int, seed: int = 0) -> pd.DataFrame:
     """Simulate sets that start at the back, as a plays table with a zone column."""
     rng, rows = np.random.default_rng(seed), []
     # One draw settles a play: it goes on to a zone, or scores, or loses the ball.
-    limits = np.column_stack([MOVES, TRY_CHANCE]).cumsum(axis=1)
+    limits = np.column_stack([MOVES, TRY_CHANCE]).cumsum(axis=1).tolist()
     for possession in range(1, n_sets + 1):
         zone = 0
         while zone < len(ZONES):
-            outcome = int(limits[zone].searchsorted(rng.random()))
+            outcome = bisect_left(limits[zone], rng.random())
             rows.append((possession, zone, TRY * (outcome == len(ZONES))))
             zone = outcome
     plays = pd.DataFrame(rows, columns=["possession", "zone", "reward"])

@@ -67,7 +67,10 @@ def add_sets() -> Explorer:
 
     @cache
     def running_means(seed: int) -> pd.DataFrame:
-        plays = epv.EPV(zones=None).fit(chain.play_sets(counts[-1], seed)).plays_
+        plays = chain.play_sets(counts[-1], seed)
+        plays["return"] = epv.discounted_returns(
+            plays["reward"], sets=plays["possession"]
+        )
         by_set = plays.groupby(["possession", "zone"], observed=False)["return"]
         visits = by_set.size().unstack().cumsum()
         return by_set.sum().unstack().cumsum() / visits.where(visits > 0)
@@ -120,7 +123,7 @@ def _on_fine_cells(values: pd.Series, zones: epv.Zones) -> np.ndarray:
 
 def resize_the_zones() -> Explorer:
     """Do two samples of matches draw the same map?"""
-    season = load("league_season")
+    plays = epv.EPV().fit(load("league_season")).plays_[["match", "x", "y", "return"]]
     figure, axes = panels(2, height=3.0)
     meshes = [_blank_map(ax) for ax in axes]
     figure.colorbar(meshes[0], ax=axes, label=plots.VALUE_LABEL, extend="max")
@@ -128,15 +131,19 @@ def resize_the_zones() -> Explorer:
     axes[1].set_title("Even-numbered matches (simulated)")
 
     def update(zones: str, n_matches: int) -> str:
-        early = season[season["match"] <= 2 * n_matches].drop(columns="date")
-        odd, even = (epv.EPV(zones).fit(early[early["match"] % 2 == r]) for r in (1, 0))
-        for mesh, model in zip(meshes, (odd, even), strict=True):
-            mesh.set_array(_on_fine_cells(model.values_, epv.layout(zones)))
+        layout, early = epv.layout(zones), plays[plays["match"] <= 2 * n_matches]
+        zone, is_odd = layout.locate(early), early["match"] % 2 == 1
+        odd, even = (
+            epv.zone_values(early["return"][rows], zone[rows])
+            for rows in (is_odd, ~is_odd)
+        )
+        for mesh, values in zip(meshes, (odd, even), strict=True):
+            mesh.set_array(_on_fine_cells(values, layout))
         return (
-            f"The two maps differ by {(odd.values_ - even.values_).abs().mean():.2f} "
+            f"The two maps differ by {(odd - even).abs().mean():.2f} "
             f"points in the average zone.\nOn the left, plays in the median zone: "
-            f"{odd.visits_.median():,.0f}. Zones with none (hatched): "
-            f"{odd.values_.isna().sum()}."
+            f"{zone[is_odd].value_counts().median():,.0f}. Zones with none (hatched): "
+            f"{odd.isna().sum()}."
         )
 
     return Explorer(
@@ -152,7 +159,7 @@ def resize_the_zones() -> Explorer:
 def merge_the_zones() -> Explorer:
     """Which zones survive, as we ask for bigger differences?"""
     season = load("league_season")
-    merger = epv.ZoneMerger(season)
+    merger, plays = epv.ZoneMerger(season), epv.EPV().fit(season).plays_
     figure, (field, chart) = panels(2, height=3.3, width_ratios=[5, 3])
     mesh, borders = _blank_map(field), plots.outline_zones(epv.layout("EPV-9"), field)
     figure.colorbar(mesh, ax=field, label=plots.VALUE_LABEL, location="left", pad=0.02)
@@ -164,7 +171,7 @@ def merge_the_zones() -> Explorer:
 
     def update(smallest_effect: float) -> str:
         merge = merger.merge(smallest_effect)
-        values = epv.EPV(merge.zones).fit(season).values_
+        values = epv.zone_values(plays["return"], merge.zones.locate(plays))
         mesh.set_array(_on_fine_cells(values, merge.zones))
         borders.set_segments(plots.zone_borders(merge.zones))
         blocks = merge.zones.x_edges.searchsorted(means.index, side="right")

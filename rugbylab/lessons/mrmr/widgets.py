@@ -31,6 +31,8 @@ def allow_for_the_opponent() -> Explorer:
     (line,) = cloud.plot([], [], color=RED)
     cloud.legend(loc="upper left", handletextpad=0)
     cloud.set(title="192 simulated performances", xticks=[0], yticks=[0])
+    for axis in (cloud.xaxis, cloud.yaxis):
+        axis.set_animated(True)  # each indicator has its own scale
     (trail,) = curve.plot([], [], color=GREY)
     (current,) = curve.plot([], [], "o", color=RED, markersize=10)
     curve.set(xlim=(-0.05, 2.05), ylim=(-0.1, 0.75), title="How well it separates them")

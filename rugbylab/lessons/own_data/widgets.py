@@ -23,6 +23,7 @@ def mistype_a_cell() -> Explorer:
     ax.set(ylim=(1200, 3600), xlabel="Distance (m)", ylabel="Effort (AU)")
     ax.set_title("A simulated pre-season")
     ax.legend(loc="lower right")
+    ax.xaxis.set_animated(True)  # it stretches to reach the wrong cell
 
     def update(factor: float, rows: int) -> str:
         x, y = distance[:rows].copy(), effort[:rows]

@@ -35,9 +35,10 @@ def drop_a_player() -> Explorer:
         return fit.coefficients["coefficient"]
 
     figure, axes = panels(2, height=4.2, width_ratios=[3, 2])
-    whole, bars = {}, {}
+    whole, without, bars = {}, {}, {}
     for ax, (title, predictors) in zip(axes, models.items(), strict=True):
         whole[title] = slopes(squad, predictors)
+        without[title] = {i: slopes(squad.drop(i), predictors) for i in squad.index}
         rows = np.arange(len(predictors))
         bars[title] = ax.barh(rows, 0, color=BLUE, label="Without him")
         change = whole[title] * squad[predictors].std()
@@ -56,7 +57,7 @@ def drop_a_player() -> Explorer:
     def update(player: int) -> str:
         lines = []
         for title, predictors in models.items():
-            now = slopes(squad.drop(player), predictors)
+            now = without[title][player]
             for bar, width in zip(
                 bars[title], now * squad[predictors].std(), strict=True
             ):
