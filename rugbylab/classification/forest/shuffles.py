@@ -1,5 +1,7 @@
 """Deal labels out again, as they might have fallen if no indicator mattered."""
 
+from typing import Any
+
 import numpy as np
 
 from rugbylab._core.compiled import compiled
@@ -47,7 +49,7 @@ def shuffle_results(
         return y[shuffled_within(2 * teams + home, 1, rng)[0]]
     teams, opposite = np.unique(teams, return_inverse=True)[1], opposite_rows(matches)
     gain = home[opposite] - home  # in home wins, if this row's win is turned
-    bits = np.random.MT19937()  # the loops have a stream of their own
+    bits: Any = np.random.MT19937()  # the loops have a stream of their own
     seed = np.array([rng.integers(2**63)]).view(np.uint32)
     bits.state = np.random.RandomState(seed).get_state(legacy=False)
     tries = rng.integers(1, 4, TRIES_PER_MATCH * len(y) // 2)  # the loops in each
