@@ -70,7 +70,13 @@ class EPV(Template):
         Setting("CHANGES_ENDS", FLAG, False, "x is always measured from the same end"),
         Setting("REWARDS", pairs('{"Carry": "play"}'), None),
         Setting("WIDTH", NUMBER, None, "Pitch width (m), if not the layout's"),
-        Setting("ZONES", LAYOUT, "EPV-13", "Zones (– for your own)", choices=fixed(*LAYOUTS, None)),
+        Setting(
+            "ZONES",
+            LAYOUT,
+            "EPV-13",
+            "Zones (– for your own)",
+            choices=fixed(*LAYOUTS, None),
+        ),
         Setting("DISCOUNT", NUMBER, 1.0, "Discount", is_lasting=True),
         Setting("TEAM", NAME, label="Team to scout", choices=_teams),
     )
