@@ -10,7 +10,7 @@ os.environ["TQDM_DISABLE"] = "1"
 HERE = Path(__file__).parent
 sys.path.append(str(HERE.parent / "tools"))
 names = sys.argv[1:] or [p.stem[5:] for p in sorted(HERE.glob("time_*.py"))]
+print(f"| Job | rugbylab | Peer | Speed-up | Note |\n{'|---' * 5}|")
 for name in names:
-    print(f"\n### {name}")
-    print(f"\n| Job | rugbylab | Peer | Speed-up | Note |\n{'|---' * 5}|")
+    print(f"| **{name}** | | | | |", flush=True)
     runpy.run_path(str(HERE / f"time_{name}.py"), run_name="__main__")
