@@ -1,5 +1,7 @@
 """Widgets for lesson 04. All use the relative data of the simulated league."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -23,6 +25,7 @@ PAIR = ["kicks_from_hand", "metres_made"]
 KICKS = "Kicks, minus the opponent's"
 
 
+@cache
 def _season(number: int) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
     """The relative indicators, who won, and each row's match."""
     matches = prepare_matches(load("matches").query(f"season == {number}"))
