@@ -15,7 +15,7 @@ from rugbylab.lessons.cells import lesson_path
 
 pytestmark = [
     pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on the PATH"),
-    pytest.mark.skipif(ipywidgets.version_info >= (8,), reason="Needs ipywidgets 7"),
+    pytest.mark.skipif(ipywidgets.__version__[0] != "7", reason="Needs ipywidgets 7"),
 ]
 
 CLASSIC = [sys.executable, "-m", "nbclassic"]
