@@ -138,6 +138,7 @@ def overlap_factor(n_folds: int, n_repeats: int = 1) -> float:
     >>> round(overlap_factor(10), 2)  # (1/10 + 1/9) / (1/10)
     2.11
     """
+    require_count(n_folds, "n_folds", least=2)
     corrected = 1 / (n_folds * n_repeats) + 1 / (n_folds - 1)
     return corrected / (1 / n_folds)
 

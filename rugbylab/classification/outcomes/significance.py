@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from rugbylab._core.checks import Labels, group_codes, require_count, require_same_rows
+from rugbylab._core.checks import Labels, group_codes, require_same_rows
 from rugbylab._core.resampling import jackknife_variance, t_value
+from rugbylab.classification.steps import overlap_factor
 
 
 class McNemar(NamedTuple):
@@ -75,7 +76,7 @@ def sign_flip_test(
     chances = 1.0 * (totals == -most)  # start with every gap going the second's way
     for gap in np.abs(gaps[gaps != 0]):  # then, half the time, flip each
         chances = (chances + np.roll(chances, gap)) / 2
-    stretch = overlap_correction(n_folds) ** 0.5 if cross_validated else 1
+    stretch = overlap_factor(n_folds) ** 0.5 if cross_validated else 1
     return min(1.0, float(chances[stretch * np.abs(totals) >= abs(gaps.sum())].sum()))
 
 
@@ -90,25 +91,11 @@ def gap_interval(
     gain = _gain(first, second)
     units = group_codes(groups, pd.RangeIndex(len(gain)))
     variance = jackknife_variance(np.bincount(units, gain), np.bincount(units))
-    variance = variance * (overlap_correction(n_folds) if n_folds else 1)
+    variance = variance * (overlap_factor(n_folds) if n_folds else 1)
     if np.isclose(variance, 0, atol=1e-15):
         return np.nan, np.nan
     margin = float(t_value(units.max() + 1) * np.sqrt(variance))
     return max(-1.0, gain.mean() - margin), min(1.0, gain.mean() + margin)
-
-
-def overlap_correction(n_folds: int) -> float:
-    """Return the factor on a variance for folds that share their training matches.
-
-    Nadeau and Bengio (2003) replace 1/k by 1/k + n_test / n_train, for k folds.
-
-    Examples
-    --------
-    >>> overlap_correction(5)
-    2.25
-    """
-    require_count(n_folds, "n_folds", least=2)
-    return (1 / n_folds + 1 / (n_folds - 1)) * n_folds
 
 
 def _gain(first: Labels, second: Labels) -> np.ndarray:
