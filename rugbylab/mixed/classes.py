@@ -15,16 +15,14 @@ from rugbylab._core.checks import (
     Table,
     group_labels,
     listing,
-    require_at_most,
     require_known,
     varies,
 )
+from rugbylab._core.classes import require_classes
 from rugbylab.mixed.estimator import METHOD
 from rugbylab.mixed.reml import Design, Fit
 from rugbylab.mixed.tables import Rows, finish
 from rugbylab.mixed.terms import INTERCEPT, RandomTerm, orthogonal_columns, random_term
-
-MOST_CLASSES = 30
 
 
 def differences(
@@ -174,13 +172,12 @@ class _Model:
 def _classes(
     y: Labels, index: pd.Index, positive: Hashable
 ) -> tuple[list[Hashable], np.ndarray]:
-    codes, found = pd.factorize(group_labels(y, index, "y"), sort=True)
+    labels = group_labels(y, index, "y")
+    codes, found = pd.factorize(labels, sort=True)
     classes = found.tolist()
-    require_at_most(
-        len(classes), MOST_CLASSES, "classes", "y should be a label, such as the squad."
-    )
     if len(classes) < 2:
         raise ValueError(f"y has only one class, {listing(classes)}. Include another.")
+    require_classes(labels.to_numpy())
     if positive is not None:
         require_known([positive], classes, "class")
         if len(classes) == 2 and positive == classes[0]:

@@ -180,3 +180,16 @@ def test_an_indicator_measured_once_a_player_still_allows_for_matches():
     assert found[["se", "df"]].iloc[0].tolist() == pytest.approx(
         wanted[["se", "df"]].tolist(), rel=1e-4
     )
+
+
+@pytest.mark.parametrize(
+    ("y", "problem"),
+    [
+        (np.arange(24) * 1.5, "continuous measurement.*MixedModel"),
+        (["prop", "Prop ", "half"] * 8, "Correct their spelling"),
+    ],
+)
+def test_a_measurement_or_a_misspelt_class_is_refused(y, problem):
+    X = pd.DataFrame({"tackles": np.random.default_rng(0).normal(size=24)})
+    with pytest.raises(ValueError, match=problem):
+        differences(X, y, groups=None, matches=None)

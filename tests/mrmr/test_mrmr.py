@@ -104,3 +104,9 @@ def test_the_figure_keeps_names_as_text():
 @parametrize_with_checks([MRMR(1)])
 def test_is_a_scikit_learn_selector(estimator, check):
     check(estimator)
+
+
+def test_the_relevance_is_not_named_as_a_correlation():
+    X = pd.DataFrame({"kicks": [1, 3, 2, 5, 4, 6], "carries": [2, 1, 4, 3, 6, 4]})
+    model = MRMR(1).fit(X, [0, 0, 1, 0, 1, 1])
+    assert (model.correlation_.name, model.relevance_.name) == ("r", "relevance")

@@ -18,10 +18,10 @@ from rugbylab._core.checks import (
     require_known,
     varies,
 )
+from rugbylab._core.classes import is_measurement
 from rugbylab._core.notes import warn_and_note
 from rugbylab.selection.inputs import (
     class_codes,
-    is_measurement,
     training_data,
     zero_empty_columns,
 )
@@ -124,7 +124,7 @@ class MRMR(SelectorMixin, BaseEstimator):
 
         self.measures_ = self._measures(values, outcome, picks)
         self.correlation_ = pd.Series(r, names, name="r")
-        self.relevance_ = pd.Series(relevance, names, name="r")
+        self.relevance_ = pd.Series(relevance, names, name="relevance")
         self._picks, self.order_ = picks, list(names[picks])
         self.scores_ = pd.DataFrame(scores, np.arange(1, len(picks) + 1), names)
         best = scores[np.arange(len(picks)), picks]
