@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from rugbylab._core.checks import require_at_most
-from rugbylab._core.columns import Columns
+from rugbylab._core.columns import Columns, say_which
 from rugbylab._core.notes import warn_and_note
 from rugbylab.epv.intervals import value_intervals
 from rugbylab.epv.markov import solve_values, transition_matrix
@@ -86,9 +86,13 @@ class EPV(BaseEstimator):
         expects it.
         """
         self.zones_ = None if self.zones is None else layout(self.zones)
-        plays = check_table(
-            plays, [*SET, "reward", *self._location_columns()], self.columns
-        )
+        plays = check_table(plays, [*SET, "reward"], self.columns)
+        if self.zones_ is not None and "zone" in plays and "x" not in plays:
+            raise ValueError(
+                "There is no column 'x'. Use EPV(zones=None) for the table's own "
+                f"'zone' column, or give coordinates. {say_which('x')}"
+            )
+        plays = check_table(plays, self._location_columns())
         plays, notes = with_returns(
             plays, self.horizon, self.discount, has_coordinates=self.zones_ is not None
         )

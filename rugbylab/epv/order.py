@@ -5,16 +5,19 @@ import pandas as pd
 
 from rugbylab._core.checks import row_name
 from rugbylab._core.runs import starts_run
-from rugbylab.epv.tables import group_numbers
+from rugbylab.epv.tables import SET, group_numbers
 
 MOST_SETS_IN_A_ROW = 20  # by one team. More than this, and the table is sorted by team.
+FEWEST_SETS_TO_MIX = (
+    10  # in a half. With so many, the ball changes hands twice or more.
+)
 IN_ORDER = "Put the plays in the order in which they happened"
 
 
 def half_numbers(plays: pd.DataFrame) -> np.ndarray:
     """Number the halves, or the matches if there is no ``half``. Check their order."""
     if "half" in plays:
-        _refuse(plays, plays["half"].isna(), "'half' is empty. Fill it in")
+        _require_halves(plays)
     require_two_teams(plays)
     halves = group_numbers(plays, ["match", "half"] if "half" in plays else ["match"])
     _require_sets_in_order(plays, halves)
@@ -23,7 +26,7 @@ def half_numbers(plays: pd.DataFrame) -> np.ndarray:
 
 def require_two_teams(plays: pd.DataFrame) -> None:
     """Refuse a match that doesn't have both its teams' plays, and only theirs."""
-    teams = plays.groupby("match", observed=True)["team"].transform("nunique")
+    teams = plays["team"].groupby(group_numbers(plays, ["match"])).transform("nunique")
     _refuse(
         plays,
         teams == 1,
@@ -36,6 +39,17 @@ def require_two_teams(plays: pd.DataFrame) -> None:
         "there are more than two teams. Check their spelling, and give each match its "
         "own label",
     )
+
+
+def _require_halves(plays: pd.DataFrame) -> None:
+    """Every play has a half, and it doesn't change in the middle of a set."""
+    half, names = pd.factorize(plays["half"])
+    blanks = [code for code, name in enumerate(names) if not str(name).strip()]
+    _refuse(plays, np.isin(half, [-1, *blanks]), "'half' is empty. Fill it in")
+    by_set = pd.Series(half).groupby(starts_run(group_numbers(plays, SET)).cumsum())
+    before, after = by_set.shift(), by_set.shift(-1)
+    is_stray = (before == after) & (before != half)
+    _refuse(plays, is_stray, "'half' differs from the rest of its set. Correct it")
 
 
 def _require_sets_in_order(plays: pd.DataFrame, halves: np.ndarray) -> None:
@@ -52,7 +66,7 @@ def _require_sets_in_order(plays: pd.DataFrame, halves: np.ndarray) -> None:
 
     if plays["possession"].dtype.kind in "iuf":
         is_shared = sets.duplicated(["half", "possession"])
-        by_team = is_shared.groupby(sets["half"]).transform("any")
+        by_team = is_shared.groupby(pd.factorize(firsts["match"])[0]).transform("any")
         counts = [sets["half"].to_numpy(), (sets["team"] * by_team).to_numpy()]
         falls = firsts["possession"].astype(float).groupby(counts).diff() < 0
         _refuse(firsts, falls, f"the set's number is lower than the one before. {fix}")
@@ -62,6 +76,13 @@ def _require_sets_in_order(plays: pd.DataFrame, halves: np.ndarray) -> None:
         sets.groupby(turns).cumcount() >= MOST_SETS_IN_A_ROW,
         f"one team has more than {MOST_SETS_IN_A_ROW} sets in a row. {IN_ORDER}, with "
         "both teams' plays",
+    )
+    by_half = pd.Series(turns).groupby(sets["half"].to_numpy())
+    _refuse(
+        firsts,
+        (by_half.transform("size") >= FEWEST_SETS_TO_MIX)
+        & (by_half.transform("nunique") <= 2),
+        f"one team has all its sets in a row. {IN_ORDER}, with both teams' plays",
     )
 
 
@@ -73,7 +94,7 @@ def require_tackles_in_order(plays: pd.DataFrame, sets: np.ndarray) -> None:
         _refuse(plays, falls, f"the tackle count goes backwards. {IN_ORDER}")
 
 
-def _refuse(plays: pd.DataFrame, is_bad: pd.Series, problem: str) -> None:
+def _refuse(plays: pd.DataFrame, is_bad: pd.Series | np.ndarray, problem: str) -> None:
     if is_bad.any():
         first = int(np.argmax(is_bad))
         match = str(plays["match"].iloc[first])

@@ -42,9 +42,11 @@ def rate_teams(model: EPV | ValueSurface) -> pd.DataFrame:
     >>> rate_teams(model).loc["attack"].index[0]
     'Team F'
     """
-    added, plays = model.value_added(), model.plays_
+    added, plays = _added(model), model.plays_
     require_two_teams(plays)
-    rows = plays[["match", "team"]].assign(added=added.to_numpy())
+    rows = (
+        plays[["match", "team"]].assign(added=added.to_numpy()).reset_index(drop=True)
+    )
     rows = rows.groupby(["match", "team"], observed=True).sum().reset_index()
     # The rows are in pairs, one pair for each match.
     team, opponent = rows["team"], rows["team"].to_numpy()[np.arange(len(rows)) ^ 1]
@@ -85,7 +87,7 @@ def rate_players(model: EPV | ValueSurface) -> pd.DataFrame:
     DataFrame
         By ``team`` and ``player``, the columns of `shrunken_means`. ``n`` counts plays.
     """
-    plays, added, notes = _labelled(model, "player")
+    plays, added, notes = _labelled(model, "player", "Name it in the model's columns=.")
     added -= added.groupby(plays["team"], observed=True).transform("mean")
     # Two teams may each have a Smith, or a number 9.
     players = plays.groupby(["team", "player"], observed=True)
@@ -116,8 +118,8 @@ def rate_actions(model: EPV | ValueSurface, by: Hashable = "action") -> pd.DataF
     DataFrame
         By kind, the columns of `shrunken_means`. ``n`` counts plays.
     """
-    by = find_column(model.plays_, by)
-    plays, added, notes = _labelled(model, by)
+    plays, added, notes = _labelled(model, by, "Say which holds the kinds with by=.")
+    by = find_column(plays, by)
     # A try's worth varies far more than a carry's, so each kind has its own variance.
     kinds = added.groupby(plays[by], observed=True)
     variance = kinds.transform("var")
@@ -130,17 +132,24 @@ def rate_actions(model: EPV | ValueSurface, by: Hashable = "action") -> pd.DataF
     return table
 
 
+def _added(model: EPV | ValueSurface) -> pd.Series:
+    if isinstance(model, pd.DataFrame):
+        raise ValueError("Give a fitted model, as in EPV().fit(plays), not the plays.")
+    return model.value_added()
+
+
 def _labelled(
-    model: EPV | ValueSurface, name: Hashable
+    model: EPV | ValueSurface, name: Hashable, fix: str
 ) -> tuple[pd.DataFrame, pd.Series, list[str]]:
     """Return the plays with this label, what they added, and a note of the rest."""
-    added, plays = model.value_added(), model.plays_
-    if (
-        "tackle" in plays
-    ):  # the values ignore the tackle count, so they flatter the last
+    added, plays = _added(model), model.plays_
+    if "tackle" in plays:  # the values ignore the tackle, so they flatter the last
         tackle = pd.factorize(plays["tackle"])[0]
         added -= added.groupby(tackle).transform("mean")
-    has_label = plays[find_column(plays, name)].notna().to_numpy()
+    try:
+        has_label = plays[find_column(plays, name)].notna().to_numpy()
+    except ValueError as error:
+        raise ValueError(f"{error} {fix}") from None
     notes: list[str] = []
     if not has_label.any():
         raise ValueError(f"Column {name!r} is empty, so there is nothing to rate.")

@@ -31,6 +31,9 @@ def with_returns(
     plays = plays.assign(reward=rewards)
     if halves is None:
         returns = discounted_returns(rewards, discount, sets)
+        if discount < 1:  # the order of a scoring set's plays then changes its returns
+            scored = np.isin(sets, sets[rewards != 0])
+            require_tackles_in_order(plays[scored], sets[scored])
         return plays.assign(**{"return": returns}), notes + _reuse_notes(plays, sets)
 
     require_tackles_in_order(plays, sets)

@@ -41,10 +41,12 @@ def rewards_once(plays: pd.DataFrame, sets: np.ndarray) -> tuple[np.ndarray, lis
 def _mid_set_note(plays: pd.DataFrame, is_mid_set: np.ndarray, scores: int) -> str:
     """A few scores in mid-set may be meant. Refuse a table where most are."""
     count, first = is_mid_set.sum(), row_name(plays, int(is_mid_set.argmax()))
+    match = str(plays["match"].iloc[is_mid_set.argmax()])
     note = (
         f"Check the rewards: {count:,} of {scores:,} scores are followed by more plays "
-        f"in the same set, the first in {first}. A score ends a set, so put each set's "
-        "plays in order, and start a new 'possession' after every score."
+        f"in the same set, the first in {first}, in match {match!r}. A score ends a "
+        "set, so put each set's plays in order, and start a new 'possession' after "
+        "every score."
     )
     if count >= FEWEST_TO_REFUSE and count > scores / 2:
         raise ValueError(

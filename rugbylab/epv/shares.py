@@ -14,7 +14,7 @@ def as_amounts(match_epv: Table) -> np.ndarray:
     if not (np.isfinite(amounts) & (amounts >= 0)).all():
         raise ValueError(
             "Match EPV has a negative or empty entry, so it has no shares. Use rewards "
-            "of 0 or more."
+            "of 0 or more, and horizon='possession'."
         )
     return amounts
 

@@ -13,9 +13,11 @@ from rugbylab._core.checks import (
     refuse_rows,
     require_at_most,
     require_complete,
+    require_labels,
     row_name,
 )
 from rugbylab._core.columns import Columns, standard_columns
+from rugbylab._core.source import ask_about_blanks
 
 LENGTH, WIDTH, UNION_WIDTH = 100, 68, 70
 SET = ["match", "possession", "team"]  # together, these name one attacking set
@@ -47,6 +49,10 @@ def check_table(
     require_at_most(len(table), MOST_PLAYS, "rows", "Analyse fewer seasons at once.")
     optional = [name for name in STANDARD if name not in required]
     table = standard_columns(table, required, optional, columns)
+    for name in ("reward", "conceded"):
+        if name in required:  # dropping the empty rows would leave only the scores
+            ask_about_blanks(table[[name]])
+            require_labels(table[name], repr(name), "Put 0 where nobody scored.")
     require_complete(table[list(required)], "The table")
     for name in NUMBERS:
         if name in required and table[name].dtype != np.int64:
@@ -70,7 +76,8 @@ def set_numbers(plays: pd.DataFrame) -> np.ndarray:
     """
     has_halves = "half" in plays and plays["half"].notna().all()
     label = pd.Series(group_numbers(plays, [*SET, "half"] if has_halves else SET))
-    starts = label != label.groupby(pd.factorize(plays["match"])[0]).shift()
+    period = group_numbers(plays, ["match", "half"] if has_halves else ["match"])
+    starts = label != label.groupby(period).shift()
     comes_back = starts[label.duplicated()]
     if not 0 < comes_back.sum() <= len(comes_back) / 2:
         return label.to_numpy()

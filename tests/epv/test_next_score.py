@@ -105,6 +105,17 @@ SPOILT = {
     "only one team": lambda p: p[(p["match"] != 2) | (p["team"] == "Team B")],
     "more than two teams": lambda p: p.assign(match=p["match"].clip(upper=3)),
     "'half' is empty": lambda p: p.assign(half=p["half"].where(p.index != 400)),
+    "'half' is empty. Fill": lambda p: p.assign(
+        half=p["half"].astype(str).where(p.index != 400, " ")
+    ),
+    "'half' differs": lambda p: p.assign(
+        half=p["half"].where(p.index != (p["tackle"] == 4).argmax() - 1, 2)
+    ),
+    "all its sets in a row": lambda p: (
+        p[p["possession"] <= 24]
+        .assign(possession="set " + p["possession"].astype(str))
+        .sort_values("team", kind="stable")
+    ),
     "carries on after another": lambda p: p.sample(frac=1, random_state=0),
     "lower than the one before": lambda p: p.sort_values("team", kind="stable"),
     "tackle count goes backwards": lambda p: swapped(
@@ -151,3 +162,49 @@ def test_set_numbers_that_restart_at_half_time_are_kept_apart(small):
     with pytest.warns(Note, match="kept apart"):
         model = epv.EPV("EPV-9").fit(plays.drop(columns="half"))
     pd.testing.assert_series_equal(model.values_, expected)
+
+
+def test_each_team_may_count_its_own_sets_on_into_a_short_period():
+    plays = pd.DataFrame({"half": [1, 1, 1, 1, 2, 2], "team": list("ABAAAB")}).assign(
+        match=1, possession=[1, 1, 2, 3, 4, 2], zone="all", reward=[0, 0, 0, 4, 0, 1]
+    )
+    model = epv.EPV(None, horizon="next_score").fit(plays)
+    assert model.plays_["return"].tolist() == [4, -4, 4, 4, -1, 1]
+
+
+def test_interleaved_halves_keep_their_sets_whole(small):
+    plays = small.iloc[
+        small.groupby(["match", "half"]).cumcount().argsort(kind="stable")
+    ]
+    plays = plays[(plays["half"] == 1) | (plays["possession"] % 20 == 0)]
+    found, expected = (epv.EPV("EPV-9").fit(p) for p in (plays, plays.sort_index()))
+    pd.testing.assert_series_equal(found.values_, expected.values_)
+
+
+def test_a_discount_needs_a_scoring_set_in_order(small):
+    score = ((small["reward"] > 0) & (small["tackle"] > 3)).argmax()
+    plays = swapped(small, score - 2)
+    expected = epv.EPV("EPV-9").fit(small).values_
+    pd.testing.assert_series_equal(epv.EPV("EPV-9").fit(plays).values_, expected)
+    with pytest.raises(ValueError, match=rf"row {score}: the tackle count goes"):
+        epv.EPV("EPV-9", discount=0.9).fit(plays)
+
+
+def test_the_index_may_be_named_after_a_column(small):
+    found = epv.rate_teams(next_score(small.set_index("match", drop=False)))
+    pd.testing.assert_frame_equal(found, epv.rate_teams(next_score(small)))
+
+
+MISTAKES = {
+    "Put 0 where nobody": lambda p: next_score(p.replace({"reward": {0: np.nan}})),
+    "zones=None": lambda p: next_score(p.drop(columns=["x", "y"]).assign(zone=1)),
+    "with by=": lambda p: epv.rate_actions(next_score(p)),
+    "a fitted model": epv.rate_teams,
+    "horizon='possession'": lambda p: epv.team_styles(next_score(p).match_epv_),
+}
+
+
+@pytest.mark.parametrize(("fix", "mistake"), MISTAKES.items(), ids=list(MISTAKES))
+def test_a_mistake_is_told_its_fix(small, fix, mistake):
+    with pytest.raises(ValueError, match=fix):
+        mistake(small)
