@@ -20,7 +20,14 @@ YES_OR_NO = {"yes": 1, "y": 1, "no": 0, "n": 0}
 
 # Each pattern is matched against a whole heading, written as lower-case words.
 NUMBER = "(id|no|num|number|code|ref)"
-PLAYER = f"(player|athlete|participant|subject)( name| {NUMBER})?|(full |sur)?name"
+NAME_PARTS = [
+    "(player |athlete )?(first|given|fore) ?name",
+    "(player |athlete )?(last|family|sur) ?name",
+]
+PLAYER = (
+    f"(player|athlete|participant|subject)( name| {NUMBER})?|(full )?name"
+    f"|{NAME_PARTS[1]}"
+)
 TEAM = f"(team|club|side)( name| {NUMBER})?"
 GROUP = "(playing |age )?(level|group|class|position|squad|label|outcome)"
 RESULT = "(match |game )?(result|outcome)|res|won|win|w d? ?l( d)?|win loss|won lost"
@@ -35,7 +42,8 @@ MATCH = (
 )
 IDENTIFIER = (
     f"(.* )?id|((player|athlete|squad|shirt|jersey|row) )?{NUMBER}"
-    "|shirt|jersey|row|index|year|attendance"
+    f"|(gps )?(unit|device|pod|vest|bib)( {NUMBER})?"
+    "|shirt|jersey|row|index|year|yob|birth year|year of birth|attendance|crowd"
 )
 UNNAMED = r"(unnamed|column) \d+|"
 SCORING = "(points?|pts|scored?|scores|margin|try|tries|conversions?|goals?|bonus)"
@@ -64,7 +72,7 @@ def words(heading: Hashable) -> str:
     >>> words("Tour_Match"), words("PlayerID"), words("W/L")
     ('tour match', 'player id', 'w l')
     """
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(heading))
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(heading)).replace("#", " no ")
     return " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
 
 
@@ -76,6 +84,18 @@ def is_called(heading: Hashable, pattern: str) -> bool:
 def read_as(cells: pd.Series, meanings: dict[str, str] | dict[str, int]) -> pd.Series:
     """Look each cell up in any letter case. One that isn't there becomes empty."""
     return cells.astype(object).map(name_key).map(meanings)
+
+
+def results(cells: pd.Series) -> pd.Series:
+    """Read each cell as win, loss or draw, passing over a score beside it.
+
+    Examples
+    --------
+    >>> results(pd.Series(["W 24-10", "Lost (3–7)", "d"])).tolist()
+    ['win', 'loss', 'draw']
+    """
+    text = cells.astype(object).map(str)
+    return read_as(text.str.replace(r"\W*\d+ ?[-–:] ?\d+\W*", "", regex=True), RESULTS)
 
 
 def yes_as_one(table: pd.DataFrame) -> pd.DataFrame:

@@ -23,6 +23,7 @@ ROLES = ["player", "match", "team", "season", "venue", "outcome", "indicator", "
 STATED = "as you stated"
 FEWEST_MATCHES = 5  # a column with fewer is the match only if there is no other
 FEWEST_IN_A_RUN = 10  # fewer whole numbers may follow one another by chance
+FEWEST_FROM_ONE = 6  # unless they are exactly 1, 2, 3 and so on
 MANY_REPEATS = 12  # if luck would give so many, it gives none about once in e^12
 
 Verdict = tuple[str, str, str]  # a role, the reason, and any doubt
@@ -103,11 +104,15 @@ def column_roles(
         if verdict := _not_a_measure(cells, players):
             found[name] = verdict
     if lead is not None:
-        figures = rest().apply(pd.to_numeric, errors="coerce").astype(float)
+        # A score that the user has left out still shows which columns are part of it.
+        ignored = [n for n in found if found[n][:2] == ("ignore", STATED)]
+        figures = table[[n for n in table if n in ignored or n not in found]]
+        figures = figures.apply(pd.to_numeric, errors="coerce").astype(float)
         theirs = None if sides is None else _other_row(figures, sides)
         for name, doubt in find_scores(figures, lead, theirs).items():
             sure = "ignore", "gives the result away", ""
-            found[name] = ("indicator", "may be the score", doubt) if doubt else sure
+            unsure = "indicator", "may be the score", doubt
+            found.setdefault(name, unsure if doubt else sure)
     verdicts = [found.get(n, ("indicator", "holds figures", "")) for n in table]
     return pd.DataFrame(verdicts, table.columns, ["role", "reason", "doubt"])
 
@@ -155,6 +160,16 @@ def one_spelling(names: pd.Series, notes: list[str]) -> pd.Series:
     return first
 
 
+def player_names(table: pd.DataFrame, column: Hashable, notes: list[str]) -> pd.Series:
+    """Name each row's player. First names and surnames in two columns are joined."""
+    parts = [_called(table, part)[:1] for part in headings.NAME_PARTS]
+    names = table[column]
+    if all(parts) and [column] in parts:
+        first, last = (table[n].astype(object).fillna("").map(str) for (n,) in parts)
+        names = (first + " " + last).str.strip().where(names.notna()).rename(column)
+    return one_spelling(names, notes)
+
+
 def _called(table: pd.DataFrame, pattern: str) -> list[Hashable]:
     """List the columns with such a heading: words first, then the shortest heading."""
     names = [name for name in table if is_called(name, pattern)]
@@ -187,11 +202,11 @@ def _results(table: pd.DataFrame) -> list[Hashable]:
 
 def _lead(outcome: pd.Series | None) -> pd.Series | None:
     """Return 1, 0 or −1 for each result, or None if the outcome isn't a result."""
-    if outcome is None or not _mostly(outcome, headings.RESULTS):
+    if outcome is None or 2 * headings.results(outcome).count() <= outcome.count():
         return None
     if holds_numbers(outcome) and is_called(outcome.name, headings.GROUP):
         return None
-    lead = read_as(outcome, headings.RESULTS).map({"win": 1, "draw": 0, "loss": -1})
+    lead = headings.results(outcome).map({"win": 1, "draw": 0, "loss": -1})
     is_result = (lead == 1).any() or is_called(outcome.name, headings.RESULT)
     return lead.astype(float) if is_result else None
 
@@ -319,7 +334,8 @@ def _not_a_measure(cells: pd.Series, players: pd.Series | None) -> Verdict | Non
         return "ignore", "numbers the matches", ""
     if numbers.empty:
         return None
-    if _is_run(numbers) and numbers.is_unique:
+    from_one = len(numbers) >= FEWEST_FROM_ONE and (numbers == numbers.index + 1).all()
+    if from_one or (_is_run(numbers) and numbers.is_unique):
         return "ignore", "counts the rows", ""
     if is_called(name, headings.IDENTIFIER):
         return "ignore", "is a label, not a measure", ""

@@ -16,6 +16,7 @@ BY_CHANCE = 0.001  # how seldom luck may give a pattern that is acted on unasked
 # Many matches are close, so a margin's mean size is about 1.3 of its SDs, as in a
 # half-normal distribution. An indicator that is never wrong keeps further from 0.
 CLOSE = {1: 1.6, 2: 1.8}  # for one column, and for two that each follow the result
+IN_STEP = 0.8  # tries correlate with points more than this, and line breaks less
 FOLLOWS = 0.3  # the least correlation of each side's score with its own result
 
 
@@ -59,10 +60,21 @@ def find_scores(
             what = " minus ".join(listing([name]) for name in names)
             doubt = f"{what} gives the result of every match. Is that the score?"
             found = dict.fromkeys(names, doubt) | found
+    scores = figures[list(found)]
     for name, cells in figures.items():
         if name not in found and (verdict := _follows(cells, lead)) is not None:
             found[name] = verdict
+    if parts := [n for n in suspects if n not in found and _rises(figures[n], scores)]:
+        doubt = f"The score rises in step with {listing(parts)}. Is that part of it?"
+        found |= dict.fromkeys(parts, doubt)
     return found
+
+
+def _rises(cells: pd.Series, scores: pd.DataFrame) -> bool:
+    """Say whether a column follows a score as closely as tries do, beyond luck."""
+    least = max(IN_STEP, math.tanh(3.3 / math.sqrt(max(cells.count() - 3, 1))))
+    links = pd.concat([cells, scores], axis=1).corr().iloc[0, 1:]
+    return bool((links > least).any())  # Fisher's z is 3.3 about once in 2,000
 
 
 def _margins(
@@ -76,7 +88,7 @@ def _margins(
     def keep(names: tuple[Hashable, ...], margin: np.ndarray) -> None:
         is_known = ~np.isnan(margin + result)
         signs = np.sign(margin[is_known])
-        is_enough = len(signs) >= max(FEWEST_MATCHES, len(result) / 2)
+        is_enough = len(signs) >= max(FEWEST_MATCHES, lead.count() / 2)
         if is_enough and (signs == result[is_known]).all() and np.ptp(signs) == 2:
             margins[names] = margin
 

@@ -84,10 +84,12 @@ def epv_report(
         require_known([team], teams, "team")
     if not (plays["reward"] > 0).any():
         raise ValueError("No play has a reward. Give each scoring play its points.")
+    n_matches = plays["match"].nunique()
     report = Report("What is the ball worth, and where does it come from?", source)
     report.notes = [
-        f"The analysis has {len(plays):,} plays in {plays['match'].nunique():,} "
-        f"matches, by {len(teams)} {'team' if len(teams) == 1 else 'teams'}.",
+        f"The analysis has {len(plays):,} plays in {n_matches:,} "
+        f"{'match' if n_matches == 1 else 'matches'}, by {len(teams)} "
+        f"{'team' if len(teams) == 1 else 'teams'}.",
         *dict.fromkeys([*notes, *model.notes_]),
     ]
     union = epv.layout("union-24")

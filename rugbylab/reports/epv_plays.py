@@ -66,7 +66,7 @@ def prepare_plays(
         ``"premiership phases"`` for that file as it was published.
     columns : dict, optional
         Your names for the standard columns, as in ``{"match": "Fixture"}``. With
-        ``{"team": None}``, all the plays are one team's.
+        ``{"team": None}``, all the plays are one team's, and likewise for the match.
     has_coordinates : bool
         False if the table has a ``zone`` column in place of ``x`` and ``y``.
     percentages : str, optional
@@ -97,6 +97,8 @@ def prepare_plays(
     plays = standard_columns(table, [], STANDARD, renames)
     if columns.get("team", "team") is None:
         plays = plays.assign(team="Our team")
+    if columns.get("match", "match") is None:
+        plays = plays.assign(match=1)
     for name in plays.columns.intersection(["team", "player", "action"]):
         plays[name] = _one_spelling(plays[name], notes)
     if kind.endswith("events"):

@@ -9,7 +9,7 @@ import pandas as pd
 from rugbylab._core.checks import as_list, listing, numeric_table, row_name
 from rugbylab._core.columns import find_column
 from rugbylab._core.notes import quiet_notes
-from rugbylab.data.roles import column_for, column_roles, match_labels, one_spelling
+from rugbylab.data.roles import column_for, column_roles, match_labels, player_names
 from rugbylab.plots import plsca as plots
 from rugbylab.plots.column import INCHES
 from rugbylab.plots.theme import axes_or_new
@@ -20,6 +20,7 @@ from rugbylab.plsca.lovo import Families
 from rugbylab.reports import load_effects
 from rugbylab.reports.load_effects import Answer
 from rugbylab.reports.page import Report, p_text, plain
+from rugbylab.reports.slips import require_no_change_as_load, without_slips
 from rugbylab.reports.sources import reading_notes
 
 CITATION = "Weaving et al. (2019), PLoS ONE 14(2), e0211776"
@@ -51,6 +52,7 @@ def plsca_report(
     typical_error: ByOutcome[float] = None,
     week: str | None = None,
     families: Families | None = None,
+    slips: str | None = None,
     random_state: int = 0,
 ) -> Report:
     """Give each load's effect on each outcome, then the PLSCA of the players' means.
@@ -77,6 +79,9 @@ def plsca_report(
         The column of weeks. By default, any dates or weeks that the players share.
     families : dict, optional
         Named lists of overlapping loads, to be judged together.
+    slips : "leave out" or "keep", optional
+        What to do with a figure far from all the others, such as a jump of 385 cm, or
+        of 0 for a missed test. By default you are asked.
     random_state : int
         The seed of the shuffles.
     """
@@ -99,7 +104,9 @@ def plsca_report(
     if repeated := {name for name in loads + tests if (loads + tests).count(name) > 1}:
         raise ValueError(f"{listing(repeated)} is named twice. Give it one job only.")
     numbers = numeric_table(table[loads + tests])
-    labels = one_spelling(table[find_column(table, player)], report.notes)
+    numbers = without_slips(numbers, tests, slips, report.notes)
+    require_no_change_as_load(numbers, loads, starts)
+    labels = player_names(table, find_column(table, player), report.notes)
     weeks = _weeks(table, labels.name, loads, tests, week)
 
     with quiet_notes():

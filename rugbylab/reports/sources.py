@@ -10,7 +10,7 @@ from rugbylab._core.checks import require_pandas
 from rugbylab._core.folders import DATASETS
 from rugbylab.data import available, load, read_table
 
-MOST_NOTES = 8
+MOST_NOTES = 30
 
 
 def open_table(file: str | Path, **reading: Any) -> pd.DataFrame:
@@ -25,7 +25,7 @@ def reading_notes(table: pd.DataFrame) -> list[str]:
     """Say what `read_table` left out of a table or changed, for a report's notes."""
     require_pandas(table)
     notes = [f"When the file was read: {note}" for note in table.attrs.get("notes", [])]
-    more = [f"{len(notes) - MOST_NOTES} more notes are in table.attrs['notes']."]
+    more = [f"{len(notes) - MOST_NOTES} more notes on reading the file aren't shown."]
     return notes[:MOST_NOTES] + (more if notes[MOST_NOTES:] else [])
 
 

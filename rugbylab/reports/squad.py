@@ -11,7 +11,7 @@ from rugbylab.data.roles import (
     column_for,
     column_roles,
     match_labels,
-    one_spelling,
+    player_names,
     settled_indicators,
 )
 
@@ -52,7 +52,7 @@ def prepare_squad(
         who.append(table[find_column(table, match)])
         given[who[1].name] = "match"
     roles, notes = column_roles(table[y.notna()], given), list[str]()
-    who[0] = one_spelling(who[0], notes)
+    who[0] = player_names(table, who[0].name, notes)
 
     if match is None and (found := column_for(roles, "match")) is not None:
         matches = match_labels(table[found])
@@ -82,6 +82,8 @@ def prepare_squad(
             raise ValueError(
                 f"{sizes.idxmin()!r} has {sizes.min()} different {cells.name!r} "
                 f"values. A fair test needs at least {FEWEST} in each class."
+                + " Correct that label, or choose the groups to compare."
+                * bool((sizes >= FEWEST).sum() > 1)
             )
     return Squad(X, y[kept], who[0][kept], who[1][kept] if who[1:] else None, notes)
 

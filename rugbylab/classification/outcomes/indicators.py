@@ -4,8 +4,14 @@ from collections.abc import Hashable, Sequence
 
 import pandas as pd
 
-from rugbylab._core.checks import as_list, holds_numbers, listing
-from rugbylab._core.columns import Columns, find_column, name_key, standard_columns
+from rugbylab._core.checks import as_list, holds_numbers, listing, refuse_rows, row_name
+from rugbylab._core.columns import (
+    Columns,
+    find_column,
+    name_key,
+    say_which,
+    standard_columns,
+)
 from rugbylab.data import headings
 from rugbylab.data.roles import column_for, column_roles, settled_indicators
 
@@ -42,6 +48,14 @@ def choose_columns(
         if name not in own and (found := column_for(roles, ROLES[name])) is not None:
             own[name] = found
             notes.append(f"The column {found!r} was taken to hold the {name}.")
+    if "result" not in own:
+        raise ValueError(
+            "There is no column 'result'. Add one that says win, loss or draw for each "
+            f"match, unless it has another name. {say_which('result')}"
+        )
+    figures = table[roles.index[roles["role"] == "indicator"]]
+    table = table[_is_played(table[own["result"]], figures, notes)]
+    checked_results(table[own["result"]])
     venue = column_for(roles, "venue")
     if venue is None:
         named = [n for n in table if headings.is_called(n, headings.VENUE)]
@@ -61,12 +75,31 @@ def choose_columns(
     if taken := [name for name in names if name in own.values()]:
         raise ValueError(f"{listing(taken)} labels the rows, so it isn't an indicator.")
     others = dict.fromkeys([*names, *([] if venue is None else [venue])])
-    standard_columns(table, ["result"], LABELS, own)  # refuses a table with no result
     return (
         standard_columns(table[[*own.values(), *others]], [], LABELS, own),
         names,
         venue,
     )
+
+
+def checked_results(cells: pd.Series) -> pd.Series:
+    """Return win, loss or draw for each row, and refuse anything else."""
+    results = headings.results(cells)
+    fix = "Type win, loss or draw, or remove the row if it isn't a match played"
+    refuse_rows(cells, results.isna(), f"is not a result. {fix}")
+    return results
+
+
+def _is_played(cells: pd.Series, figures: pd.DataFrame, notes: list[str]) -> pd.Series:
+    """A fixture that is postponed, or still to come, has no result and no figures."""
+    has_figures = (figures.notna() & (figures != 0)).any(axis=1)
+    is_played = headings.results(cells).notna() | has_figures
+    if count := (~is_played).sum():
+        notes.append(
+            f"Rows left out for having no result and no figures: {count}, starting "
+            f"with {row_name(cells, int(is_played.argmin()))}."
+        )
+    return is_played
 
 
 def _columns(table: pd.DataFrame, names: Sequence[Hashable]) -> list[Hashable]:

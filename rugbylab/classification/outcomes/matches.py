@@ -10,7 +10,6 @@ from rugbylab._core.checks import (
     holds_numbers,
     listing,
     numeric_table,
-    refuse_rows,
     require_at_most,
     require_complete,
     require_pandas,
@@ -18,8 +17,13 @@ from rugbylab._core.checks import (
 )
 from rugbylab._core.columns import Columns, standard_columns
 from rugbylab.classification.forest.shuffles import opposite_rows
-from rugbylab.classification.outcomes.indicators import LABELS, at_home, choose_columns
-from rugbylab.data.headings import RESULTS, for_and_against, read_as, yes_as_one
+from rugbylab.classification.outcomes.indicators import (
+    LABELS,
+    at_home,
+    checked_results,
+    choose_columns,
+)
+from rugbylab.data.headings import for_and_against, yes_as_one
 from rugbylab.data.roles import one_spelling
 
 MOST_ROWS = 8_000
@@ -114,7 +118,7 @@ def from_club_sheet(sheet: pd.DataFrame, columns: Columns = None) -> pd.DataFram
     sheet = standard_columns(sheet, ["result"], ["season", "match", "team"], columns)
     if "match" not in sheet:
         sheet["match"] = np.arange(1, len(sheet) + 1)
-    sheet["result"] = _results(sheet)
+    sheet["result"] = checked_results(sheet["result"])
     pairs = for_and_against(sheet)
     ours = sheet.drop(columns=[against for _, against in pairs.values()])
     ours = ours.rename(columns={own: name for name, (own, _) in pairs.items()})
@@ -172,7 +176,7 @@ def prepare_matches(
         names = list(dict.fromkeys(stems.get(name, name) for name in names))
         table = from_club_sheet(table)
     table = standard_columns(table, ["match", "team"])
-    table["result"] = _results(table)
+    table["result"] = checked_results(table["result"])
     groups = _match_numbers(table)
     _require_opposite_results(table, groups)
     if not names:
@@ -262,13 +266,6 @@ def _is_complete(
             f"in {where}."
         )
     return ~np.isin(groups, lacking)
-
-
-def _results(table: pd.DataFrame) -> pd.Series:
-    results = read_as(table["result"], RESULTS)
-    fix = "Type win, loss or draw, or remove the row if it isn't a match played"
-    refuse_rows(table["result"], results.isna(), f"is not a result. {fix}")
-    return results
 
 
 def _match_numbers(table: pd.DataFrame) -> np.ndarray:

@@ -26,6 +26,12 @@ from rugbylab.data.files.numbers import rough_numbers
 
 MOST_GRADES = 7  # as in Poor, Average, Good
 MOST_GROUPS = 30
+# "Best" alone is a surname, so it counts only beside one of these.
+YARDSTICK = re.compile(
+    r"(?im)^(?:(?:(?:squad|team|season|weekly) )?(?:target|benchmark|worst)s?"
+    r"|(?:squad|team|season) best)$"
+)
+NOT_WORKED_OUT = "yardstick"
 FIXTURE_NAME = re.compile(r"(?i)match|fixture|game|round|opp|player|athlete|name")
 
 
@@ -36,7 +42,8 @@ def without_summaries(table: Table) -> Table:
         table = _without(table, is_named, "being named as not data")
     labels = _labels(table)
     is_kept = _named(table, keep)
-    found = {k: v for k, v in _summaries(table, labels).items() if not is_kept[k]}
+    found = _yardsticks(table) | _summaries(table, labels)
+    found = {row: summary for row, summary in found.items() if not is_kept[row]}
     unsure = [row for row, summary in found.items() if not summary.is_sure]
     if 0 < len(unsure) <= max(1, len(labels) / 3):  # with more, it is a kind of row
         row, label = int(table.cells.index[unsure[0]]), labels[unsure[0]]
@@ -44,10 +51,15 @@ def without_summaries(table: Table) -> Table:
         # A label will still be right in next week's file, as a row's number may not.
         is_own = label and np.isin(np.flatnonzero(_named(table, [label])), unsure).all()
         name = label if is_own else row
+        kind = found[unsure[0]].kind
+        doubt = (
+            "may not be a player or a match. Is it a target or a summary?"
+            if kind == NOT_WORKED_OUT
+            else f"may be the {kind} of other rows, but its label and its figures "
+            "don't settle it. Is it a summary?"
+        )
         raise Question(
-            f"Row {row} ({label or 'no label'}) may be the {found[unsure[0]].kind} of "
-            "other rows, but its label and its figures don't settle it. Is it a "
-            "summary?",
+            f"Row {row} ({label or 'no label'}) {doubt}",
             {
                 "Yes, leave it out": {"leave_out": [*leave_out, name]},
                 "No, keep it": {"keep": [*keep, name]},
@@ -56,6 +68,19 @@ def without_summaries(table: Table) -> Table:
     is_summary = np.zeros(len(labels), dtype=bool)
     is_summary[[row for row, summary in found.items() if summary.is_sure]] = True
     return _without(table, is_summary, "being a summary of other rows", labels)
+
+
+def _yardsticks(table: Table) -> dict[int, Summary]:
+    """Find rows such as "Target", whose figures can't show what they are."""
+    found = {}
+    for name in table.cells.columns[:2]:
+        codes, cells = table.distinct(name)
+        if YARDSTICK.search("\n".join(cells.tolist())):
+            fits = cells.str.fullmatch(YARDSTICK) | (cells.str.lower() == "best")
+            if (is_one := fits.to_numpy(bool)[codes]).mean() < 1 / 5:
+                rows = np.flatnonzero(is_one).tolist()
+                found |= dict.fromkeys(rows, Summary(NOT_WORKED_OUT, False))
+    return found
 
 
 def _named(table: Table, names: Sequence[str | int]) -> np.ndarray:

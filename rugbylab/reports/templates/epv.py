@@ -123,12 +123,16 @@ class EPV(Template):
         found = {}
         if settings["KIND"] != "premiership phases":  # whose columns are known
             found = _found(table, self.columns(data).stated(settings))
-            if "team" not in found | given:
+            if (
+                settings["KIND"] != "plays"
+                and "event" not in found
+                and "action" in found
+            ):
                 raise Question(
-                    "No column names the team. Give one that role, unless all the "
-                    "plays are one team's.",
-                    {"They are all one team's": {"columns": given | {"team": None}}},
+                    f"No column has the role 'event'. Is it {found['action']!r}?",
+                    {"Yes": {"columns": _as_event(given, found["action"])}},
                 )
+            _require_enough(found | given, settings)
         arguments["columns"] = found | given
         zones = settings["ZONES"]
         plays, notes = prepare_plays(
@@ -140,6 +144,40 @@ class EPV(Template):
         return plays, [
             f"{n!r} was taken as the {k}." for k, n in guessed.items()
         ] + notes
+
+
+def _as_event(given: Settings, column: Hashable) -> Settings:
+    return {k: name for k, name in given.items() if k != "action"} | {"event": column}
+
+
+def _require_enough(found: Settings, settings: Settings) -> None:
+    """Ask for what a table of plays can't do without, in the form's words."""
+    given = settings["COLUMNS"]
+    if settings["ZONES"] is not None and not found.keys() >= {"x", "y"}:
+        raise Question(
+            "Each play needs a place on the pitch. Give two columns the roles 'x' and "
+            "'y', or one the role 'zone'.",
+            {f"Use {found['zone']!r}": {"zones": None}} if "zone" in found else {},
+        )
+    if settings["KIND"] == "plays" and "reward" not in found:
+        question = "No column has the points from each play. Give one the role 'reward'"
+        if event := found.get("event", found.get("action")):
+            columns = {"columns": _as_event(given, event)}
+            raise Question(
+                f"{question}, unless {event!r} names events, such as a try.",
+                {
+                    f"Rugby {code} events": {"kind": f"{code} events"} | columns
+                    for code in ("league", "union")
+                },
+            )
+        raise ValueError(f"{question}, or name it in COLUMNS.")
+    for name in ("team", "match"):
+        if name not in found:
+            raise Question(
+                f"No column names the {name}. Give one that role, unless all the plays "
+                f"are one {name}'s.",
+                {f"They are all one {name}'s": {"columns": given | {name: None}}},
+            )
 
 
 def _found(table: pd.DataFrame, stated: Mapping[Hashable, Role]) -> dict[str, Hashable]:

@@ -9,6 +9,7 @@ from rugbylab._core.checks import as_list, holds_numbers
 from rugbylab.data import headings
 from rugbylab.reports.page import Report
 from rugbylab.reports.plsca import plsca_report
+from rugbylab.reports.slips import SLIPS
 from rugbylab.reports.sources import describe_source
 from rugbylab.reports.templates.roles import Role
 from rugbylab.reports.templates.settings import (
@@ -18,6 +19,8 @@ from rugbylab.reports.templates.settings import (
     Kind,
     Setting,
     Settings,
+    fixed,
+    one_of,
     pairs,
 )
 from rugbylab.reports.templates.template import Template, without_ignored
@@ -50,6 +53,9 @@ class PLSCA(Template):
         Setting("RELIABILITY", FOR_EACH, None, "The baseline's reliability, if known"),
         Setting("TYPICAL_ERROR", FOR_EACH, None, "or its typical error"),
         Setting("FAMILIES", pairs('{"fast": ["SZ3", "SZ4"]}', NAMES.accepts), {}),
+        Setting(
+            "SLIPS", one_of(*SLIPS), label="Far-out figures", choices=fixed(*SLIPS)
+        ),
     )
 
     def checked(self, cell: Mapping[str, object]) -> Settings:

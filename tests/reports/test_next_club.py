@@ -1,0 +1,159 @@
+"""Sheets as another club might keep them, through the templates. All are simulated."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from rugbylab._core.questions import Question
+from rugbylab.classification import prepare_matches
+from rugbylab.data import column_roles, read_table, simulate_league
+from rugbylab.data.roles import player_names
+from rugbylab.reports.slips import without_slips
+from rugbylab.reports.templates.analysis import Analysis
+from rugbylab.reports.templates.mistakes import Mistake
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder_without_pictures(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("rugbylab.reports.page.column_png", lambda *_, **__: b"")
+
+
+def page(name, table, *questions, **cell):
+    """Give the first answer to each question, and return the page."""
+    table.to_csv("club.csv", index=False)
+    analysis = Analysis(name, {"FILE": "club.csv"} | cell)
+    for words in questions:
+        with pytest.raises(Mistake, match=words) as asked:
+            analysis.report()
+        analysis.change(next(iter(asked.value.answers.values())))
+    return analysis.report()
+
+
+def season(n=22):
+    rng = np.random.default_rng(0)
+    won, margin, low = np.arange(n) % 3 > 0, *rng.integers(1, 25, (2, n))
+    return pd.DataFrame(
+        {
+            "Gm": range(1, n + 1),
+            "Res": np.where(won, "W", "L"),
+            "F": low + won * margin,
+            "A": low + ~won * margin,
+            "Kicks": rng.poisson(20, n),
+        }
+    )
+
+
+def squad(n=16):
+    rng = np.random.default_rng(1)
+    pre = rng.normal(310, 15, n).round()
+    return pd.DataFrame(
+        {
+            "Name": [f"P{k}" for k in range(n)],
+            "HSR": rng.integers(2000, 7000, n),
+            "Bronco pre": pre,
+            "Bronco post": pre + rng.integers(-12, 5, n),
+        }
+    )
+
+
+def test_missed_tests_typed_as_zeros_make_no_link():
+    rng = np.random.default_rng(2)
+    table = pd.DataFrame(rng.normal([900, 38], [150, 3], (96, 2)), None, ["HSR", "CMJ"])
+    table.loc[[5, 20, 43, 70]] = 0
+    table = table.assign(Name=[f"P{n % 12}" for n in range(96)])
+    cell = {"PLAYER": "Name", "LOADS": ["HSR"], "OUTCOMES": ["CMJ"]}
+    assert "didn't clearly" in page("plsca", table, "0 in row 7", **cell).summary[0]
+    kept = page("plsca", table, SLIPS="keep", **cell)
+    assert "higher" in kept.summary[0] and "were kept" in " ".join(kept.notes)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_misplaced_decimal_point_is_found_and_skewed_figures_are_not(seed):
+    rng = np.random.default_rng(seed)
+    columns = {
+        "jump": rng.normal(38, 4, 200),
+        "creatine kinase": rng.lognormal(6, 0.7, 200),
+        "soreness": rng.binomial(10, 0.4, 200),
+        "sprints": rng.poisson(0.7, 200),
+        "change": rng.normal(0, 1, 200),
+    }
+    table, tests = pd.DataFrame(columns), list(columns)
+    assert without_slips(table, tests, None, []) is table
+    table.loc[[3, 9], "jump"] *= [10, 0.1]
+    is_out = without_slips(table, tests, "leave out", []).isna()
+    assert np.argwhere(is_out).tolist() == [[3, 0], [9, 0]]
+
+
+@pytest.mark.parametrize("is_percentage", [False, True])
+def test_the_change_in_a_test_is_not_a_load(is_percentage):
+    table = squad()
+    change = table["Bronco pre"] - table["Bronco post"]
+    table["Gain"] = (
+        (100 * change / table["Bronco pre"]).round(1) if is_percentage else change
+    )
+    assert "HSR" in page("plsca", table, "'Gain' is the change").summary[0]
+
+
+def test_a_target_row_is_asked_about_and_a_player_called_best_is_not():
+    table = squad()
+    table.loc[4, "Name"] = "Best"
+    table.to_csv("a.csv", index=False)
+    assert len(read_table("a.csv")) == 16
+    table.loc[16] = "Squad target", 8000, 280, 270
+    table.to_csv("a.csv", index=False)
+    with pytest.raises(Question, match=r"Row 18 \(Squad target\)"):
+        read_table("a.csv", keep=["Best"])
+    with pytest.warns(UserWarning, match="row 18"):
+        assert len(read_table("a.csv", keep=["Best"], leave_out=["Squad target"])) == 16
+
+
+def test_brothers_and_namesakes_stay_apart():
+    names = {"Forename": ["Sam", "Sam", "Tom"], "Surname": ["Hill", "Reed", "Hill"]}
+    for column in names:
+        joined = player_names(pd.DataFrame(names), column, [])
+        assert joined.tolist() == ["Sam Hill", "Sam Reed", "Tom Hill"]
+
+
+def test_labels_that_are_numbers_are_not_indicators():
+    table = squad(7)
+    for step, name in enumerate(["#", "GPS unit", "Device", "YOB"], 2):
+        table[name] = 3 + step * table.index
+    roles = column_roles(table.assign(Gm=table.index + 1))["role"]
+    assert roles.index[roles == "indicator"].tolist() == list(squad())[1:]
+
+
+def test_a_result_may_have_the_score_beside_it():
+    table = season()
+    scores = table.pop("F").astype(str) + "-" + table.pop("A").astype(str)
+    matches = prepare_matches(table.assign(Res=table["Res"] + " " + scores))
+    assert (matches.labels["result"] == "win").tolist() == (
+        table["Res"] == "W"
+    ).tolist()
+
+
+def test_tries_under_any_heading_are_asked_about():
+    table = season()
+    with pytest.raises(Question, match="in step with 'T'"):
+        prepare_matches(table.assign(T=table["F"] // 7), ignore=["F", "A"])
+
+
+def test_fixtures_to_come_are_left_out_and_do_not_hide_the_score():
+    table = season().astype(object)
+    table.loc[9:, "Res":] = None
+    table.loc[10, "Res"] = "P-P"
+    with pytest.raises(Question, match="'F' minus 'A'"):
+        prepare_matches(table)
+    matches = prepare_matches(table, ignore=["F", "A"])
+    assert len(matches.labels) == 9 and "no figures: 13" in " ".join(matches.notes_)
+    table.loc[10, "Kicks"] = 21
+    with pytest.raises(ValueError, match="Column 'Res', row 12: 'P-P'"):
+        prepare_matches(table, ignore=["F", "A"])
+
+
+def test_one_matchs_events_reach_a_page_by_answers_alone():
+    plays = simulate_league(n_teams=4, n_rounds=6).query("match == 1")
+    action = np.where(plays["reward"] >= 4, "Try", "Play")
+    table = plays[["team", "x", "y"]].assign(Action=action)
+    report = page("epv", table, "'Action' names events", "names the match")
+    assert "in 1 match," in report.notes[0]
