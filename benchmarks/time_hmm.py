@@ -35,27 +35,32 @@ one = pd.read_parquet({table!r})
 table = pd.concat([one.assign(track=one.track + 1000 * n) for n in range({copies})])
 with threadpool_limits(1):
     began = time.perf_counter()
-    model = HMM(5, covariates={covariates}).fit(table)
+    model = HMM(5, covariates={covariates}, n_jobs={n_jobs}).fit(table)
     took = time.perf_counter() - began
     model.intervals()
 right = (model.predict(one) == one.true_state).mean()
-results = [took, right, model.converged_]
+results = [took, right, model.converged_, model.intervals().to_csv()]
 pathlib.Path({result!r}).write_text(json.dumps(results))
 """
 
 
-def whole_fit(table, copies, folder):
+def whole_fit(table, copies, n_jobs, folder):
+    """Report the fit, and return its estimates and intervals to the last digit."""
     paths = {name: str(Path(folder) / name) for name in ["table", "result"]}
     table.to_parquet(paths["table"])
-    code = WHOLE_FIT.format(copies=copies, covariates=COVARIATES, **paths)
+    code = WHOLE_FIT.format(
+        copies=copies, covariates=COVARIATES, n_jobs=n_jobs, **paths
+    )
     peak = peak_megabytes(code)
-    took, right, converged = json.loads(Path(paths["result"]).read_text())
+    took, right, converged, estimates = json.loads(Path(paths["result"]).read_text())
     report(
-        f"Whole fit: {copies * len(table):,} rows, 5 states, 2 covariates",
+        f"Whole fit: {copies * len(table):,} rows, 5 states, 2 covariates, "
+        f"n_jobs={n_jobs}",
         took,
         note=f"peak {peak:,.0f} MB, with intervals; {right:.1%} of the planted "
         f"states; converged: {converged}",
     )
+    return estimates
 
 
 reference = pd.read_csv(REFERENCE)
@@ -67,8 +72,10 @@ matches = simulate_match_tracks(n_players=6, n_matches=35)
 
 
 with tempfile.TemporaryDirectory() as folder:
-    for copies in [1, 10] if os.environ.get("TENFOLD") else [1]:
-        whole_fit(matches, copies, folder)
+    alone, shared = (whole_fit(matches, 1, n_jobs, folder) for n_jobs in [1, 2])
+    assert alone == shared, "The number of jobs changed the result."
+    if os.environ.get("TENFOLD"):
+        whole_fit(matches, 10, 2, folder)
     fresh = os.environ | {"NUMBA_CACHE_DIR": folder}
     for job in ["A new Python's first fit, compiling", "The same, from numba's cache"]:
         command = [sys.executable, "-c", TINY_FIT]

@@ -15,7 +15,7 @@ Loop = TypeVar("Loop", bound=Callable)
 
 def compiled(loop: Loop) -> Loop:
     """Turn a function into machine code on its first call, and keep that on disk."""
-    dispatcher = njit(error_model="numpy")(loop)
+    dispatcher = njit(error_model="numpy", nogil=True)(loop)  # threads can share it
     with suppress(
         RuntimeError
     ):  # with nowhere to write, it is compiled in each session

@@ -84,7 +84,7 @@ def one_chain(
             f"matrix, or one for each of the {n_rows} rows."
         )
     matrices, rows = M.reshape(-1, n_states, n_states), np.arange(n_rows)
-    which = (rows % len(matrices)).astype(np.uint64)
+    which = (rows % len(matrices)).astype(np.uint32)
     return Chain(matrices, which, rows == 0, initial_distribution(initial, matrices[0]))
 
 

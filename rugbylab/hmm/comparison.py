@@ -187,7 +187,7 @@ def _held_out(data: FitData, counts: list[int], max_iter: int) -> pd.DataFrame:
     rows = replace(rows, values=shared, families={n: rows.families[n] for n in shared})
     for half in (0, 1):
         training = rows.take(np.flatnonzero(units % 2 != half))
-        starts = best_starts(training, max(counts), n_restarts=0, seed=0, n_jobs=None)
+        starts = best_starts(training, max(counts), n_restarts=0, seed=0)
         maximise = partial(Optimiser(training).maximise, max_iter=max_iter)
         fits = {n: maximise(starts[n - 1].parameters).parameters for n in counts}
         for unit in range(half, units.max() + 1, 2):

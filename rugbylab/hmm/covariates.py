@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -39,10 +40,6 @@ class Covariate:
     def terms(self) -> list[str]:
         return [f"{self.name}={level}" for level in self.levels[1:]] or [self.name]
 
-    def encode(self, values: pd.Series) -> np.ndarray:
-        """Return rows by terms."""
-        return (_terms(values, self.levels) - self.centre) / self.scale
-
 
 def describe(values: pd.Series) -> Covariate:
     """Learn a covariate from its column. Text and categories become levels."""
@@ -66,8 +63,14 @@ def describe(values: pd.Series) -> Covariate:
 
 def design_matrix(covariates: Sequence[Covariate], table: pd.DataFrame) -> np.ndarray:
     """Return rows by terms: a column of ones, then each covariate's terms."""
-    terms = [covariate.encode(table[covariate.name]) for covariate in covariates]
-    return np.column_stack([np.ones(len(table)), *terms])
+    edges = np.cumsum([1, *(len(covariate.terms) for covariate in covariates)])
+    design = np.ones((len(table), edges[-1]))
+    for covariate, (first, end) in zip(covariates, pairwise(edges), strict=True):
+        terms = design[:, first:end]  # worked on in place, since it may be huge
+        terms[:] = _terms(table[covariate.name], covariate.levels)
+        terms -= covariate.centre
+        terms /= covariate.scale
+    return design
 
 
 def design_at(

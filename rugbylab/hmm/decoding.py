@@ -13,7 +13,7 @@ from rugbylab.hmm.covariates import Values, design_matrix, require_covariates
 from rugbylab.hmm.distributions import Gamma, GammaWithZeros, VonMises
 from rugbylab.hmm.likelihood import chain_of, forward_pass, scaled_densities
 from rugbylab.hmm.parameters import Parameters
-from rugbylab.hmm.rows import Rows
+from rugbylab.hmm.rows import Block, Rows
 from rugbylab.hmm.storage import Saved
 from rugbylab.hmm.tracks import Tracks
 
@@ -62,11 +62,12 @@ def decode(
     rows: Rows,
 ) -> np.ndarray:
     """Run `viterbi` or `smooth` over every block, and join the results."""
-    results = [
-        recursion(scaled_densities(parameters, block)[0], chain_of(parameters, block))
-        for block in rows.blocks
-    ]
-    return np.concatenate(results)
+
+    def run(block: Block) -> np.ndarray:
+        densities = scaled_densities(parameters, block)[0]
+        return recursion(densities, chain_of(parameters, block))
+
+    return np.concatenate(rows.each_block(run))
 
 
 def pseudo_residuals(

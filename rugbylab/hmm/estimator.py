@@ -160,12 +160,12 @@ class HMM(Model):
         require_count(self.n_restarts, "n_restarts", least=0)
         require_at_most(self.n_restarts, 1000, "restarts", "Use fewer.")
         require_count(self.max_iter, "max_iter")
-        return prepare(movement, self.n_states, self.streams, self.covariates, columns)
+        data = prepare(movement, self.n_states, self.streams, self.covariates, columns)
+        data.rows.n_jobs = self.n_jobs
+        return data
 
     def _best_starts(self, data: FitData) -> list[BestStart]:
-        return best_starts(
-            data.rows, self.n_states, self.n_restarts, self.random_state, self.n_jobs
-        )
+        return best_starts(data.rows, self.n_states, self.n_restarts, self.random_state)
 
     def _maximise(
         self, data: FitData, start: Parameters, best: BestStart | None = None

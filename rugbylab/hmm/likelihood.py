@@ -6,7 +6,8 @@ the gradient of that complete-data one, with expected counts in their place (Fis
 identity). One pass forward and one back give those counts.
 """
 
-from functools import reduce
+from collections.abc import Sequence
+from functools import partial, reduce
 from operator import iadd
 from typing import NamedTuple
 
@@ -65,7 +66,13 @@ def chain_of(parameters: Parameters, block: Block) -> Chain:
 
 def log_likelihood(parameters: Parameters, rows: Rows) -> float:
     """Return the log-likelihood alone, which needs only the forward pass."""
-    return sum(forward_pass(parameters, block)[0] for block in rows.blocks)
+    return log_likelihoods([parameters], rows)[0]
+
+
+def log_likelihoods(models: Sequence[Parameters], rows: Rows) -> list[float]:
+    """Score several models, while each block is at hand."""
+    parts = rows.each_block(lambda block: [forward_pass(m, block)[0] for m in models])
+    return [sum(own) for own in zip(*parts, strict=True)]
 
 
 class Counts(NamedTuple):
@@ -80,7 +87,7 @@ class Counts(NamedTuple):
 
 def expected_counts(parameters: Parameters, rows: Rows) -> Counts:
     """Run forward and back over each block, and add up the counts: EM's E step."""
-    parts = [_block_counts(parameters, block) for block in rows.blocks]
+    parts = rows.each_block(partial(_block_counts, parameters))
     return Counts(
         sum(part.log_likelihood for part in parts),
         {n: np.sum([part.totals[n] for part in parts], axis=0) for n in rows.families},

@@ -180,7 +180,8 @@ class Model(BaseEstimator):
         self, movement: pd.DataFrame, fixed: Values | None, columns: Columns = None
     ) -> tuple[Tracks, Rows]:
         check_is_fitted(self)
-        return decoding.read(self._saved, movement, fixed or {}, columns)
+        tracks, rows = decoding.read(self._saved, movement, fixed or {}, columns)
+        return tracks, replace(rows, n_jobs=self.n_jobs)
 
     # Reading it
 
@@ -364,7 +365,7 @@ class Model(BaseEstimator):
         if not self._saved.covariances:
             rows, groups = self._fitted_to
             covariances = estimate_covariances(
-                self._parameters, rows, groups, self.n_jobs
+                self._parameters, replace(rows, n_jobs=self.n_jobs), groups
             )
             self._saved = replace(self._saved, covariances=covariances)
             del self._fitted_to

@@ -1,6 +1,6 @@
 """A checked table as the likelihood reads it: arrays, in blocks of whole chains."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -10,13 +10,16 @@ import numpy as np
 import pandas as pd
 
 from rugbylab.hmm.distributions import Distribution
+from rugbylab.hmm.threads import Result, in_threads
 
 BLOCK_ROWS = 20_000  # few enough for the working to stay in the processor's cache
+KEPT_ROWS = 2_000_000  # statistics fill the memory, so later rows' are made as needed
 
 
 class Block(NamedTuple):
     """Some whole chains. Rows with the same covariates share one matrix."""
 
+    rows: slice
     statistics: dict[str, np.ndarray]  # statistics by rows, for each stream
     design: np.ndarray  # the distinct rows of the design matrix
     which: np.ndarray  # each row's place among those
@@ -31,6 +34,7 @@ class Rows:
     families: Mapping[str, type[Distribution]]
     design: np.ndarray
     starts: np.ndarray
+    n_jobs: int | None = None  # the threads that share the blocks
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -44,26 +48,53 @@ class Rows:
     def without_covariates(self) -> Self:
         """Return the rows with an intercept only. They share their statistics."""
         plain = replace(self, design=self.design[:, :1])
-        plain.blocks = [
-            block._replace(design=np.ones((1, 1)), which=np.zeros_like(block.which))
-            for block in self.blocks
-        ]
+        zeros = np.zeros(max(len(block.which) for block in self._kept), np.uint32)
+        plain.totals, plain._kept = (
+            self.totals,
+            [
+                block._replace(design=np.ones((1, 1)), which=zeros[: len(block.which)])
+                for block in self._kept
+            ],
+        )
         return plain
 
+    @property
+    def blocks(self) -> Iterator[Block]:
+        return map(self._with_statistics, self._kept)
+
+    def each_block(self, work: Callable[[Block], Result]) -> list[Result]:
+        """Return each block's result, in the same order for any number of threads."""
+        return in_threads(
+            lambda block: work(self._with_statistics(block)), self._kept, self.n_jobs
+        )
+
     @cached_property
-    def blocks(self) -> list[Block]:
+    def totals(self) -> dict[str, np.ndarray]:
+        """Each stream's statistics, summed over the rows."""
+        parts = self.each_block(
+            lambda block: {n: s.sum(axis=1) for n, s in block.statistics.items()}
+        )
+        return {n: np.sum([part[n] for part in parts], axis=0) for n in self.families}
+
+    @cached_property
+    def _kept(self) -> list[Block]:
         firsts = np.flatnonzero(self.starts)
         cuts = firsts[np.diff(firsts // BLOCK_ROWS, prepend=-1) > 0]
-        return [self._block(slice(*ends)) for ends in pairwise([*cuts, len(self)])]
+        slices = [slice(*ends) for ends in pairwise([*cuts, len(self)])]
+        return in_threads(self._block, slices, self.n_jobs)
 
     def _block(self, rows: slice) -> Block:
-        statistics = {
-            name: family.statistics(self.values[name][rows])
-            for name, family in self.families.items()
-        }
         design = self.design[rows]
         which = np.zeros(len(design), dtype=np.int64)
         for term in design.T[1:]:
             which = pd.factorize(which * len(term) + pd.factorize(term)[0])[0]
         distinct = design[np.unique(which, return_index=True)[1]]
-        return Block(statistics, distinct, which.astype(np.uint64), self.starts[rows])
+        block = Block(rows, {}, distinct, which.astype(np.uint32), self.starts[rows])
+        return self._with_statistics(block) if rows.start < KEPT_ROWS else block
+
+    def _with_statistics(self, block: Block) -> Block:
+        statistics = block.statistics or {
+            name: family.statistics(self.values[name][block.rows])
+            for name, family in self.families.items()
+        }
+        return block._replace(statistics=statistics)

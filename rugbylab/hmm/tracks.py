@@ -113,7 +113,7 @@ class Tracks:
 
         A gap takes the track's last value before it, or failing that the next one.
         """
-        table = pd.DataFrame(dict(fixed), index=self.table.index)
+        columns = dict(fixed)
         for name in (name for name in names if name not in fixed):
             fix = f"To predict without it, hold it still with fixed={{{name!r}: ...}}."
             values = self.column(name, fix)
@@ -134,8 +134,8 @@ class Tracks:
                     f"{count / len(values):.0%} of {name!r} is missing, and was filled "
                     "with each track's last value. Its effect may be understated.",
                 )
-            table[name] = values.array
-        return table
+            columns[name] = values.array
+        return pd.DataFrame(columns, self.table.index, copy=False)
 
     def restore(self, values: np.ndarray) -> np.ndarray:
         """Put results for the sorted rows back in the caller's order."""

@@ -486,3 +486,16 @@ def test_an_unfitted_model_says_so(table):
 def test_importing_the_package_leaves_numba_until_it_is_needed():
     code = "import sys, rugbylab.hmm; print('numba' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"False"
+
+
+def test_threads_and_statistics_that_are_not_kept_change_no_digit(table, monkeypatch):
+    monkeypatch.setattr("rugbylab.hmm.rows.BLOCK_ROWS", 100)
+    model = HMM(2, covariates=["heart_rate"], n_restarts=1)
+    alone = clone(model).fit(table)
+    expected = alone.intervals(), alone.predict_proba(table)
+    monkeypatch.setattr("rugbylab.hmm.rows.KEPT_ROWS", 1)
+    shared = model.set_params(n_jobs=2).fit(table)
+    assert len(list(shared._fitted_to[0].blocks)) > 2
+    assert_frame_equal(shared.starts_, alone.starts_, check_exact=True)
+    assert_frame_equal(shared.intervals(), expected[0], check_exact=True)
+    assert_frame_equal(shared.predict_proba(table), expected[1], check_exact=True)

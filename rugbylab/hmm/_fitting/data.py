@@ -70,6 +70,7 @@ def prepare(
         del chosen["load"]
         notes.append("No load was recorded, so it is not a stream.")
 
+    groups = _groups(tracks.table)
     values = {name: tracks.stream(name, chosen[name]) for name in chosen}
     families = {n: _family(n, chosen[n], values[n], tracks) for n in chosen}
     table = tracks.covariates(names, {})
@@ -78,7 +79,7 @@ def prepare(
     design = design_matrix(described, table)
     require_separable(design, described)
 
-    rows, groups = Rows(values, families, design, tracks.starts), _groups(tracks.table)
+    rows = Rows(values, families, design, tracks.starts)
     notes += [
         f"{name!r} is rounded to {unit:.3g}, so it says little about the states, "
         "and none was allowed to be narrower than that rounding."
@@ -99,7 +100,8 @@ def with_fixed_sessions(data: FitData) -> FitData:
         return data
     sessions = pd.Series(data.groups["session"], dtype="category", name="(session)")
     covariates = [*data.covariates, describe(sessions)]
-    design = np.c_[data.rows.design, covariates[-1].encode(sessions)]
+    dummies = design_matrix(covariates[-1:], sessions.to_frame())[:, 1:]
+    design = np.c_[data.rows.design, dummies]
     try:
         require_separable(design, covariates)
     except ValueError:
@@ -152,9 +154,10 @@ def _groups(table: pd.DataFrame) -> dict[str, np.ndarray]:
         has_files = name == "player" and "recording" in table
         if has_files or (name in table and table[name].notna().any()):
             numbers = pd.factorize(unit_labels(table, name), sort=True)[0]
+            is_few = numbers.max() < 30_000  # and then they need less memory
             others = (pd.factorize(other)[0] for other in groups.values())
             if not any(np.array_equal(pd.factorize(numbers)[0], o) for o in others):
-                groups[name] = numbers
+                groups[name] = numbers.astype(np.int16 if is_few else np.int64)
     return groups
 
 

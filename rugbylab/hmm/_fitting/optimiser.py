@@ -59,8 +59,7 @@ class Optimiser:
         self.rows, whole = rows, whole or rows
         self.average_row, self.pooled = {}, {}  # pooled: one state for all the rows
         for name, family in rows.families.items():
-            totals = sum(block.statistics[name].sum(axis=1) for block in whole.blocks)
-            self.average_row[name] = np.reshape(totals, (-1, 1)) / len(whole)
+            self.average_row[name] = whole.totals[name][:, None] / len(whole)
             self.pooled[name] = family.estimate(self.average_row[name])
         self.ranges = {name: np.array(s.bounds()) for name, s in self.pooled.items()}
         for name, (commonest, unit) in coarse_streams(whole).items():

@@ -5,23 +5,24 @@ model is usually the best start for the next.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from rugbylab._core.parallel import parallel_map
 from rugbylab._core.resampling import spawn_seeds
 from rugbylab.hmm._fitting.data import FitData
 from rugbylab.hmm._fitting.optimiser import Optimiser
 from rugbylab.hmm.chain import transition_logits
 from rugbylab.hmm.covariates import Covariate
 from rugbylab.hmm.distributions import GammaWithZeros
-from rugbylab.hmm.likelihood import log_likelihood
+from rugbylab.hmm.likelihood import log_likelihood, log_likelihoods
 from rugbylab.hmm.parameters import Parameters
 from rugbylab.hmm.rows import Rows
 from rugbylab.hmm.steps import transition_matrix
+from rugbylab.hmm.threads import in_threads
 
 SAMPLE_ROWS = 20_000  # starts are fitted to this many, and then scored on all rows
 STRETCH_ROWS = 100
@@ -37,28 +38,30 @@ class BestStart(NamedTuple):
 
 
 def best_starts(
-    rows: Rows, n_states: int, n_restarts: int, seed: int | None, n_jobs: int | None
+    rows: Rows, n_states: int, n_restarts: int, seed: int | None
 ) -> list[BestStart]:
     """Return the best of the starts for 1, 2... n_states, without covariates."""
     rows = rows.without_covariates()
-    optimiser = Optimiser(_sample(rows), whole=rows)
+    # The threads share the starts here, so each start has only one.
+    optimiser = Optimiser(replace(_sample(rows), n_jobs=1), whole=rows)
     ranks = _percentile_ranks(optimiser.rows)
     best = Parameters(optimiser.pooled, np.zeros((1, 1, 1)), np.zeros(1))
     found, lowest_bic = [], np.inf
     for count, child in enumerate(spawn_seeds(seed, n_states), start=1):
         bands = np.minimum(ranks[:, 0] * count, count - 1).astype(int)
         starts = {"equal bands": from_labels(optimiser, bands, count)}
-        for state in range(count - 1):
-            starts[f"split of state {state}"] = best_split(optimiser, best, state)
+        split = partial(best_split, optimiser, best)
+        for state, start in enumerate(in_threads(split, range(count - 1), rows.n_jobs)):
+            starts[f"split of state {state}"] = start
         rng = np.random.default_rng(child)
         for number in range(n_restarts if count > 1 else 0):
             labels = _nearest(ranks, ranks[rng.integers(len(ranks), size=count)])
             starts[f"random {number + 1}"] = from_labels(optimiser, labels, count)
         work = partial(_short_fit, optimiser)
-        ends = parallel_map(work, list(starts.values()), n_jobs, f"{count} states")
+        ends = in_threads(work, list(starts.values()), rows.n_jobs, f"{count} states")
         table = pd.DataFrame(
             {
-                "log_likelihood": [log_likelihood(end, rows) for end in ends],
+                "log_likelihood": log_likelihoods(ends, rows),
                 "collapsed": [optimiser.collapsed(end).any() for end in ends],
             },
             index=pd.Index(starts, name="start"),

@@ -6,7 +6,6 @@ jackknife asks how far the estimates would move without each player, or each ses
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import partial
 from itertools import compress
 from typing import NamedTuple
 
@@ -14,7 +13,6 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from rugbylab._core.parallel import parallel_map
 from rugbylab.hmm._fitting.optimiser import Optimiser
 from rugbylab.hmm._intervals.hessian import gradient_and_hessian
 from rugbylab.hmm._intervals.jackknife import (
@@ -26,6 +24,7 @@ from rugbylab.hmm._intervals.jackknife import (
 from rugbylab.hmm.likelihood import complete_data_errors, expected_counts
 from rugbylab.hmm.parameters import Parameters
 from rugbylab.hmm.rows import Rows
+from rugbylab.hmm.threads import in_threads
 from rugbylab.hmm.tracks import LABELS
 
 STEP_SIZE = 1e-4  # for central differences, as a share of a standard error
@@ -40,24 +39,31 @@ class Covariance(NamedTuple):
 
 
 def estimate_covariances(
-    parameters: Parameters,
-    rows: Rows,
-    groups: Mapping[str, np.ndarray],
-    n_jobs: int | None = None,
+    parameters: Parameters, rows: Rows, groups: Mapping[str, np.ndarray]
 ) -> dict[str, Covariance]:
     """Return the covariance by "rows", by each grouping, and by their "recording".
 
     A parameter that stopped at one of the fit's bounds is held there, with no variance.
     """
     enough = {name: numbers for name, numbers in groups.items() if numbers.any()}
-    labels = pd.DataFrame({"rows": np.zeros(len(rows), int), **enough})
+    is_first = np.zeros(len(rows), dtype=bool)  # of a run of one player in one session
+    is_first[0] = True
+    for numbers in enough.values():
+        is_first[1:] |= numbers[1:] != numbers[:-1]
+    firsts = np.flatnonzero(is_first)
+    ends = np.append(firsts[1:], len(rows))
+    labels = pd.DataFrame({"rows": 0 * firsts} | {n: enough[n][firsts] for n in enough})
+
+    def derivatives(runs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        own = rows.take(np.concatenate([np.arange(firsts[r], ends[r]) for r in runs]))
+        return gradient_and_hessian(parameters, replace(own, n_jobs=1))
+
     # Gradients and Hessians add up, so each player in each session is worked out once.
     cells = list(labels.groupby(list(labels), sort=False).indices.values())
-    work = partial(_derivatives, parameters)
-    parts = parallel_map(work, [rows.take(cell) for cell in cells], n_jobs, "Errors")
+    parts = in_threads(derivatives, cells, rows.n_jobs, "Errors")
     scores, hessians = map(np.array, zip(*parts, strict=True))
     score, hessian = scores.sum(axis=0), hessians.sum(axis=0)
-    if labels.diff()[~rows.starts].any(axis=None):  # the cells have cut some chains
+    if not rows.starts[firsts].all():  # the cells have cut some chains
         score, hessian = gradient_and_hessian(parameters, rows)
 
     is_free = ~np.isclose(parameters.vector(), Optimiser(rows).bounds(parameters)).any(
@@ -79,10 +85,6 @@ def estimate_covariances(
         own_hessians = [hessians[own].sum(axis=0) for own in members]
         covariances[name] = _jackknife(root, others, own_hessians)
     return covariances
-
-
-def _derivatives(parameters: Parameters, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
-    return gradient_and_hessian(parameters, replace(rows))  # a copy frees its blocks
 
 
 def _jackknife(
