@@ -14,7 +14,7 @@ from rugbylab._core.columns import Columns
 from rugbylab._core.notes import warn_and_note
 from rugbylab.hmm import storage
 from rugbylab.hmm._fitting.data import FitData, prepare
-from rugbylab.hmm._fitting.optimiser import Optimiser
+from rugbylab.hmm._fitting.optimiser import ROUGH_TOLERANCE, Optimiser
 from rugbylab.hmm._fitting.record import record_of
 from rugbylab.hmm._fitting.starts import BestStart, best_starts, warm_start
 from rugbylab.hmm.covariates import Covariate, require_covariates
@@ -149,9 +149,9 @@ class HMM(Model):
             return self._maximise(data, parameters)
         best = self._best_starts(data)[-1]
         parameters = best.parameters
-        if data.covariates:  # added last, so that they can't lower the likelihood
+        if data.covariates:  # added last, to the best model without them
             plain = Optimiser(data.rows.without_covariates()).maximise(
-                parameters, self.max_iter
+                parameters, self.max_iter, ROUGH_TOLERANCE
             )
             parameters = warm_start(plain.parameters.by_speed(), [], data)
         return self._maximise(data, parameters, best)

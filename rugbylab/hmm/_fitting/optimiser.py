@@ -21,6 +21,7 @@ from rugbylab.hmm.rows import Rows
 from rugbylab.hmm.statistics import MAX_LOG
 
 TOLERANCE = 1e-3  # the gradient that counts as 0, per complete-data standard error
+ROUGH_TOLERANCE = 0.2  # enough for a fit that is only the start of another
 RESCALE_AFTER = 25  # iterations, when those standard errors are worked out afresh
 
 

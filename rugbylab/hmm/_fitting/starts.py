@@ -14,7 +14,7 @@ import pandas as pd
 
 from rugbylab._core.resampling import spawn_seeds
 from rugbylab.hmm._fitting.data import FitData
-from rugbylab.hmm._fitting.optimiser import Optimiser
+from rugbylab.hmm._fitting.optimiser import ROUGH_TOLERANCE, Optimiser
 from rugbylab.hmm.chain import transition_logits
 from rugbylab.hmm.covariates import Covariate
 from rugbylab.hmm.distributions import GammaWithZeros
@@ -149,7 +149,7 @@ def _standardising(covariates: Sequence[Covariate]) -> dict[str, tuple[float, fl
 def _short_fit(optimiser: Optimiser, start: Parameters) -> Parameters:
     """Go far enough to tell one maximum from another."""
     start = optimiser.em(start, EM_STEPS)
-    return optimiser.maximise(start, max_iter=50, tolerance=0.2).parameters
+    return optimiser.maximise(start, max_iter=50, tolerance=ROUGH_TOLERANCE).parameters
 
 
 def _percentile_ranks(rows: Rows) -> np.ndarray:
