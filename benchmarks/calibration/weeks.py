@@ -29,6 +29,13 @@ def season(rng, n_players, n_weeks, rise):
         "high speed": rng.gamma(2 * sprints, 10),  # skewed, and at times 0
         "peak_minute": 170 * distance**0.3 + rng.gumbel(0, 10, shape),
     }
+    # Minutes in four states. The quicker ones grow with effort, and the last is rare.
+    habits = rng.normal(0, [0.1, 0.1, 0.15, 0.3], (n_players, 4))
+    minutes = [25, 35, 12, 3] * np.exp(
+        effort[..., None] * [0.3, 0.8, 1.2, 1.5] + habits
+    )
+    spells = rng.poisson(minutes * 6)  # of 10 s on average
+    values |= dict(enumerate(np.moveaxis(rng.gamma(spells, 1 / 6), -1, 0)))
     is_present = rng.random(shape) > 0.1
     is_present[-1, :, 0] = True
     index = pd.MultiIndex.from_product(
@@ -68,8 +75,8 @@ def trial(rng, has_effect, n_players, n_weeks):
 CASES = [
     Case(
         "GPS page, this week against usual",
-        f"{n_players} players, {n_weeks - 1} earlier weeks of 3 sessions, 3 measures; "
-        "any flag; one player runs 40% further",
+        f"{n_players} players, {n_weeks - 1} earlier weeks of 3 sessions, 3 measures "
+        "and 4 states; any flag; one player runs 40% further",
         "Crawford and Howell's t for each player, with Bonferroni",
         partial(trial, n_players=n_players, n_weeks=n_weeks),
         200,

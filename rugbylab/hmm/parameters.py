@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import Self
 
 import numpy as np
@@ -68,6 +69,7 @@ class Parameters:
         return self.take(self.speed_order())
 
 
+@cache
 def off_diagonal(n_states: int) -> np.ndarray:
     """Mark the moves from one state to another."""
     return ~np.eye(n_states, dtype=bool)

@@ -26,7 +26,9 @@ def in_threads(
     label: str = "",
 ) -> list[Result]:
     """Return ``[work(item) for item in items]``. A ``label`` adds a progress bar."""
-    n_threads = effective_n_jobs(n_jobs) if len(items) > 1 else 1
+    if len(items) < 2:
+        return [work(item) for item in items]
+    n_threads = effective_n_jobs(n_jobs)
     # A matrix sum that is split among threads of its own has another last digit.
     with _matrix_libraries().limit(limits=1), ThreadPoolExecutor(n_threads) as pool:
         results = pool.map(work, items) if n_threads > 1 else map(work, items)

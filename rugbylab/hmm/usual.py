@@ -12,7 +12,7 @@ from rugbylab.hmm.running import add_up
 
 FEWEST_WEEKS = 3  # earlier ones, to tell what is ordinary
 FEWEST_TEAMMATES = 3  # to tell how hard a session was
-MOST_PRIOR_DF = 1e6  # as good as infinite
+MOST_PRIOR_DF = 30  # a squad is too small to show that its players all vary alike
 
 
 def typical_weeks(days: pd.DataFrame, as_totals: bool = True) -> pd.DataFrame:
@@ -69,11 +69,16 @@ def players_against_usual(
 
 def _forecast(values: pd.DataFrame, week: pd.Series) -> pd.DataFrame:
     """Forecast one measure's last week. ``values`` is sessions by players."""
-    guide = _from_teammates(np.sqrt(values)).clip(lower=0) ** 2
+    roots = np.sqrt(values)
+    guide = _from_teammates(roots).clip(lower=0)
     in_squad = guide.count() > values.count() / 2
-    guide = (guide.fillna(0) * in_squad).where(values.notna())
-    means, guides = values.groupby(week).mean(), guide.groupby(week).mean()
-    gaps = (np.sqrt(means) - np.sqrt(guides)).iloc[:-1]
+    # Each session has its own gap, so that weeks of unlike sessions can be compared.
+    weekly = (roots - guide.fillna(0) * in_squad).groupby(week).mean()
+    means, gaps, gap_now = (
+        values.groupby(week).mean(),
+        weekly.iloc[:-1],
+        weekly.iloc[-1],
+    )
 
     # A week of k sessions has weight k.
     counts = values.groupby(week).count()
@@ -88,7 +93,7 @@ def _forecast(values: pd.DataFrame, week: pd.Series) -> pd.DataFrame:
     forecast = {
         "now": means.iloc[-1],
         "usual": (k * means.iloc[:-1]).sum() / k.sum(),
-        "centre": np.sqrt(guides.iloc[-1]) + usual_gap,
+        "centre": np.sqrt(means.iloc[-1]) - gap_now + usual_gap,
         "se": np.sqrt(variance * (1 / k_now + 1 / k.sum())),
         "df": df,
     }

@@ -16,7 +16,7 @@ from rugbylab.hmm.likelihood import (
     expected_counts,
     gradient,
 )
-from rugbylab.hmm.parameters import Parameters, pack
+from rugbylab.hmm.parameters import Parameters
 from rugbylab.hmm.rows import Rows
 from rugbylab.hmm.statistics import MAX_LOG
 
@@ -70,15 +70,10 @@ class Optimiser:
 
     def bounds(self, parameters: Parameters) -> list[np.ndarray]:
         """Return the lowest and the highest value allowed for each parameter."""
-        ranges = self.ranges.values()
-        return [
-            pack(
-                (np.repeat(each[:, side], parameters.n_states) for each in ranges),
-                np.full(parameters.beta.shape, logit),
-                np.full(parameters.n_states, logit),
-            )
-            for side, logit in enumerate([-MAX_LOG, MAX_LOG])
-        ]
+        n_states = parameters.n_states
+        streams = np.vstack(list(self.ranges.values())).repeat(n_states, axis=0)
+        n_logits = (len(parameters.beta) * n_states + 1) * (n_states - 1)
+        return list(np.vstack([streams, np.full((n_logits, 2), [-MAX_LOG, MAX_LOG])]).T)
 
     def m_step(self, totals: dict[str, np.ndarray], moves: np.ndarray) -> Parameters:
         """Return the parameters that suit given counts, without covariates."""
