@@ -7,6 +7,7 @@ from rugbylab import hmm
 from rugbylab.plots import hmm as plots
 from rugbylab.reports.page import Report
 
+CHECKED_ROWS = 30_000  # more would draw the same curves, and take seconds longer
 QUALITY = {
     "hz": "Fixes a second",
     "seconds": "Length (s)",
@@ -109,12 +110,13 @@ def add_checks(
     report: Report, model: hmm.HMM, moves: pd.DataFrame, has_intervals: bool
 ) -> None:
     """Add the figures and the parameters by which an analyst can judge the model."""
+    moves = _some_recordings(moves)
     r = hmm.autocorrelation(model.residuals(moves)["step"], moves, 1)["r"].iloc[0]
     report.add_section(
         "For the analyst: the states",
         f"The grey bars are the seconds of {moves['recording'].nunique()} recordings, "
         "and each curve is one state's part. A saved model is checked against this "
-        "week's.",
+        "week's. Where there are many, they are drawn at random.",
     )
     n_streams = len(model.streams_)
     axes = plots.all_densities(model, moves, plots.grid_or_new(None, n_streams, 1, 1.9))
@@ -145,6 +147,13 @@ def add_checks(
     headings = {"estimate": "Estimate", "lower": "From", "upper": "To"}
     shown = estimates.filter(headings).rename(columns=headings)
     report.add_sheet("State parameters", shown, decimals=2)
+
+
+def _some_recordings(moves: pd.DataFrame) -> pd.DataFrame:
+    """Draw whole recordings at random, until they have enough rows."""
+    sizes = moves.groupby("recording").size().sample(frac=1, random_state=0)
+    chosen = sizes.index[sizes.cumsum() - sizes < CHECKED_ROWS]
+    return moves[moves["recording"].isin(chosen)]
 
 
 def add_recordings(report: Report, quality: pd.DataFrame, read: pd.DataFrame) -> None:
