@@ -10,7 +10,6 @@ from rugbylab import hmm
 from rugbylab._core.checks import listing, require_count, require_known
 from rugbylab._core.notes import quiet_notes
 from rugbylab._core.questions import Question
-from rugbylab.data import gps_quality
 from rugbylab.data.tracks.faults import MAX_SPEED
 from rugbylab.hmm.running import HIGH_SPEED
 from rugbylab.plots import hmm as plots
@@ -108,8 +107,7 @@ def gps_report(
     report.notes += fixes.attrs.get("notes", [])
 
     with quiet_notes():  # the page gives every note itself
-        quality = gps_quality(fixes, uses=["step"])
-        moves, streams = usable_movement(report, fixes, quality, season.model)
+        quality, moves, streams = usable_movement(report, fixes, season.model)
         log, moves = _labelled(report, moves, quality, labels, season, high_speed)
         log["is_match"] = gps_log.rows_named(log, matches or [])
         log["week"] = gps_week.weeks_of(log, this_week)
@@ -121,7 +119,7 @@ def gps_report(
         if model is None:
             families = {name: FAMILIES[name] for name in streams}
             model = hmm.HMM(n_states or N_STATES, families, random_state=random_state)
-            model.fit(moves)
+            model.set_params(n_jobs=2).fit(moves)  # any number gives the same result
         kinds = gps_states.named_states(model)
         # States are told by movement alone, so any covariate is held still.
         decoded = moves.assign(**model.typical_)

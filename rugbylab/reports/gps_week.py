@@ -31,8 +31,8 @@ METHOD = (
     f"This week was compared with up to {MOST_WEEKS} earlier weeks by prediction "
     "intervals for one new week (Crawford and Howell, 1998), on square roots. For each "
     "player, the quantity followed was his gap from his teammates' median in the same "
-    "sessions, with Smyth's (2004) moderated variance. Bonferroni's allowance aimed "
-    "at a 5% chance of any false flag."
+    "sessions, with Smyth's (2004) moderated variance (at most 30 prior degrees of "
+    "freedom). Bonferroni's allowance aimed at a 5% chance of any false flag."
 )
 
 

@@ -1,14 +1,16 @@
 """Choose the recordings, streams and covariates that the GPS page can use."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 
 from rugbylab._core.checks import as_list, listing, require_known, varies
 from rugbylab._core.columns import name_key
-from rugbylab.data import movement
 from rugbylab.data.tracks.faults import MOST_MISSING
+from rugbylab.data.tracks.quality import quality_table
+from rugbylab.data.tracks.steps import fixes_table, movement_table, resampled
 from rugbylab.hmm import HMM
 from rugbylab.hmm.naming import stream_means
 from rugbylab.reports.page import Report
@@ -19,16 +21,19 @@ NEW_MODEL = "Read files that match it, or name a new model file."
 
 
 def usable_movement(
-    report: Report, fixes: pd.DataFrame, quality: pd.DataFrame, saved: HMM | None
-) -> tuple[pd.DataFrame, list[str]]:
-    """Return the movement of the recordings that pass, and the streams to model.
+    report: Report, fixes: pd.DataFrame, saved: HMM | None
+) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
+    """Return the quality, the movement of recordings that pass, and the streams.
 
-    ``quality`` has judged the positions alone. Another stream can fail a recording
+    The quality is that of the positions alone. Another stream can fail a recording
     only if the model uses it.
     """
+    table = fixes_table(fixes, columns=None)
+    found = list(resampled(table))  # once, for both tables
+    quality = quality_table(table, found, uses=["step"])
     reasons = quality.loc[~quality["usable"], "reason"].to_dict()
     _require_some(reasons, quality)
-    moves = movement(fixes[~fixes["track"].isin(reasons)], uses=["step"])
+    moves = movement_table(table, compress(found, quality["usable"]), uses=["step"])
     if saved is None:
         streams = _shared_streams(report, moves)
     else:
@@ -42,7 +47,7 @@ def usable_movement(
         report.notes.append(f"Recordings left out: {_with_reasons(reasons)}.")
         moves = moves[~moves["recording"].isin(reasons)]
     began = moves.groupby("recording")["time"].transform("min")
-    return moves.assign(minutes=(moves["time"] - began) / 60), streams
+    return quality, moves.assign(minutes=(moves["time"] - began) / 60), streams
 
 
 def _require_some(reasons: dict[str, str], quality: pd.DataFrame) -> None:

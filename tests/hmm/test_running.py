@@ -70,3 +70,21 @@ def test_the_prior_recovers_a_planted_spread_of_variances():
     true = 4 * 10 / rng.chisquare(10, 20_000)
     seen = pd.Series(true * rng.chisquare(5, 20_000) / 5)
     assert prior_variance(seen, 0 * seen + 5) == pytest.approx((4, 10), rel=0.1)
+
+
+def test_a_player_is_flagged_exactly_when_his_gaps_t_test_is():
+    # Three teammates who are always alike make each session's guide known.
+    rng = np.random.default_rng(0)
+    hard, gap = rng.uniform(40, 90, 16), rng.normal(5, 1, 16)
+    week, flags = pd.Series(np.arange(16) // 2), []
+    for rise in (0, 1.5, 3, 6):
+        own = gap + rise * (week == 7)
+        roots = pd.DataFrame({"A": hard, "B": hard, "C": hard, "P": hard + own})
+        sessions = (roots**2).rename_axis(index="session", columns="player").stack()
+        found = players_against_usual(sessions.to_frame("distance"), week)
+        now, lower, upper = found.loc["distance"].loc["P", ["now", "lower", "upper"]]
+        weekly = own.groupby(week).mean()
+        p_value = stats.ttest_ind(weekly[:7], weekly[7:]).pvalue
+        flags.append(not lower <= now <= upper)
+        assert flags[-1] == (p_value < 0.05 / 4)
+    assert flags[-1] and not flags[0]

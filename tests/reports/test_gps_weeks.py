@@ -1,6 +1,8 @@
 """The GPS page week after week, on a simulated squad."""
 
 import json
+from functools import cache
+from unittest.mock import MagicMock
 
 import numpy as np
 import pandas as pd
@@ -15,12 +17,20 @@ SQUAD = [f"P{n}" for n in range(1, 7)]
 DAYS = {"Training": 1, "Match": 5}  # Tuesday and Saturday
 
 
+@pytest.fixture
+def every_plot():
+    """Ask for this to make the plots that don't depend on the week, too."""
+
+
 @pytest.fixture(autouse=True)
-def no_pictures(monkeypatch):
+def no_pictures(monkeypatch, request):
     """Drawing is most of a page's time, and test_gps.py covers it."""
     import matplotlib.pyplot as plt
 
     monkeypatch.setattr(Report, "add_figure", lambda *_: plt.close("all"))
+    if "every_plot" not in request.fixturenames:
+        monkeypatch.setattr("rugbylab.reports.gps._add_paths", MagicMock())
+        monkeypatch.setattr("rugbylab.reports.gps_states.plots", MagicMock())
 
 
 def fixes_of(rng, share):
@@ -33,20 +43,25 @@ def fixes_of(rng, share):
     return pd.DataFrame({"time": np.arange(300.0), "x": x, "y": y, "load": load})
 
 
+@cache
+def recording(number, session, day, player, is_harder):
+    monday = pd.Timestamp("2025-01-06") + pd.Timedelta(weeks=number - 1)
+    return fixes_of(
+        np.random.default_rng([number, day, int(player[1:])]),
+        (0.15 + 0.03 * day) * (2 if is_harder else 1),
+    ).assign(
+        track=f"{session} {player}",
+        player=player,
+        session=session,
+        date=monday + pd.Timedelta(days=day),
+        clock=lambda rows: 36_000 + rows["time"],
+    )
+
+
 def week(number, players=SQUAD, harder=(), days=DAYS):
     """Each week's files have the same names, and its sessions the same labels."""
-    monday = pd.Timestamp("2025-01-06") + pd.Timedelta(weeks=number - 1)
     return pd.concat(
-        fixes_of(
-            np.random.default_rng([number, day, int(player[1:])]),
-            (0.15 + 0.03 * day) * (2 if player in harder else 1),
-        ).assign(
-            track=f"{session} {player}",
-            player=player,
-            session=session,
-            date=monday + pd.Timedelta(days=day),
-            clock=lambda rows: 36_000 + rows["time"],
-        )
+        recording(number, session, day, player, player in harder)
         for session, day in days.items()
         for player in players
     ).reset_index(drop=True)
@@ -81,7 +96,7 @@ def history(file):
     return json.loads(file.with_suffix(".history.json").read_text())["recordings"]
 
 
-def test_the_second_week_keeps_the_states_and_flags_nobody(tmp_path):
+def test_the_second_week_keeps_the_states_and_flags_nobody(tmp_path, every_plot):
     file = tmp_path / "squad.json"
     first = page(week(1), file)
     saved = file.read_bytes()
@@ -168,7 +183,7 @@ def test_without_dates_the_files_that_are_new_are_this_week(tmp_path):
         assert "This week is Training (batch 2), Match (batch 2)." in report.to_html()
 
 
-def test_dates_and_players_can_come_from_the_files_names():
+def test_dates_and_players_can_come_from_the_files_names(every_plot):
     weeks = [week(n, days={"Match": 5}) for n in (1, 2)]
     fixes = pd.concat(weeks).eval("track = date.astype('str')", engine="python")
     fixes["track"] += "/" + fixes["player"]
@@ -215,7 +230,7 @@ def test_somebody_elses_file_is_never_replaced(tmp_path, name):
     assert [file.read_text() for file in tmp_path.iterdir()] == ["[1, 2]"]
 
 
-def test_a_model_written_down_with_a_covariate_can_be_used(tmp_path):
+def test_a_model_written_down_with_a_covariate_can_be_used(tmp_path, every_plot):
     HMM.from_parameters(
         {"step": {"mean": [0.6, 4.6], "sd": [0.3, 0.8]}},
         [[0.9, 0.1], [0.2, 0.8]],

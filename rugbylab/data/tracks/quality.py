@@ -1,6 +1,6 @@
 """What was found in each recording, and whether it is fit to analyse."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,6 @@ import pandas as pd
 from rugbylab._core.checks import listing
 from rugbylab._core.columns import Columns, standard_columns
 from rugbylab._core.notes import warn_and_note
-from rugbylab._core.runs import starts_run
 from rugbylab.data.tracks.faults import (
     MAX_SPEED,
     MOST_MISSING,
@@ -17,7 +16,7 @@ from rugbylab.data.tracks.faults import (
     missing_shares,
     why_unusable,
 )
-from rugbylab.data.tracks.steps import each_track, fixes_table, track_movement
+from rugbylab.data.tracks.steps import Resampled, fixes_table, resampled
 from rugbylab.data.tracks.times import MAX_GAP, interval
 from rugbylab.data.tracks.tracks import stack
 
@@ -53,10 +52,24 @@ def gps_quality(
     """
     if not 0 <= most_missing <= 1:
         raise ValueError(f"most_missing is a share from 0 to 1, not {most_missing!r}.")
-    table, rows = fixes_table(fixes, columns), {}
-    labels = dict(table.filter(["player", "session"]).items())
-    for name, track in each_track(table):
-        moves = stack(track_movement(name, track, hz, max_speed, max_gap))
+    table = fixes_table(fixes, columns)
+    found = resampled(table, hz, max_speed, max_gap)
+    return quality_table(table, found, uses, most_missing, hz, max_speed, max_gap)
+
+
+def quality_table(
+    table: pd.DataFrame,
+    found: Iterable[Resampled],
+    uses: Sequence[str],
+    most_missing: float = MOST_MISSING,
+    hz: float = 1,
+    max_speed: float = MAX_SPEED,
+    max_gap: float = MAX_GAP,
+) -> pd.DataFrame:
+    """Give each resampled recording its row of `gps_quality`."""
+    labels, rows = dict(table.filter(["player", "session"]).items()), {}
+    for name, track, pieces in found:
+        moves = stack(pieces)
         time, x, y = track["time"], track["x"], track["y"]
         ticks, is_false = np.diff(time), false_fixes(time, x, y, max_speed)
         reason = why_unusable(moves, uses, most_missing)
@@ -67,7 +80,7 @@ def gps_quality(
             "seconds": time[-1] - time[0],
             "gaps": (ticks > max_gap).sum(),
             "gap_seconds": ticks[ticks > max_gap].sum(),
-            "jumps": (starts_run(is_false) & is_false).sum(),
+            "jumps": (np.diff(is_false, prepend=False) & is_false).sum(),
             "distance": np.nansum(moves["step"]),
             "top_speed": np.fmax.reduce(moves["step"], initial=np.nan) * hz,
             **{f"missing_{key}": share for key, share in missing_shares(moves).items()},

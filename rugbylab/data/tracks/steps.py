@@ -1,6 +1,6 @@
 """From fixes to movement: the step, the turning angle and the load of each second."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -29,6 +29,8 @@ from rugbylab.data.tracks.tracks import Track, pick, split, stack
 
 MOST_FIXES = 50_000_000
 MEASURES = ["time", "x", "y", "load", "heart_rate", "clock"]
+
+Resampled = tuple[Hashable, Track, list[Track]]  # a name, its fixes and its movement
 
 
 def step_lengths(x: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -97,9 +99,31 @@ def movement(
         Your names for the standard columns, as in ``{"track": "File"}``.
     """
     table = fixes_table(fixes, columns)
-    pieces, unusable, sparse = [], [], []
+    found = resampled(table, hz, max_speed, max_gap)
+    return movement_table(table, found, uses, hz, max_gap)
+
+
+def resampled(
+    table: pd.DataFrame,
+    hz: float = 1,
+    max_speed: float = MAX_SPEED,
+    max_gap: float = MAX_GAP,
+) -> Iterator[Resampled]:
+    """Go through the recordings of a checked fixes table."""
     for name, track in each_track(table):
-        own = track_movement(name, track, hz, max_speed, max_gap)
+        yield name, track, track_movement(name, track, hz, max_speed, max_gap)
+
+
+def movement_table(
+    table: pd.DataFrame,
+    found: Iterable[Resampled],
+    uses: Sequence[str],
+    hz: float = 1,
+    max_gap: float = MAX_GAP,
+) -> pd.DataFrame:
+    """Put resampled recordings end to end, with the other columns of their fixes."""
+    pieces, unusable, sparse = [], [], []
+    for name, track, own in found:
         for number, piece in enumerate(own, start=1):
             pieces.append((name, f"{name} ({number})" if own[1:] else name, piece))
         if is_sparse(track, hz, max_gap):

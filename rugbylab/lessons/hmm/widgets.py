@@ -140,7 +140,11 @@ def edit_the_matrix() -> Explorer:
     ribbon.set(xlim=(-1, 120), ylim=(0, 10), xlabel="Time (s)", ylabel="Step (m)")
     ribbon.set_title("Two simulated minutes")
     path = field.add_collection(LineCollection([], cmap=TWO_COLOURS, clim=(0, 1)))
-    field.set(xlabel="x (m)", ylabel="y (m)", aspect="equal", title="His path")
+    # A long path is shrunk, with its ruler, since new limits are slow to paint.
+    field.set(xlim=(-80, 80), ylim=(-95, 80), xticks=[], yticks=[])
+    field.set(aspect="equal", title="His path")
+    (ruler,) = field.plot([], [], "|-", color=INK, linewidth=1)
+    field.text(-75, -85, "50 m")
 
     def update(start: float, stop: float, concentration: float, again: int) -> str:
         matrix = np.array([[1 - start, start], [stop, 1 - stop]])
@@ -152,8 +156,9 @@ def edit_the_matrix() -> Explorer:
         stems.set(segments=[[(t, 0), (t, h)] for t, h in heights], array=track["state"])
         xy = np.vstack([[0, 0], hmm.positions(track["step"], track["angle"])])
         xy -= (xy.min(axis=0) + xy.max(axis=0)) / 2
-        edge = 80 if np.abs(xy).max() < 80 else 260
-        field.set(xlim=(-edge, edge), ylim=(-edge, edge))
+        scale = min(1, 75 / np.abs(xy).max())
+        xy *= scale
+        ruler.set_data([-75, -75 + 50 * scale], [-90, -90])
         path.set(segments=np.stack([xy[:-1], xy[1:]], axis=1), array=track["state"])
         slow, fast = hmm.dwell_times(matrix)
         return (
