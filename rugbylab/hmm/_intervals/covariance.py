@@ -55,7 +55,7 @@ def estimate_covariances(
     labels = pd.DataFrame({"rows": 0 * firsts} | {n: enough[n][firsts] for n in enough})
 
     def derivatives(runs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        own = rows.take(np.concatenate([np.arange(firsts[r], ends[r]) for r in runs]))
+        own = rows.take(np.concatenate(list(map(np.arange, firsts[runs], ends[runs]))))
         return gradient_and_hessian(parameters, replace(own, n_jobs=1))
 
     # Gradients and Hessians add up, so each player in each session is worked out once.
