@@ -8,12 +8,14 @@ The equations are in steps.py and next_score.py.
 from rugbylab.epv.contrasts import ZoneComparison, compare_zones
 from rugbylab.epv.coordinates import attack_one_way, from_percentages
 from rugbylab.epv.estimator import EPV
+from rugbylab.epv.goals import GoalChance, distance_to_posts, opening
 from rugbylab.epv.held_out import held_out_errors
 from rugbylab.epv.intervals import value_intervals
 from rugbylab.epv.markov import solve_values, transition_matrix
 from rugbylab.epv.merging import Merge, ZoneMerger
 from rugbylab.epv.mixed import MixedFit, crossed_model
 from rugbylab.epv.next_score import next_score_returns, scoring_runs, value_added
+from rugbylab.epv.penalties import PenaltyChoice, corner_value, posts_value
 from rugbylab.epv.ratings import rate_actions, rate_players, rate_teams
 from rugbylab.epv.scouting import next_match_divergences, reproducibility
 from rugbylab.epv.sets import LEAGUE_REWARDS, UNION_REWARDS, attacking_sets
@@ -38,8 +40,10 @@ __all__ = [
     "LEAGUE_REWARDS",
     "PAPER_LAYOUTS",
     "UNION_REWARDS",
+    "GoalChance",
     "Merge",
     "MixedFit",
+    "PenaltyChoice",
     "Styles",
     "ValueSurface",
     "ZoneComparison",
@@ -49,8 +53,10 @@ __all__ = [
     "attack_one_way",
     "attacking_sets",
     "compare_zones",
+    "corner_value",
     "crossed_model",
     "discounted_returns",
+    "distance_to_posts",
     "from_percentages",
     "grid",
     "held_out_errors",
@@ -62,6 +68,8 @@ __all__ = [
     "minimal_effects_p",
     "next_match_divergences",
     "next_score_returns",
+    "opening",
+    "posts_value",
     "rate_actions",
     "rate_players",
     "rate_teams",
