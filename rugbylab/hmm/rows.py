@@ -13,7 +13,7 @@ from rugbylab.hmm.distributions import Distribution
 from rugbylab.hmm.threads import Result, in_threads
 
 BLOCK_ROWS = 20_000  # few enough for the working to stay in the processor's cache
-KEPT_ROWS = 2_000_000  # statistics fill the memory, so later rows' are made as needed
+KEPT_ROWS = 1_250_000  # statistics fill the memory, so later rows' are made as needed
 
 
 class Block(NamedTuple):
