@@ -48,7 +48,7 @@ class HMM(Model):
     random_state : int or None
         The seed of the random starts.
     n_jobs : int, optional
-        How many workers share the starts. It does not change the result.
+        How many threads share the work. It does not change the result.
 
     Attributes
     ----------
