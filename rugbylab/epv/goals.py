@@ -80,7 +80,10 @@ class GoalChance(BaseEstimator):
         self.columns = columns
 
     def fit(self, kicks: pd.DataFrame, y: None = None) -> Self:
-        """Fit to a table of ``x``, ``y``, ``goal`` (1 or 0) and perhaps ``kicker``."""
+        """Fit to a table of ``x``, ``y``, ``goal`` (1 or 0) and perhaps ``kicker``.
+
+        ``kicks`` is that table. The argument ``y`` is ignored: scikit-learn expects it.
+        """
         kicks = standard_columns(kicks, ["x", "y", "goal"], ["kicker"], self.columns)
         terms, goal = _terms(kicks), _goals(kicks)
         errors, self._n_units = {}, float(len(kicks))
@@ -102,7 +105,10 @@ class GoalChance(BaseEstimator):
         return self
 
     def predict(self, places: pd.DataFrame) -> pd.Series:
-        """Return the chance of a goal from each row's ``x`` and ``y``."""
+        """Return the chance of a goal from each row's ``x`` and ``y``.
+
+        ``places`` is a table with those two columns, in metres.
+        """
         return self.intervals(places)["chance"]
 
     def intervals(self, places: pd.DataFrame, skill: float = 0.0) -> pd.DataFrame:
@@ -110,6 +116,8 @@ class GoalChance(BaseEstimator):
 
         ``skill`` is a kicker's goals per kick above the average, as `shrunken_means`
         rates him. It is taken as known, and shifts his log odds alike everywhere.
+
+        ``places`` is as in `predict`.
         """
         check_is_fitted(self, "coefficients_")
         if not -0.3 <= skill <= 0.3:

@@ -183,8 +183,9 @@ class PenaltyChoice(BaseEstimator):
     ) -> pd.DataFrame:
         """Say which choice is ``better`` at each place, or that it is ``"too close"``.
 
-        The arguments are those of `intervals`. ``difference`` is ``posts`` minus
-        ``corner``, and a choice is better if its 95% interval leaves out 0.
+        ``places``, ``gain``, ``skill`` and ``lost`` are as in `intervals`.
+        ``difference`` is ``posts`` minus ``corner``, and a choice is better if its 95%
+        interval leaves out 0.
         """
         values = self.intervals(places, gain=gain, skill=skill, lost=lost)
         table = values.xs("value", axis=1, level=1).assign(

@@ -20,14 +20,20 @@ CALLS = {"posts": SKY, TOO_CLOSE: PALE, "corner": ORANGE}
 
 
 def attacking_end(ax: Axes | None = None) -> Axes:
-    """Draw the part of a union pitch from which kicks at goal are taken."""
+    """Draw the part of a union pitch from which kicks at goal are taken.
+
+    ``ax`` is the axes to draw on.
+    """
     ax = pitch("union", axes_or_new(ax, (6.4, 4.6)))
     ax.set(xticks=[50, 60, 78, 95], xlim=(FURTHEST - 2, 111))
     return ax
 
 
 def kick_map(kicks: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """Mark each kick's ``x`` and ``y``, by whether it was a ``goal``."""
+    """Mark each kick's ``x`` and ``y``, by whether it was a ``goal``.
+
+    ``kicks`` is a table with those columns, and ``ax`` is the axes to draw on.
+    """
     ax = attacking_end(ax)
     for goal, mark, colour, name in [(1, ".", BLUE, "Goal"), (0, "x", ORANGE, "Miss")]:
         these = kicks[kicks["goal"] == goal]
@@ -37,7 +43,10 @@ def kick_map(kicks: pd.DataFrame, ax: Axes | None = None) -> Axes:
 
 
 def chance_map(model: GoalChance, ax: Axes | None = None) -> Axes:
-    """Draw a fitted `GoalChance` on the pitch, with labelled contours."""
+    """Draw a fitted `GoalChance` on the pitch, with labelled contours.
+
+    ``model`` is the fitted model, and ``ax`` is the axes to draw on.
+    """
     ax, (x, y, places) = attacking_end(ax), _grid()
     chance = model.predict(places).to_numpy().reshape(x.shape)
     bands = ax.contourf(x, y, chance, np.linspace(0, 1, 11), cmap="Blues", alpha=0.55)
@@ -54,6 +63,8 @@ def choice_maps(
 
     There is a map for each of ``gains``, the metres that a kick to touch gains. ``ax``
     may hold an axes for each.
+
+    ``model`` is a fitted `PenaltyChoice`.
     """
     if ax is None:
         size = (1 + 3.1 * len(gains), 4.2)
@@ -77,6 +88,8 @@ def value_path(run: pd.DataFrame, ax: Axes | None = None) -> Axes:
 
     ``run`` has each play's ``team``, ``value`` and value ``added``. Heights are for the
     team that has the last play, so the other team's are turned over.
+
+    ``ax`` is the axes to draw on.
     """
     ax, last = axes_or_new(ax, (8, 3.8)), run["team"].iloc[-1]
     play = np.arange(1, len(run) + 1)
