@@ -10,6 +10,7 @@ from rugbylab import hmm
 from rugbylab._core.checks import listing, require_count, require_known
 from rugbylab._core.notes import quiet_notes
 from rugbylab._core.questions import Question
+from rugbylab.data.files.gps_dates import require_sure_dates
 from rugbylab.data.tracks.faults import MAX_SPEED
 from rugbylab.hmm.running import HIGH_SPEED
 from rugbylab.plots import hmm as plots
@@ -102,6 +103,8 @@ def gps_report(
     _require_speed(high_speed)
     gps_log.require_labels(labels := labels or {})
     covariates = known_covariates(covariates or [])
+    if model_file or ("date" in fixes and fixes["date"].nunique() > 1):
+        require_sure_dates(fixes)
     season = gps_season.open_season(model_file, n_states)
     report = Report("What were the players doing, second by second?", source)
     report.notes += fixes.attrs.get("notes", [])

@@ -138,7 +138,7 @@ def read_gps(
     tables = [x for x in results.values() if isinstance(x, pd.DataFrame)]
     days = {track: day for x in tables for track, day in x.attrs.pop("days").items()}
     fixes = _joined(tables)
-    if (dates := track_dates(days, day_first, fixes.attrs["notes"])) is not None:
+    if (dates := track_dates(days, day_first, fixes.attrs)) is not None:
         tracks = fixes["track"].cat
         fixes["date"] = dates.reindex(tracks.categories).to_numpy()[tracks.codes]
     for file, error in results.items():

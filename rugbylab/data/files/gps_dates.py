@@ -1,6 +1,8 @@
 """Find the date of each GPS track, so that sessions can be put in weeks."""
 
 import re
+from collections.abc import Hashable
+from typing import Any
 
 import pandas as pd
 
@@ -30,7 +32,7 @@ def written_days(
 
 
 def track_dates(
-    days: dict[str, str], day_first: bool | None, notes: list[str]
+    days: dict[str, str], day_first: bool | None, attrs: dict[Hashable, Any]
 ) -> pd.Series | None:
     """Read all the files' days together, since 13/04 shows how to read 06/04."""
     if not days:
@@ -40,5 +42,18 @@ def track_dates(
         dates = read_dates(written, day_first)
     except Question:
         dates = read_dates(written, day_first=True)
-        notes.append(f"Dates such as {written[0]} were read with the day first.")
+        attrs["notes"].append(
+            f"Dates such as {written[0]} were read with the day first."
+        )
+        attrs["unsure_date"] = written[0]
     return dates.set_axis(list(days))
+
+
+def require_sure_dates(fixes: pd.DataFrame) -> None:
+    """Ask which way round the dates are, before they put sessions into weeks."""
+    if date := fixes.attrs.get("unsure_date"):
+        raise Question(
+            f"In the GPS files, does {date} have the day or the month first? They "
+            "will need to be read again.",
+            {"The day": {"day_first": True}, "The month": {"day_first": False}},
+        )
