@@ -34,7 +34,7 @@ def listing(names: Iterable[object], most: int = 8) -> str:
     >>> listing(["TD", "PL", "SZ4"], most=2)
     "'TD', 'PL' and 1 more"
     """
-    quoted = [repr(str(name)) for name in names]
+    quoted = [repr(str(name).removesuffix(" 00:00:00")) for name in names]
     more = f" and {len(quoted) - most} more" if len(quoted) > most else ""
     return ", ".join(quoted[:most]) + more
 

@@ -216,6 +216,12 @@ def _labelled(
         f"{len(quality)} recordings. The step is missing in "
         f"{moves['step'].isna().sum():,} of those seconds, which add no distance.",
     )
+    if len(sparse := quality.index[quality["hz"] <= 0.5].intersection(read.index)):
+        report.notes.append(
+            f"Positions are two seconds or more apart in {listing(sparse)}, so short "
+            "sprints are missed and distances are too low. Set the device to record "
+            "every second."
+        )
     if len(repeated := read["player"][read.duplicated(["player", "session"])]):
         report.notes.append(
             "Several recordings in one session were added up for "

@@ -1,4 +1,4 @@
-"""This week on the GPS page: the squad's running, and each player against his usual."""
+"""This week on the GPS page: the squad's running, and each player against the usual."""
 
 from typing import NamedTuple
 
@@ -30,9 +30,9 @@ LEAST_CHANGE = {"m": 20, "minutes": 0.5}  # anything less isn't worth a coach's 
 METHOD = (
     f"This week was compared with up to {MOST_WEEKS} earlier weeks by prediction "
     "intervals for one new week (Crawford and Howell, 1998), on square roots. For each "
-    "player, the quantity followed was his gap from his teammates' median in the same "
-    "sessions, with Smyth's (2004) moderated variance (at most 30 prior degrees of "
-    "freedom). Bonferroni's allowance aimed at a 5% chance of any false flag."
+    "player, the quantity followed was their gap from their teammates' median in the "
+    "same sessions, with Smyth's (2004) moderated variance (at most 30 prior degrees "
+    "of freedom). Bonferroni's allowance aimed at a 5% chance of any false flag."
 )
 
 
@@ -117,7 +117,7 @@ def add_week(
             "ordinary variation."
         )
         return findings, ""
-    if both["player"].nunique() > 1:  # or the squad's finding is already his
+    if both["player"].nunique() > 1:  # or the squad's finding is already theirs
         findings.append(standing_out)
     return findings, METHOD
 
@@ -242,24 +242,25 @@ def _add_squad(
 def _add_players(
     report: Report, log: pd.DataFrame, measures: dict[str, Measure]
 ) -> str:
-    """Set each player's sessions against his usual, and return the finding."""
+    """Set each player's sessions against their usual, and return the finding."""
     sessions = add_up(log[["session", "player", *measures]], ["session", "player"])
     found = players_against_usual(sessions, log.groupby("session")["week"].max(), ALPHA)
     names = found.index.get_level_values("measure")
     found["is_unusual"] = _is_unusual(found, [measures[name].unit for name in names])
     unusual = found[found["is_unusual"]]
     report.add_section(
-        "Each player against his usual",
-        "Each dot is a player's average session this week, and each tick is his usual. "
-        "From his fourth week, a grey bar shows what would be ordinary for him, given "
-        "what his teammates did in the same sessions. His peak minute and his time "
-        "in each state are checked too, and are in the Excel tables.",
+        "Each player against their usual",
+        "Each dot is a player's average session this week, and each tick is their "
+        "usual. From their fourth week, a grey bar shows what would be ordinary for "
+        "them, given what their teammates did in the same sessions. Their peak "
+        "minute and their time in each state are checked too, and are in the Excel "
+        "tables.",
     )
     for name in ("distance", "high_speed_distance"):
         words = f"{measures[name].words.capitalize()} (m a session)"
         drawn = profile_plots.against_usual(found.loc[name].head(MOST_DRAWN))
         drawn.set_xlabel(words)
-        report.add_figure(drawn, f"{words}: each player's week against his usual.")
+        report.add_figure(drawn, f"{words}: each player's week against their usual.")
     change = (found["now"] - found["usual"]).unstack("measure")[list(measures)]
     decimals = {each.heading: int(each.unit != "m") for each in measures.values()}
     change = change.set_axis(list(decimals), axis=1).rename_axis(None)
@@ -269,11 +270,11 @@ def _add_players(
     if unusual.empty:
         if tested.empty:
             return (
-                f"No player has the {FEWEST_WEEKS} earlier weeks that show his usual."
+                f"No player has the {FEWEST_WEEKS} earlier weeks that show their usual."
             )
         return (
             f"None of the {len(tested)} players with enough earlier weeks stands out "
-            "from his usual, allowing for how hard these sessions were for everyone."
+            "from their usual, allowing for how hard these sessions were for everyone."
             if len(tested) > 1
             else ""
         )
@@ -283,7 +284,7 @@ def _add_players(
 
 
 def _standing_out(unusual: pd.DataFrame, measures: dict[str, Measure]) -> str:
-    """Name the players who are furthest out, each by his most familiar measure."""
+    """Name the players who are furthest out, each by their most familiar measure."""
     rows = unusual.reset_index()
     rows["how_far"] = rows.eval("abs(now - expected) / (upper - lower)")
     players = rows.sort_values("how_far", ascending=False)["player"].unique()

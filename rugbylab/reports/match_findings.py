@@ -1,5 +1,7 @@
 """The findings that open the match outcomes page, in the coach's own units."""
 
+from collections.abc import Hashable
+
 import pandas as pd
 
 from rugbylab.classification.outcomes.analysis import MatchAnalysis
@@ -40,6 +42,11 @@ def findings(study: MatchAnalysis, kind: str) -> list[str]:
     clear, shares = effects[effects["p_adjusted"] < 0.05], win_shares(matches)
     who = "Teams" if matches.groups.duplicated().any() else "You"
 
+    def measure(name: Hashable) -> str:
+        is_own = matches.data["isolated"][name].equals(matches.data[kind][name])
+        against = "" if is_own or who == "Teams" else " against the opponent's"
+        return f"{plain(name)}{against}"
+
     def sentence(row: pd.Series, gap: str) -> str:
         name = plain(row.name)
         if row.name in shares.index:
@@ -47,9 +54,7 @@ def findings(study: MatchAnalysis, kind: str) -> list[str]:
             return f"{who} won {yes:.0f}% of matches with {name}, and {no:.0f}% without"
         if who == "Teams":
             return f"On {name}, winners were {gap} than the teams that they beat"
-        is_own = matches.data["isolated"][row.name].equals(matches.data[kind][row.name])
-        against = "" if is_own else " against the opponent's"
-        return f"On {name}{against}, you were {gap} in wins than in losses"
+        return f"On {measure(row.name)}, you were {gap} in wins than in losses"
 
     def finding(row: pd.Series) -> str:
         places = places_for(row["se"])
@@ -75,7 +80,7 @@ def findings(study: MatchAnalysis, kind: str) -> list[str]:
         n_full = MOST_FINDINGS if len(clear) <= MOST_FINDINGS else MOST_FINDINGS - 1
         found = [finding(row) for _, row in clear.head(n_full).iterrows()]
         if len(clear) > n_full:
-            found.append(_also(clear["difference"].iloc[n_full:]))
+            found.append(_also(clear["difference"].iloc[n_full:].rename(measure)))
     if AT_HOME in shares.index:
         home, away = shares.loc[AT_HOME].iloc[:2]
         found.append(
@@ -101,6 +106,6 @@ def _together(study: MatchAnalysis, kind: str) -> str:
 def _also(gaps: pd.Series) -> str:
     named = gaps.head(MOST_NAMED)
     ways = {"higher": named.index[named > 0], "lower": named.index[named < 0]}
-    parts = [f"{way} {', '.join(map(plain, n))}" for way, n in ways.items() if len(n)]
+    parts = [f"{way} {', '.join(n)}" for way, n in ways.items() if len(n)]
     more = f" The table has {len(gaps) - len(named)} more." * (len(gaps) > len(named))
     return f"Winning also went with {'; and with '.join(parts)}.{more}"

@@ -120,7 +120,10 @@ def changed(table, row, **cells):
         (changed(LEAGUE, [2, 3], result="win"), "match '2' disagree"),
         (changed(LEAGUE, 2, result="postponed"), "row 4: 'postponed'"),
         (changed(LEAGUE, 2, passes="DNP"), "'passes', row 4"),
-        (changed(LEAGUE, range(200), passes=None), "Most matches.*'passes'"),
+        (
+            changed(LEAGUE, range(200), passes=None),
+            "'passes' has no figure in 200 of 298",
+        ),
         (changed(SHEET, 2, result=None), "row 4: an empty cell"),
         (changed(LEAGUE, 2, match=None), "1 in 'match'"),
         (LEAGUE.drop(columns="team"), "no column 'team'"),

@@ -1,6 +1,9 @@
 """Sheets as another club might keep them, through the templates. All are simulated."""
 
+import datetime
+
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -157,3 +160,48 @@ def test_one_matchs_events_reach_a_page_by_answers_alone():
     table = plays[["team", "x", "y"]].assign(Action=action)
     report = page("epv", table, "'Action' names events", "names the match")
     assert "in 1 match," in report.notes[0]
+
+
+def test_an_indicator_that_was_seldom_recorded_does_not_cost_the_matches():
+    table = season().drop(columns=["F", "A"])
+    table["Rucks"] = (70 + table["Kicks"] % 7).where(table.index % 4 > 0)
+    with pytest.raises(Question, match="'Rucks' has no figure in 6 of 22") as asked:
+        prepare_matches(table)
+    answers = asked.value.answers.values()
+    assert [len(prepare_matches(table, **a).labels) for a in answers] == [22, 16]
+
+
+def test_a_lead_over_the_opponent_is_never_told_as_our_own_figure():
+    table, rng = season().drop(columns=["F", "A"]), np.random.default_rng(3)
+    won = table["Res"] == "W"
+    for name in ["Kicks", "Rucks", "Passes", "Errors"]:
+        table[name] = rng.poisson(20, 22)
+        table[f"Opp {name}"] = rng.poisson(10 + 30 * won)
+    also = page("match_outcomes", table, TREES=5, PERMUTATIONS=19).summary[2]
+    assert "also" in also and also.count("against the opponent's") == 2
+
+
+def test_a_bronco_that_excel_took_for_hours_is_read_in_minutes():
+    book, times = openpyxl.Workbook(), [datetime.time(5, 12), datetime.time(4, 58)]
+    book.active.append(["Name", "Bronco", "Sleep"])
+    for name, time in zip("AB", times, strict=True):
+        book.active.append([name, time, time])
+    book.save("a.xlsx")
+    table = read_table("a.xlsx")
+    assert table["Bronco"].tolist() == [312, 298] == (table["Sleep"] / 60).tolist()
+
+
+def test_a_load_that_is_new_or_renamed_is_named_on_the_page():
+    table = squad().assign(Accels=np.arange(16) % 5 * 9)
+    cell = {"PLAYER": "Name", "LOADS": ["HSR"], "OUTCOMES": ["Bronco post"]}
+    notes = page("plsca", table, BASELINE="Bronco pre", **cell).notes
+    assert notes[-1] == "Not used, for having no role: 'Accels'."
+
+
+def test_a_watch_that_records_every_few_seconds_is_named():
+    rng = np.random.default_rng(4)
+    north, east = rng.normal(0, 5e-5, (2, 300)).cumsum(axis=1)
+    fixes = {"time": 4 * np.arange(300), "lat": 53.8 + north, "lon": -1.5 + east}
+    pd.DataFrame(fixes).to_csv("watch.csv", index=False)
+    notes = Analysis("gps", {"FILES": "watch.csv", "N_STATES": 2}).report().notes
+    assert any("short sprints are missed" in note for note in notes)

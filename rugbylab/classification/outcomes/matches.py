@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rugbylab._core.checks import (
+    as_list,
     holds_numbers,
     listing,
     numeric_table,
@@ -16,6 +17,7 @@ from rugbylab._core.checks import (
     row_name,
 )
 from rugbylab._core.columns import Columns, standard_columns
+from rugbylab._core.questions import Question
 from rugbylab.classification.forest.shuffles import opposite_rows
 from rugbylab.classification.outcomes.indicators import (
     LABELS,
@@ -27,6 +29,7 @@ from rugbylab.data.headings import for_and_against, yes_as_one
 from rugbylab.data.roles import one_spelling
 
 MOST_ROWS = 8_000
+PATCHY = 0.2  # the share of matches that one indicator's gaps may cost, unasked
 CLUB, OPPONENT = "club", "opponent"
 REVERSED = {"win": "loss", "loss": "win", "draw": "draw"}
 
@@ -143,8 +146,9 @@ def prepare_matches(
     """Check a league's table or a club's sheet, and make both kinds of data.
 
     Draws are left out and counted, and so are matches that lack a figure, unless
-    most do. If one team plays in every match, only its rows are kept: otherwise a
-    model could score well just by recognising that team's style.
+    most do. An indicator with many gaps is asked about. If one team plays in every
+    match, only its rows are kept: otherwise a model could score well just by
+    recognising that team's style.
 
     Parameters
     ----------
@@ -198,7 +202,10 @@ def prepare_matches(
         notes.append(f"Left out for being empty: {listing(empty, 50)}.")
         isolated = isolated.drop(columns=empty)
     data = {"isolated": isolated} | _relative_data(isolated, groups, keep, notes)
-    keep &= _is_complete(table, [*data.values()][-1], groups, keep, notes)
+    figures = [*data.values()][-1]
+    if indicators is None:
+        _ask_about_gaps(figures[keep], names, ignore)
+    keep &= _is_complete(table, figures, groups, keep, notes)
     data = {kind: figures[keep] for kind, figures in data.items()}
     labels = table.reindex(columns=LABELS)[keep]
     if "season" not in table:
@@ -214,7 +221,7 @@ def _is_club_sheet(table: pd.DataFrame) -> bool:
         raise ValueError(
             "Some matches have more than one row, but there is no column 'team'. Say "
             "which it is with columns={'team': 'your name'}. On a club's own sheet, "
-            "give each match its own label."
+            "give each match its own label, and add up any players' rows first."
         )
     if "team" not in table or table["team"].nunique() == 1:
         return True
@@ -241,6 +248,26 @@ def _relative_data(
         )
         relative[unpaired] = own[unpaired].to_numpy()
     return {"relative": relative}
+
+
+def _ask_about_gaps(
+    figures: pd.DataFrame, names: list[Hashable], ignore: Sequence[Hashable]
+) -> None:
+    """An indicator that was seldom recorded mustn't cost the others their matches."""
+    gaps = figures.isna().mean()
+    patchy = gaps.index[gaps > PATCHY].tolist()
+    if patchy and len(patchy) < len(gaps):
+        answers = {
+            f"Leave out {listing(patchy)}": {"ignore": [*as_list(ignore), *patchy]}
+        }
+        if figures.isna().any(axis=1).mean() <= 1 / 2:
+            answers["Leave out those matches"] = {"indicators": names}
+        raise Question(
+            f"{listing(patchy)} has no figure in "
+            f"{figures[patchy].isna().any(axis=1).sum()} of {len(figures)} rows. "
+            "Which should be left out?",
+            answers,
+        )
 
 
 def _is_complete(

@@ -30,6 +30,10 @@ NOT_A_DURATION = re.compile(
     r"(?i)(\b|_)(kick.?off|k\.?o|start(ed|s)?|end(ed|s)?|finish|clock|time.of.day|"
     r"timestamp|bed.?time|wake|score|result|ht|ft)(\b|_)"
 )
+# With such a name, nothing lasts for hours.
+IN_MINUTES = re.compile(
+    r"(?i)(\b|_)(bronco|shuttle|time.trial|tt|poss(ession)?|ball.in.play|bip)(\b|_)"
+)
 DATE_NAME = re.compile(r"(\b|_)date(\b|_)", re.IGNORECASE)
 EXCEL_DAY_0 = pd.Timestamp("1899-12-30")
 EXCEL_DAYS = (20_000, 80_000)  # 1954 to 2119
@@ -166,6 +170,9 @@ def _seconds(cells: pd.Series, table: Table) -> pd.Series:
     seconds = pd.Series(
         read_clock(cells.replace("0", "0:00")), cells.index, name=cells.name
     )
+    is_slip = (seconds % 60 == 0).all() and seconds[seconds > 0].min() >= 3600
+    if table.is_number is not None and is_slip and IN_MINUTES.search(cells.name):
+        seconds /= 60  # Excel takes a typed 4:55 for hours and minutes
     table.notes.append(
         f"Read the times in {cells.name!r} as seconds: {cells[seconds.idxmax()]} is "
         f"{seconds.max():g}."

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
+from rugbylab._core.checks import listing
 from rugbylab._core.columns import name_key
 from rugbylab._core.notes import quiet_notes
 from rugbylab.data.files.tables import WORKBOOKS
@@ -162,7 +163,10 @@ class Analysis:
                     f"No column has the role {role.label!r}. Give one that role in the "
                     f"form, or name it in {role.setting}."
                 )
-        return self.template.page(self.data(), self.settings)
+        report = self.template.page(self.data(), self.settings)
+        if unused := columns.unused(self.settings):  # new or renamed since last week
+            report.notes.append(f"Not used, for having no role: {listing(unused, 50)}.")
+        return report
 
     def _headings(self) -> set[str]:
         try:

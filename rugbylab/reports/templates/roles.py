@@ -94,6 +94,16 @@ class Roles:
             roles.loc[name] = role.label, ""
         return roles
 
+    def unused(self, settings: Settings) -> list[Hashable]:
+        """List the columns of figures that a list of indicators passes over."""
+        stated = self.stated(settings)
+        if not any(role.guess == INDICATOR.guess for role in stated.values()):
+            return []
+        guesses = self.guess(self.table, stated)["role"].drop(list(stated))
+        roles = self.of_columns(settings)["role"]
+        figures = guesses.index[guesses == INDICATOR.guess]
+        return [name for name in figures if roles[name] == IGNORED.label]
+
     def fitted(self, settings: Settings) -> Settings:
         """Forget the columns that this table lacks, and write down the guesses."""
         keys = set(map(name_key, self.table))
