@@ -35,6 +35,7 @@ class Rows:
     design: np.ndarray
     starts: np.ndarray
     n_jobs: int | None = None  # the threads that share the blocks
+    keeps_statistics: bool = True  # which pays only if they are read many times
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -90,7 +91,8 @@ class Rows:
             which = pd.factorize(which * len(term) + pd.factorize(term)[0])[0]
         distinct = design[np.unique(which, return_index=True)[1]]
         block = Block(rows, {}, distinct, which.astype(np.uint32), self.starts[rows])
-        return self._with_statistics(block) if rows.start < KEPT_ROWS else block
+        is_kept = self.keeps_statistics and rows.start < KEPT_ROWS
+        return self._with_statistics(block) if is_kept else block
 
     def _with_statistics(self, block: Block) -> Block:
         statistics = block.statistics or {

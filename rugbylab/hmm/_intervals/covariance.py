@@ -61,6 +61,7 @@ def estimate_covariances(
     # Gradients and Hessians add up, so each player in each session is worked out once.
     cells = list(labels.groupby(list(labels), sort=False).indices.values())
     parts = in_threads(derivatives, cells, rows.n_jobs, "Errors")
+    rows = replace(rows, keeps_statistics=False)
     scores, hessians = map(np.array, zip(*parts, strict=True))
     score, hessian = scores.sum(axis=0), hessians.sum(axis=0)
     if not rows.starts[firsts].all():  # the cells have cut some chains
