@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from numbers import Real
 
+import numpy as np
 import pandas as pd
 
 from rugbylab import epv
@@ -27,6 +28,7 @@ from rugbylab.reports.sources import reading_notes
 KINDS = ["plays", "league events", "union events", "premiership phases"]
 PERCENTAGES = {"try lines": (0, 100), "dead-ball lines": (-10, 110)}
 SHARE_OFF_THE_SIDE = 0.02  # fewer plays than this are slips, and not another scale
+DEEPEST_IN_GOAL = 22
 MEANINGS = {
     "A play": "play",
     "The ball is lost": "handover",
@@ -199,6 +201,7 @@ def _in_metres(
     plays: pd.DataFrame, percentages: str | None, width: float | None, notes: list[str]
 ) -> pd.DataFrame:
     """Convert percentages. If none were declared, ask about plays beyond touch."""
+    _require_the_usual_axes(plays)
     if percentages:
         notes.append(f"Coordinates were percentages between the {percentages}.")
         width = width or WIDTH
@@ -219,10 +222,24 @@ def _in_metres(
             "plays)."
         )
         if not answers:
-            raise ValueError(f"{found} Correct it.")
+            raise ValueError(f"{found} Correct it, or see if x and y are swapped.")
         raise Question(f"{found} What are the coordinates?", answers)
     plays.attrs["width"] = width
     return plays
+
+
+def _require_the_usual_axes(plays: pd.DataFrame) -> None:
+    """Refuse fractions of the pitch, and metres from the centre spot."""
+    x, y = plays["x"], plays["y"]
+    if (
+        max(x.max(), y.max()) <= 1.2
+        or np.mean((x < -DEEPEST_IN_GOAL) | (y < 0)) > SHARE_OFF_THE_SIDE
+    ):
+        raise ValueError(
+            f"x runs from {x.min():g} to {x.max():g}, and y from {y.min():g} to "
+            f"{y.max():g}. Give x in metres from the team's own try line, and y in "
+            "metres from a touchline."
+        )
 
 
 def _may_be_on_pitch(plays: pd.DataFrame) -> bool:

@@ -96,6 +96,10 @@ def _without_date(names: pd.Series) -> pd.Series:
 def _with_players(report: Report, log: pd.DataFrame, names: pd.Series) -> pd.DataFrame:
     """Name an unlabelled player after his file, and count a copied file once."""
     file = _without_date(names).str.rpartition("/")[2]
+    # A second download of "Tom Reed" is called "Tom Reed (1)".
+    original = file.str.replace(r"(?i) ?\(\d\)$| - copy$| copy$", "", regex=True)
+    is_twin = pd.concat([original, log["key"]], axis=1).duplicated(keep=False)
+    file = original.where(is_twin, file)
     is_guess = log["player"].isna()
     log["player"] = log["player"].where(~is_guess, file).astype(str)
     place = log.assign(player=log["player"].map(name_key))[["player", "label", "date"]]

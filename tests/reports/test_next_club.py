@@ -9,7 +9,7 @@ import pytest
 
 from rugbylab._core.questions import Question
 from rugbylab.classification import prepare_matches
-from rugbylab.data import column_roles, read_table, simulate_league
+from rugbylab.data import column_roles, read_gps, read_table, simulate_league
 from rugbylab.data.roles import player_names
 from rugbylab.reports.slips import without_slips
 from rugbylab.reports.templates.analysis import Analysis
@@ -205,3 +205,34 @@ def test_a_watch_that_records_every_few_seconds_is_named():
     pd.DataFrame(fixes).to_csv("watch.csv", index=False)
     notes = Analysis("gps", {"FILES": "watch.csv", "N_STATES": 2}).report().notes
     assert any("short sprints are missed" in note for note in notes)
+
+
+def walk(n=600):
+    rng = np.random.default_rng(5)
+    heading, step = rng.normal(0, 0.3, n).cumsum(), rng.gamma(3, 0.5e-5, n)
+    north, east = np.cumsum(step * [np.sin(heading), np.cos(heading)], axis=1)
+    return pd.DataFrame({"time": range(n), "lat": 53.8 + north, "lon": -1.5 + east})
+
+
+def test_positions_that_were_rounded_to_ten_metres_are_refused():
+    walk().round(5).to_csv("fine.csv", index=False)
+    walk().round(4).to_csv("coarse.csv", index=False)
+    assert len(read_gps("fine.csv")) == 600
+    with pytest.raises(ValueError, match="four decimals"):
+        read_gps("coarse.csv")
+
+
+def test_a_second_download_is_not_a_second_player():
+    for name in ["Tom Reed.csv", "Tom Reed (1).csv"]:
+        walk().to_csv(name, index=False)
+    report = Analysis("gps", {"FILES": "*.csv", "N_STATES": 2}).report()
+    assert list(report.tables["Running by player"].index) == ["Tom Reed"]
+
+
+@pytest.mark.parametrize(
+    "change", ["x = x / 100\ny = y / 68", "x = x - 50\ny = y - 34"]
+)
+def test_fractions_of_the_pitch_and_metres_from_the_centre_are_refused(change):
+    plays = simulate_league(n_teams=4, n_rounds=6).eval(change)
+    with pytest.raises(Mistake, match="Give x in metres"):
+        page("epv", plays)

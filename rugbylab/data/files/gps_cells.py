@@ -70,6 +70,7 @@ def read_measures(
             values[axis] *= METRES_IN[stated.length_unit or _unit(columns[axis], table)]
     else:
         _require_degrees(columns, values, table, stated)
+        _require_fine_degrees(values["latitude"], values["longitude"])
     return values
 
 
@@ -109,6 +110,20 @@ def _require_degrees(
             raise ValueError(f"Column {cells.name!r} must be converted to degrees.")
         form = f"{name}, which runs from -{most} to {most} degrees"
         require_form(cells, values[name].abs().to_numpy() <= most, form, table)
+
+
+def _require_fine_degrees(*degrees: pd.Series) -> None:
+    """Rounded to four decimals, a walk becomes standing still and leaps of 11 m."""
+    for cells in degrees:
+        ticks = 1e4 * cells.to_numpy()
+        if len(ticks) < 100 or not np.allclose(ticks, ticks.round(), 0, 1e-4):
+            return
+        if not 0 < np.mean(np.diff(ticks) != 0) < 0.5:
+            return
+    raise ValueError(
+        "The positions have four decimals or fewer, which places a player only to "
+        "about 10 m. Export the file again, and don't save it from Excel."
+    )
 
 
 def is_blind(table: Table, name: str) -> np.ndarray:

@@ -72,7 +72,7 @@ def without_summaries(table: Table) -> Table:
 
 def _yardsticks(table: Table) -> dict[int, Summary]:
     """Find rows such as "Target", whose figures can't show what they are."""
-    found = {}
+    found: dict[int, Summary] = {}
     for name in table.cells.columns[:2]:
         codes, cells = table.distinct(name)
         if YARDSTICK.search("\n".join(cells.tolist())):
