@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import cast
 
 import numpy as np
+from matplotlib import rc_context
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -84,7 +85,9 @@ def fit_to_column(figure: Figure) -> None:
     if lacking := sum(map(_height_lacking, figure.axes)):
         figure.set_figheight(figure.get_figheight() + lacking)
         layout.execute(figure)
-    figure.set_layout_engine("none")
+    # With any engine left, even "none", saving would draw the figure twice.
+    with rc_context({"figure.constrained_layout.use": False}):
+        figure.set_layout_engine(None)
 
 
 def _headings(figure: Figure) -> list[Text]:
