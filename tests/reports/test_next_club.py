@@ -236,3 +236,9 @@ def test_fractions_of_the_pitch_and_metres_from_the_centre_are_refused(change):
     plays = simulate_league(n_teams=4, n_rounds=6).eval(change)
     with pytest.raises(Mistake, match="Give x in metres"):
         page("epv", plays)
+
+
+def test_a_column_of_other_words_is_not_taken_for_the_result():
+    table = season().drop(columns="Res").assign(Vs=[f"Club {n}" for n in range(22)])
+    with pytest.raises(ValueError, match="Add one that says win, loss or draw"):
+        prepare_matches(table.assign(Weather=["Wet", "Dry"] * 11))

@@ -48,7 +48,7 @@ def choose_columns(
         if name not in own and (found := column_for(roles, ROLES[name])) is not None:
             own[name] = found
             notes.append(f"The column {found!r} was taken to hold the {name}.")
-    if "result" not in own:
+    if "result" not in own or roles.loc[own["result"], "doubt"]:  # any other words
         raise ValueError(
             "There is no column 'result'. Add one that says win, loss or draw for each "
             f"match, unless it has another name. {say_which('result')}"
