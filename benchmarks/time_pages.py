@@ -1,6 +1,7 @@
 """Each coach's page through its function, at a club's size and at ten times that.
 
 All the data is simulated. Set ONLY to part of a name to time just some of them.
+TENFOLD=1 adds a league of ten times the size, which takes several minutes.
 """
 
 import os
@@ -89,7 +90,8 @@ PAGES = {
 if __name__ == "__main__":
     for name, make in PAGES.items():
         if os.environ.get("ONLY", "") in name:
-            for scale in (1, 10):
+            is_slow = make is league and not os.environ.get("TENFOLD")
+            for scale in (1,) if is_slow else (1, 10):
                 page, table = make(scale)
                 (taken,) = seconds(partial(page, table, SOURCE), repeats=1)
                 report(f"{name}: {len(table):,} rows", taken)

@@ -45,11 +45,7 @@ class Analysis:
         with in_own_words(self.template, {}):
             self.cell = self.template.checked(cell)
             chosen = load_choices(self.template, self.cell)
-            self.settings = self.template.checked(self.cell | chosen)
-        self._last_columns: set[str] | None = None  # until a new file is settled
-        needed = [r for r in self.template.roles(self.settings) if r.is_needed]
-        if needed and not any(role.names(self.settings) for role in needed):
-            self._last_columns = set()  # only a file was named, so guess the rest
+            self._start_from(self.template.checked(self.cell | chosen))
         self._made: dict[str, tuple[str, Any]] = {}
 
     @contextmanager
@@ -129,7 +125,7 @@ class Analysis:
 
     def start_again(self) -> None:
         """Go back to the first cell's settings, and forget the saved choices."""
-        self.settings, self._last_columns = self.cell, None
+        self._start_from(self.cell)
         self.remember()
 
     def remember(self) -> Path:
@@ -145,6 +141,13 @@ class Analysis:
         stem = Path(str(first).replace("*", "")).resolve().stem[:60]
         RESULTS.mkdir(exist_ok=True)
         return RESULTS / f"{stem} {self.template.name} {datetime.date.today()}"
+
+    def _start_from(self, settings: Settings) -> None:
+        self.settings = settings
+        needed = [role for role in self.template.roles(settings) if role.is_needed]
+        is_only_a_file = needed and not any(role.names(settings) for role in needed)
+        # The last file's columns, until the settings have been fitted to the new one.
+        self._last_columns: set[str] | None = set() if is_only_a_file else None
 
     def _fit_to_file(self) -> None:
         """Drop the names that the file doesn't have, and guess the roles it needs."""
