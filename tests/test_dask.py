@@ -51,21 +51,23 @@ def resamples(n_jobs, _):
     return pd.concat([model.intervals(n_jobs=n_jobs), styles.p_adjusted])
 
 
-def restarts(n_jobs, _):
-    return HMM(3, n_jobs=n_jobs).fit(load("squad_drills").head(2000)).states_
-
-
 def files(n_jobs, folder):
     for name in ["a.csv", "b.csv"]:
         (folder / name).write_bytes(example_file("transition_game.csv").read_bytes())
     return read_gps(folder, n_jobs=n_jobs)
 
 
-@pytest.mark.parametrize(
-    "work", [folds, trees, permutations, resamples, restarts, files]
-)
+@pytest.mark.parametrize("work", [folds, trees, permutations, resamples, files])
 def test_a_cluster_changes_nothing(work, client, tmp_path):
     with parallel_config(backend="dask"), distributed.get_task_stream() as stream:
         spread = work(-1, tmp_path)
     assert stream.data, "no work reached the cluster"
     pd.testing.assert_frame_equal(spread, work(1, tmp_path), check_exact=True)
+
+
+def test_the_hmm_stays_in_this_machines_threads(client):
+    drills = load("squad_drills").head(2000)
+    with parallel_config(backend="dask"), distributed.get_task_stream() as stream:
+        shared = HMM(3, n_jobs=-1).fit(drills).states_
+    assert not stream.data
+    pd.testing.assert_frame_equal(shared, HMM(3).fit(drills).states_, check_exact=True)

@@ -108,7 +108,7 @@ def test_the_form_asks_what_the_lesson_says_and_counts_25_players(
     form._roles.menus["Jump"].value = "outcome"
     form._roles.menus["Attendance"].value = "ignore"
     form._buttons.children[0].click()
-    for words in ["DNP", "pasted in twice"]:
+    for words in ["DNP", "pasted in twice", "186,990"]:
         assert words in form._message.value
         form._answers.children[0].click()
     assert "clearly change" in form.report().summary[0]
