@@ -43,10 +43,10 @@ for job, call in JOBS.items():
     report(job, *seconds(call, repeats=3))
 
 ANALYSIS = """
-import pandas as pd; from rugbylab import epv; from rugbylab.data import load,
-simulate_league one = load("league_season") plays =
-pd.concat(one.assign(match=one["match"] + 180 * n) for n in range({})) model =
-epv.EPV().fit(plays.drop(columns="date")); model.intervals()
+import pandas as pd; from rugbylab import epv; from rugbylab.data import load
+one = load("league_season")
+plays = pd.concat(one.assign(match=one["match"] + 180 * n) for n in range({}))
+model = epv.EPV().fit(plays.drop(columns="date")); model.intervals()
 epv.reproducibility(model.match_epv_); epv.team_styles(model.match_epv_)
 """
 for count in (1, 10):

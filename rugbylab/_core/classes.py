@@ -33,7 +33,7 @@ def is_measurement(y: np.ndarray) -> bool:
 
 def require_classes(y: np.ndarray, name: str = "y") -> None:
     """Refuse a measurement, too many classes, or one class that is spelt two ways."""
-    classes = pd.Series(pd.unique(y))
+    classes = pd.unique(y)
     if is_measurement(y):
         raise ValueError(
             f"{name} is a continuous measurement, not a set of classes: it has "
@@ -44,7 +44,8 @@ def require_classes(y: np.ndarray, name: str = "y") -> None:
         )
     fix = f"{name} should be a label, such as the position."
     require_at_most(len(classes), MOST_CLASSES, "classes", fix)
-    is_twin = classes.astype(str).str.strip().str.casefold().duplicated(keep=False)
+    keys = [str(label).strip().casefold() for label in classes]
+    is_twin = np.array([keys.count(key) > 1 for key in keys], dtype=bool)
     if len(classes) > 2 and is_twin.any():
         raise ValueError(
             f"{name} has {len(classes)} classes, but {listing(classes[is_twin])} "
