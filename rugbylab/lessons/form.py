@@ -18,6 +18,7 @@ from rugbylab.reports.markup import tag
 from rugbylab.reports.page import Report
 from rugbylab.reports.templates.analysis import Analysis
 from rugbylab.reports.templates.mistakes import Mistake, as_lines
+from rugbylab.reports.templates.roles import IGNORED
 from rugbylab.reports.templates.settings import Settings
 
 STYLE = Path(__file__).with_suffix(".css").read_text("utf-8")
@@ -167,7 +168,9 @@ class Form:
             analysis.settle()
             with analysis.plainly():
                 columns = analysis.columns()
-                labels = [role.label for role in columns.listed(self.settings)]
+                # A browser sends a choice by its position, so new roles go at the end.
+                roles = [IGNORED, *analysis.template.roles(self.settings)]
+                labels = [role.label for role in roles]
                 self._roles.show(columns.of_columns(self.settings), labels)
                 self._rows.value = parts.table_preview(columns.table)
                 is_read, self._checks.value = True, ""

@@ -278,3 +278,12 @@ def test_a_result_called_w_l_needs_no_setting():
         "kicks from hand"
         in Analysis("match_outcomes", cell).report().summary[0].lower()
     )
+
+
+def test_a_choice_made_just_before_the_menus_grow_keeps_its_meaning():
+    form = Form("plsca", {"FILE": "monitoring"})
+    menus = form._roles.menus
+    clicked = menus["week"].options.index("ignore")
+    menus["jump"].value = "outcome"  # which adds "baseline of jump"
+    menus["week"].index = clicked
+    assert form.settings["IGNORE"] == ["week"]
