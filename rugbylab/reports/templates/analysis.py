@@ -40,6 +40,10 @@ class Analysis:
         The first cell's variables. Any choices saved from the form go on top.
     """
 
+    settings: Settings
+    # The last file's columns, until the settings have been fitted to the new one.
+    _last_columns: set[str] | None
+
     def __init__(self, name: str, cell: Mapping[str, object]) -> None:
         self.template = template(name)
         with in_own_words(self.template, {}):
@@ -146,8 +150,7 @@ class Analysis:
         self.settings = settings
         needed = [role for role in self.template.roles(settings) if role.is_needed]
         is_only_a_file = needed and not any(role.names(settings) for role in needed)
-        # The last file's columns, until the settings have been fitted to the new one.
-        self._last_columns: set[str] | None = set() if is_only_a_file else None
+        self._last_columns = set() if is_only_a_file else None
 
     def _fit_to_file(self) -> None:
         """Drop the names that the file doesn't have, and guess the roles it needs."""
